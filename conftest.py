@@ -1,0 +1,23 @@
+"""Settings shared by the tests, the docstring examples and the benchmarks."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", deadline=None, derandomize=True, database=None, max_examples=60)
+settings.load_profile("quick")
+
+SHARED = Path(os.environ["FASTCORE_SHARED"]).resolve() if "FASTCORE_SHARED" in os.environ else None
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def shared():
+    """The folder of files that other people made, which are not part of this project."""
+    return SHARED or pytest.skip("FASTCORE_SHARED is not set")

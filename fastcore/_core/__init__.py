@@ -1,0 +1,1 @@
+"""What the engines share: compilation, vectors, argument checks, randomness and files."""

@@ -1,0 +1,194 @@
+"""The argument checker. Every error names the argument, its value and what is allowed."""
+
+import math
+import numbers
+import os
+import reprlib
+from collections.abc import Collection
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from fastcore.errors import LimitError
+
+INT64_MAX = 2**63 - 1
+MAX_SAMPLES = 10**15
+_EXACT_FLOATS = 2**53
+
+
+def show(value: object) -> str:
+    """Spell any value briefly, even an integer that is too long for `str`."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, int) and not isinstance(value, bool):
+        if abs(value) >= 10**24:
+            return roughly(value)
+        return f"{value:,}" if abs(value) >= 10_000 else str(value)
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # It holds such an integer.
+        return f"a {type(value).__name__}"
+
+
+def roughly(value: float) -> str:
+    """Spell a number of any size to two digits."""
+    if abs(value) < 10**300:
+        return f"{value:.1e}".replace("e+", "e").replace("e0", "e")
+    exponent, fraction = divmod(math.log10(abs(value)), 1)
+    return f"{'-' * (value < 0)}{10**fraction:.1f}e{exponent:.0f}"
+
+
+def integer(
+    name: str,
+    value: object,
+    low: int | None = 1,
+    high: int | None = None,
+    *,
+    limit: int | None = None,
+    instead: str = "",
+    also: str = "",
+) -> int:
+    """Return `value` as an int from `low` to `high`. Whole floats up to 2**53 count.
+
+    `high` is where the value stops making sense; `limit` is where we stop, and `instead` is the
+    way round it. `also` names other types that the caller allows.
+    """
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if isinstance(value, float | np.floating):
+        if not float(value).is_integer():
+            raise ValueError(f"{name} must be a whole number, not {show(value)}")
+        if abs(float(value)) > _exact_up_to(type(value)):
+            raise ValueError(
+                f"{name} is the float {show(value)}, which is too large to be exact; "
+                "pass an integer, such as 10**18 for 1e18"
+            )
+    elif isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be an integer{also and ', ' + also}, not {show(value)}")
+    whole = int(value)
+    if (low is not None and whole < low) or (high is not None and whole > high):
+        allowed = f"at least {show(low)}" if high is None else f"from {show(low)} to {show(high)}"
+        raise ValueError(f"{name} must be {allowed}, not {show(whole)}")
+    if limit is not None and whole > limit:
+        raise LimitError(
+            f"{name} is {show(whole)}, past the limit of {show(limit)}{instead and '; ' + instead}"
+        )
+    return whole
+
+
+def _exact_up_to(kind: type) -> int:
+    """Return the size up to which a type of float holds every integer."""
+    return min(
+        _EXACT_FLOATS, 2 << int(np.finfo(kind if kind in (np.half, np.single) else float).nmant)
+    )
+
+
+def integers(name: str, values: Any, low: int | None = 1, high: int | None = None) -> NDArray[Any]:
+    """Check each element like `integer`. Return int64 if all fit, else Python ints as objects."""
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked elements; fill or drop them")
+    if isinstance(values, range) and values:
+        ends = values[0], values[-1]
+        small = max(map(abs, ends)) < 2**52
+        memory(name, (8 if small else 64) * ((ends[1] - ends[0]) // values.step + 1))
+        values = np.arange(values.start, values.stop, values.step) if small else values
+    # Left to guess a list's type, NumPy turns True into 1 and mixed huge integers into floats.
+    array = np.asarray(values, dtype=None if hasattr(values, "__array__") else object)
+    if array.size == 0:
+        return np.empty(array.shape, np.int64)
+    if array.dtype.kind == "f":
+        whole = (np.floor(array) == array) & (np.abs(array) <= _exact_up_to(array.dtype.type))
+        integer(name, array.flat[np.argmin(whole)], None)
+    elif array.dtype.kind == "O":
+        if set(map(type, array.flat)) != {int}:
+            checked = [integer(name, value, None) for value in array.flat]
+            array = np.array(checked, dtype=object).reshape(array.shape)
+    elif array.dtype.kind not in "iu":
+        raise TypeError(f"{name} must hold integers, not {array.dtype.name} values")
+    least = integer(name, array.min(), low, high)
+    if array.dtype == np.int64 and high is None:
+        return array
+    if least >= -INT64_MAX and integer(name, array.max(), low, high) <= INT64_MAX:
+        return array.astype(np.int64, copy=False)
+    return array.astype(object)
+
+
+def probability(name: str, value: object) -> float:
+    """Return `value` as a float strictly between 0 and 1."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {show(value)}")
+    if not (value > 0 and value < 1):  # type: ignore[operator]
+        raise ValueError(f"{name} must be between 0 and 1, exclusive, not {show(value)}")
+    return float(value)
+
+
+def flag(name: str, value: object) -> bool:
+    """Return `value` if it is True or False."""
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {show(value)}")
+    return bool(value)
+
+
+def choice(name: str, value: object, allowed: Collection[str]) -> str:
+    """Return `value` if it is one of the allowed names."""
+    if isinstance(value, str) and value in allowed:
+        return value
+    error = ValueError if isinstance(value, str) else TypeError
+    raise error(f"{name} must be one of {', '.join(map(repr, allowed))}, not {show(value)}")
+
+
+def path(name: str, value: object) -> Path:
+    """Return `value` as a path."""
+    if not isinstance(value, str | os.PathLike):
+        raise TypeError(f"{name} must be a file name or a Path, not {show(value)}")
+    return Path(value)
+
+
+def number_dtype(dtype: DTypeLike, kinds: str = "biufc") -> np.dtype[Any]:
+    """Return `dtype` if it is a native type of one of NumPy's `kinds`."""
+    with suppress(TypeError, ValueError):
+        if (checked := np.dtype(dtype)).kind in kinds and checked.isnative:
+            return checked
+    wanted = "integer" if kinds == "iu" else "number"
+    raise TypeError(f"dtype must be a NumPy {wanted} type, not {show(dtype)}")
+
+
+def integer_dtype(dtype: DTypeLike, largest: int) -> np.dtype[Any]:
+    """Return `dtype` if it is an integer type that holds every value up to `largest`."""
+    checked = number_dtype(dtype, "iu")
+    if largest > np.iinfo(checked).max:
+        raise ValueError(f"dtype {checked} cannot hold values up to {show(largest)}")
+    return checked
+
+
+def memory(what: str, size: int, instead: str = "") -> None:
+    """Refuse to start `what` if its `size` bytes would not fit in memory."""
+    if size > 2**26 and size > (room := _free_memory()):
+        needed = f"{size / 1e9:,.1f}" if size < 10**15 else roughly(size // 10**9)
+        raise LimitError(
+            f"{what} needs {needed} GB of memory, and {room / 1e9:,.1f} GB is free"
+            f"{instead and '; ' + instead}"
+        )
+
+
+def _free_memory() -> int:
+    with suppress(OSError, IndexError):
+        kilobytes = Path("/proc/meminfo").read_text().split("MemAvailable:")[1].split()[0]
+        return min(1024 * int(kilobytes), _total_memory())
+    return _total_memory()
+
+
+@cache
+def _total_memory() -> int:
+    """Return the least of the machine's memory and a container's share of it."""
+    sizes = []
+    with suppress(AttributeError, ValueError):
+        sizes.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    for name in "memory.max", "memory/memory.limit_in_bytes":
+        with suppress(OSError, ValueError):
+            sizes.append(int(Path("/sys/fs/cgroup", name).read_text()))
+    return min(sizes, default=2**38)

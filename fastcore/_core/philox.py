@@ -1,0 +1,116 @@
+"""The random stream: Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011) and bounded integers.
+
+Philox turns a key and a counter into a block of four 32-bit words. It keeps no state, so any
+word of any sample can be drawn anywhere, in any order:
+
+    key     = (seed low, seed high)
+    counter = (sample low, sample high, block, purpose + 2**16 * attempt)
+
+Word `w` of a sample is word ``w % 4`` of block ``w // 4``. The attempt is 0, and counts up
+while that word is rejected. None of this may change under one `STREAM` version.
+"""
+
+import secrets
+from typing import TypeAlias
+
+import numpy as np
+
+from fastcore._core import checks, simd
+from fastcore._core.jit import Array, kernel, uint64
+from fastcore._core.simd import Vector
+
+STREAM = 1
+
+# Purposes: each has words of its own, so that one use of randomness never disturbs another.
+DEALING = 0
+TIE_BREAKING = 1
+VERIFYING = 2
+CHOOSING = 256  # Plus the player's seat.
+
+Rng: TypeAlias = int | np.integer | np.random.Generator | None
+
+_LANES = 8
+WORDS_AT_ONCE = 4 * _LANES
+_LOW = uint64(0xFFFFFFFF)
+_HALF = uint64(32)
+_MULTIPLIERS = uint64(0xD2511F53), uint64(0xCD9E8D57)
+_KEY_STEPS = uint64(0x9E3779B9), uint64(0xBB67AE85)
+_NEXT_ATTEMPT = 1 << 16
+
+
+def seed_from(rng: Rng) -> int:
+    """Turn a user's ``rng=`` into the 64-bit seed that repeats the run."""
+    if rng is None:
+        return secrets.randbits(64)
+    if isinstance(rng, np.random.Generator):
+        return int(rng.integers(2**64, dtype=np.uint64))
+    return checks.integer("rng", rng, 0, 2**64 - 1, also="a numpy.random.Generator or None")
+
+
+@kernel
+def block(seed: int, sample: Vector, number: Vector, purpose: Vector) -> tuple[Vector, ...]:
+    """Return the four words of a block. Takes uint64 scalars, or vectors for a block a lane."""
+    state = sample, sample >> _HALF, number, purpose, seed, seed >> _HALF
+    # Ten rounds, spelled out: LLVM leaves a loop of wide vectors rolled, which is slower.
+    state = _round(_round(_round(_round(_round(state)))))
+    a, b, c, d, _, _ = _round(_round(_round(_round(_round(state)))))
+    return a & _LOW, b & _LOW, c & _LOW, d & _LOW
+
+
+@kernel
+def _round(state: tuple[Vector, ...]) -> tuple[Vector, ...]:
+    """Mix four words with the key, and step the key. Bits above the low 32 are ignored."""
+    a, b, c, d, key0, key1 = state
+    left, right = (a & _LOW) * _MULTIPLIERS[0], (c & _LOW) * _MULTIPLIERS[1]
+    a, c = (right >> _HALF) ^ (b ^ key0), (left >> _HALF) ^ (d ^ key1)
+    return a, right, c, left, key0 + _KEY_STEPS[0], key1 + _KEY_STEPS[1]
+
+
+@kernel
+def words_of_samples(seed: int, first: int, purpose: int, out: Array) -> None:
+    """Fill ``out[w, i]`` with word `w` of sample ``first + i``, in whole blocks of 4 by 8."""
+    purposes = simd.full(_LANES, purpose, np.uint64)
+    for number in range(len(out) // 4):
+        numbers = simd.full(_LANES, number, np.uint64)
+        for i in range(0, out.shape[1], _LANES):
+            samples = simd.arange(_LANES, np.uint64) + (first + i)
+            a, b, c, d = block(seed, samples, numbers, purposes)
+            simd.store(out[4 * number], i, simd.astype(a, np.uint32))
+            simd.store(out[4 * number + 1], i, simd.astype(b, np.uint32))
+            simd.store(out[4 * number + 2], i, simd.astype(c, np.uint32))
+            simd.store(out[4 * number + 3], i, simd.astype(d, np.uint32))
+
+
+@kernel
+def words_of_sample(seed: int, sample: int, purpose: int, out: Array) -> None:
+    """Fill a buffer from `word_buffer` with one sample: word `w` goes to ``out[w % 4, w // 4]``."""
+    samples = simd.full(_LANES, sample, np.uint64)
+    purposes = simd.full(_LANES, purpose, np.uint64)
+    for number in range(0, out.shape[1], _LANES):
+        a, b, c, d = block(seed, samples, simd.arange(_LANES, np.uint64) + number, purposes)
+        simd.store(out[0], number, simd.astype(a, np.uint32))
+        simd.store(out[1], number, simd.astype(b, np.uint32))
+        simd.store(out[2], number, simd.astype(c, np.uint32))
+        simd.store(out[3], number, simd.astype(d, np.uint32))
+
+
+def word_buffer(words: int) -> Array:
+    """Allocate room for `words_of_sample` to write at least this many words."""
+    return np.empty((4, -(-words // WORDS_AT_ONCE) * _LANES), np.uint32)
+
+
+@kernel
+def accepted(seed: int, sample: int, purpose: int, w: int, word: int, bound: int) -> int:
+    """Return word `w`, drawn again until ``word * bound >> 32`` is exactly uniform below `bound`.
+
+    This is Lemire's rule: reject while the product's low half is below 2**32 mod `bound`.
+    `word` is the first attempt, which callers draw in bulk.
+    """
+    result, factor = uint64(word), uint64(bound)
+    while True:
+        low = result * factor & _LOW
+        # The remainder is below the bound, so the first test spares nearly every division.
+        if low >= factor or low >= (uint64(1) << _HALF) % factor:
+            return result
+        purpose += _NEXT_ATTEMPT
+        result = block(seed, uint64(sample), uint64(w >> 2), uint64(purpose))[w & 3]

@@ -1,0 +1,10 @@
+"""The table reader: rows of text cells from delimited text, printed lists, JSON or a workbook.
+
+It settles how a file was saved: its container, encoding and separator. What the rows mean, and
+which of them are titles or labels, is for the caller.
+"""
+
+from fastcore._core.tables._cells import Row, is_running, whole_number
+from fastcore._core.tables._open import Table, open_table, read_table
+
+__all__ = ["Row", "Table", "is_running", "open_table", "read_table", "whole_number"]

@@ -1,0 +1,40 @@
+"""Rows, and what their cells may spell."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+_WHOLE = re.compile(r"\+?(-?[0-9]{1,18})(?:\.0*|,0{1,2})?")
+_SCIENTIFIC = re.compile(r"-?[0-9][.,][0-9]+e\+0?[0-9]", re.IGNORECASE)
+_LABEL = re.compile(r"(\D*)([0-9]{1,18})(?:\.0+)?(\D*)")
+
+
+class Row(NamedTuple):
+    """Where a row starts in its file, and its cells, stripped of spaces."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        """The cells that are not empty."""
+        return [cell for cell in self.cells if cell]
+
+
+def whole_number(cell: str) -> int | None:
+    """Read a cell such as ``7``, ``07``, ``7.0`` or ``7.0e+00``, or return None."""
+    if match := _WHOLE.fullmatch(cell):
+        return int(match[1])
+    if _SCIENTIFIC.fullmatch(cell) and (value := float(cell.replace(",", "."))).is_integer():
+        return int(value)
+    return None
+
+
+def is_running(labels: Sequence[str], *, gaps: bool = False) -> bool:
+    """Say whether labels count up, like ``1, 2, 3`` or ``Card 1:, Card 2:``, perhaps with gaps."""
+    matches = [match for label in labels if (match := _LABEL.fullmatch(label))]
+    if len(matches) < max(2, len(labels)) or len({(m[1].lower(), m[3]) for m in matches}) > 1:
+        return False
+    steps = {int(b[2]) - int(a[2]) for a, b in pairwise(matches)}
+    return min(steps) > 0 if gaps else steps == {1}

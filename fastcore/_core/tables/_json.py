@@ -1,0 +1,90 @@
+"""JSON documents and JSON Lines."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from fastcore._core.tables._cells import Row
+from fastcore._core.text import fault
+
+
+class JsonLines:
+    """A parser for one JSON value a line."""
+
+    form = "JSON Lines"
+    separator = ","
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    @staticmethod
+    def fit(sample: list[str]) -> bool:
+        """Say whether there are several lines and the first is a whole list or object."""
+        try:
+            return len(sample) > 1 and isinstance(json.loads(sample[0]), list | dict)
+        except (ValueError, RecursionError):
+            return False
+
+    def rows(self, lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
+        """Parse more numbered lines."""
+        for number, line in lines:
+            yield Row(number, _cells(_parse(line, self.source, number), self.source, number))
+
+    def finish(self) -> None:
+        """Nothing is held between lines."""
+
+
+def document_rows(document: str, source: str) -> list[Row]:
+    """Find the list of lists in a document. Its entries, from 1, stand in for line numbers."""
+    value = _parse(document, source, 1)
+    while isinstance(value, dict):
+        tables = [key for key, entry in value.items() if _holds_rows(entry)]
+        if len(tables) == 1 and len(tables) + sum(map(_is_flat, value.values())) < 3:
+            value = value[tables[0]]
+        elif 1 < len(tables) < len(value):
+            raise fault(source, None, f"it holds several tables ({', '.join(tables)}); keep one")
+        else:
+            value = list(value.values())
+    entries = value if _holds_rows(value) else [value]
+    return [Row(number, _cells(entry, source, number)) for number, entry in enumerate(entries, 1)]
+
+
+def _is_flat(value: Any) -> bool:
+    return isinstance(value, list) and not _holds_rows(value)
+
+
+def _holds_rows(value: Any) -> bool:
+    entries = value.values() if isinstance(value, dict) else value
+    return isinstance(value, list | dict) and any(isinstance(e, list | dict) for e in entries)
+
+
+def _parse(document: str, source: str, line: int) -> Any:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        entries: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in entries:
+                raise fault(source, None, f"the key {key!r} appears twice")
+            entries[key] = value
+        return entries
+
+    try:
+        return json.loads(
+            document, parse_int=str, parse_float=str, object_pairs_hook=without_repeats
+        )
+    except json.JSONDecodeError as error:
+        raise fault(source, line + error.lineno - 1, f"this is not JSON: {error.msg}") from None
+    except RecursionError:
+        raise fault(source, line, "the JSON is nested too deeply") from None
+
+
+def _cells(entry: Any, source: str, number: int) -> list[str]:
+    """Take a list as it is; from an object, its one list, or else its values."""
+    if isinstance(entry, dict):
+        lists = [key for key, value in entry.items() if isinstance(value, list)]
+        if len(lists) > 1:
+            raise fault(source, number, f"it holds several lists ({', '.join(lists)}); keep one")
+        entry = entry[lists[0]] if lists else list(entry.values())
+    values = entry if isinstance(entry, list) else [entry]
+    if _holds_rows(values):
+        raise fault(source, number, "a row must be a list of names or numbers, not of lists")
+    return ["" if value is None else str(value).strip() for value in values]

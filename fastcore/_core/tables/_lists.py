@@ -1,0 +1,85 @@
+"""Lists as programs print them: ``[3, 1, 2]``, ``[3 1 2]``, ``('AS', 'KH')``, nested or wrapped."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from fastcore._core.tables._cells import Row
+from fastcore._core.text import fault
+from fastcore.errors import FormatError
+
+_STRING = r"""(?<![^\s,;\[({])(?:"[^"]*"|'[^']*')(?![^\s,;\])}])"""
+_MARK = re.compile(rf"{_STRING}|[\[\](){{}}]")
+_BRACKET = re.compile(r"[\[\](){}]")
+_BY_COMMAS = re.compile(rf"{_STRING}|[^,;\s][^,;]*")
+_BY_SPACES = re.compile(rf"{_STRING}|\S+")
+_NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
+_MAX_LIST = 2**24
+
+
+class Lists:
+    """A parser that makes a row of each innermost list, and of each line outside any list."""
+
+    form = "printed lists"
+    separator = ","
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.depth = self.opened = self.lines_in_lists = 0
+        self.inside: str | None = None
+        self.side_by_side = False
+
+    @classmethod
+    def fit(cls, sample: list[str]) -> bool:
+        """Say whether lines are lists, rather than cells whose names hold brackets."""
+        trial = cls("")
+        try:
+            rows = list(trial.rows(enumerate(sample)))
+        except FormatError:
+            return False
+        lists = sum(len(row.cells) > 1 for row in rows)
+        return (
+            2 * trial.lines_in_lists > len(sample)
+            and 2 * lists > len(rows)
+            and not trial.side_by_side
+        )
+
+    def rows(self, lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
+        """Parse more numbered lines."""
+        for number, line in lines:
+            if self.depth or _BRACKET.search(line):
+                self.lines_in_lists += 1
+                yield from self._lists(number, _NUMPY_SCALAR.sub(r"\1", line))
+            else:
+                yield Row(number, _items(line))
+
+    def _lists(self, number: int, line: str) -> Iterator[Row]:
+        at = outermost = 0
+        while mark := (_MARK if self.depth else _BRACKET).search(line, at):
+            if self.inside is not None:
+                self.inside += line[at : mark.end()]
+            at = mark.end()
+            if mark[0] in "[({":
+                outermost += self.depth == 0
+                self.depth, self.inside, self.opened = self.depth + 1, "", number
+            elif mark[0] in "])}":
+                if not self.depth:
+                    raise fault(self.source, number, f"this {mark[0]} closes no list")
+                if self.inside is not None:
+                    yield Row(self.opened, _items(self.inside[:-1]))
+                self.depth, self.inside = self.depth - 1, None
+        self.side_by_side |= outermost > 1
+        if self.inside is not None:
+            self.inside += line[at:] + " "
+            if len(self.inside) > _MAX_LIST:
+                self.finish()
+
+    def finish(self) -> None:
+        """Check that no list is left open."""
+        if self.depth:
+            raise fault(self.source, self.opened, "a list is never closed; is the file cut short?")
+
+
+def _items(inside: str) -> list[str]:
+    has_commas = re.search("[,;]", re.sub(_STRING, "", inside))
+    items = (item.strip() for item in (_BY_COMMAS if has_commas else _BY_SPACES).findall(inside))
+    return [item.strip(item[0]).strip() if re.fullmatch(_STRING, item) else item for item in items]

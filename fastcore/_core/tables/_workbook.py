@@ -1,0 +1,75 @@
+"""Excel workbooks."""
+
+import warnings
+import zipfile
+from typing import Any, BinaryIO
+
+from fastcore._core.tables._cells import Row
+from fastcore._core.text import fault
+from fastcore.errors import FormatError, LimitError
+
+_MAX_UNPACKED = 2**26
+
+
+def sheet_rows(stream: BinaryIO, source: str, sheet: str | None) -> tuple[str, list[Row]]:
+    """Return the name and rows of the chosen sheet, or of the only one that holds a table."""
+    try:
+        sheets = _read(stream, source, values=False)
+        name = _choose(sheets, source, sheet)
+        cells = sheets[name]
+        if any(cell.data_type == "f" for row in cells for cell in row):
+            saved = _read(stream, source, values=True)[name]
+            _require_results(cells, saved, source)
+            cells = saved
+    except (FormatError, LimitError):
+        raise
+    except Exception as error:  # A damaged archive fails in too many ways to list.
+        raise fault(source, None, f"this is not a readable .xlsx workbook ({error})") from None
+    return name, [
+        Row(line, [_text(cell.value) for cell in row]) for line, row in enumerate(cells, 1)
+    ]
+
+
+def _read(stream: BinaryIO, source: str, *, values: bool) -> dict[str, list[Any]]:
+    import openpyxl
+
+    with zipfile.ZipFile(stream) as archive:
+        if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED:
+            raise LimitError(f"{source} unpacks to over {_MAX_UNPACKED >> 20} MiB; save it as CSV")
+    with warnings.catch_warnings(action="ignore"):  # They concern styles and extensions.
+        book = openpyxl.load_workbook(stream, read_only=True, data_only=values)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # Some programs record them wrongly.
+        return {sheet.title: list(sheet.iter_rows()) for sheet in book.worksheets}
+
+
+def _choose(sheets: dict[str, list[Any]], source: str, wanted: str | None) -> str:
+    if wanted is not None:
+        if wanted not in sheets:
+            raise fault(source, None, f"it has no sheet {wanted!r}, only {list(sheets)}")
+        return wanted
+    widths = {
+        name: [sum(cell.value is not None for cell in row) for row in rows]
+        for name, rows in sheets.items()
+    }
+    tables = [name for name in sheets if sum(width > 2 for width in widths[name]) > 1]
+    names = tables or [name for name in sheets if any(widths[name])] or list(sheets)[:1]
+    if len(names) > 1:
+        raise fault(
+            source, None, f"the sheets {names} each hold a table; choose with --sheet (sheet=)"
+        )
+    return names[0]
+
+
+def _require_results(formulas: list[Any], saved: list[Any], source: str) -> None:
+    for line, (row, results) in enumerate(zip(formulas, saved, strict=True), 1):
+        for cell, result in zip(row, results, strict=True):
+            if cell.data_type == "f" and result.value is None and result.data_type == "n":
+                cause = f"the formula in {cell.coordinate} has no result; open and save the file"
+                raise fault(source, line, cause)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value).strip()

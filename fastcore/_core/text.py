@@ -1,0 +1,21 @@
+"""Wording for messages, which may hold users' text."""
+
+from fastcore.errors import FormatError
+
+
+def fault(source: str, line: int | None, cause: str) -> FormatError:
+    """Make the error for a file, or for one line of it."""
+    return FormatError(f"{source}: {cause}" if line is None else f"{source}, line {line}: {cause}")
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey rather than show."""
+    if text.isprintable():
+        return text
+    keep = "\u200d\u00a0"  # The joiner inside emoji, and the no-break space.
+    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)
+
+
+def chance(pvalue: float) -> str:
+    """Spell a p-value, which may have underflowed to 0."""
+    return f"p = {pvalue:.2g}" if pvalue > 1e-300 else "p < 1e-300"

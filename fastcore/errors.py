@@ -1,0 +1,29 @@
+"""The exceptions that fastcore adds to `TypeError` and `ValueError`."""
+
+__all__ = ["FormatError", "LimitError"]
+
+
+class FormatError(ValueError):
+    """A file cannot be read. The message names the file, the line and the cause.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from fastcore import planes
+    >>> _ = Path("typo.txt").write_text("0 1 2\\n0 3 4\\n0 5 six\\n")
+    >>> planes.read_plane("typo.txt")
+    Traceback (most recent call last):
+    fastcore.errors.FormatError: typo.txt, line 3: 'six' is not a point number
+    """
+
+
+class LimitError(ValueError):
+    """The work or the memory would pass a stated limit. The message names the way round.
+
+    Examples
+    --------
+    >>> from fastcore import josephus
+    >>> josephus.survivor(10**18, 10**15)
+    Traceback (most recent call last):
+    fastcore.errors.LimitError: ... raise max_steps ...
+    """

@@ -1,0 +1,31 @@
+"""What ``progress=`` means."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeAlias
+
+from fastcore._core import checks
+
+Progress: TypeAlias = bool | Callable[[int, int], object]
+"""False for silence, True for a bar on standard error, or a callable ``(done, total)``."""
+
+
+@contextmanager
+def reporting(progress: Progress, total: int) -> Iterator[Callable[[int], object]]:
+    """Yield a function to be told how much of `total` is done."""
+    if callable(progress):
+        yield lambda done: progress(done, total)
+    elif progress is False:
+        yield lambda done: None
+    elif progress is True:
+        import rich.console
+        import rich.progress
+
+        console = rich.console.Console(stderr=True)
+        with rich.progress.Progress(console=console, transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task("", total=total)
+            yield lambda done: bar.update(task, completed=done)
+    else:
+        raise TypeError(
+            f"progress must be True, False or a callable (done, total), not {checks.show(progress)}"
+        )

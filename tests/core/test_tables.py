@@ -1,0 +1,95 @@
+import io
+import json
+
+import numpy as np
+import openpyxl
+import pytest
+
+from fastcore._core import tables
+from fastcore.errors import FormatError
+
+ROWS = [["ice cube", "é", "3"], ["[red]", "a,b", "o'clock"], ["x", "y", "z"]]
+CSV = 'ice cube,é,3\n[red],"a,b",o\'clock\nx,y,z\n'
+
+
+def cells(data, **options):
+    stream = io.BytesIO(data if isinstance(data, bytes) else data.encode())
+    return [row.filled for row in tables.read_table(stream, "file", **options).rows()]
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\n\n"])
+def test_encodings_and_line_ends(encoding, newline):
+    assert cells(CSV.replace("\n", newline).encode(encoding)) == ROWS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("\n".join(mark.join(row) for row in ROWS) for mark in [";", "\t", " | ", "   "]),
+        "sep=,\n" + CSV,
+        '"ice cube" é 3\n[red] "a,b" o\'clock\nx y z',
+        ' "ice cube" , é , 3,,\n,,,\n[red], "a,b" ,o\'clock\nx,y,z',
+        json.dumps(ROWS),
+        json.dumps(ROWS, indent=2),
+        json.dumps({"name": "mine", "cards": [{"id": 1, "symbols": row} for row in ROWS]}),
+        json.dumps(dict(enumerate(ROWS))),
+        "\n".join(map(json.dumps, ROWS)),
+        repr(ROWS),
+        "\n".join(f"card {i}: {tuple(row)}" for i, row in enumerate(ROWS)),
+        workbook(deck=ROWS, notes=[["made in 2020"]]),
+        workbook(pasted=[[line] for line in CSV.splitlines()]),
+    ],
+    ids=lambda _: "",
+)
+def test_forms(text):
+    assert cells(text) == ROWS
+
+
+def test_printed_arrays_that_wrap():
+    array = np.arange(120).reshape(3, 40)
+    expected = array.astype(str).tolist()
+    assert cells(str(array)) == cells("\n".join(map(str, array))) == expected
+    assert cells("\n".join(str(list(row)) for row in array)) == expected
+
+
+def test_rows_keep_their_line_numbers_across_blocks():
+    table = tables.read_table(io.BytesIO(b"10 20 30\r\n\r\n" * 200_000), "file")
+    assert [row.line for row in table.rows()] == list(range(1, 400_000, 2))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "no rows"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "file.*(binary|not .* text)"),
+        (b"PK\x03\x04 cut short", "not a readable .xlsx"),
+        ('a,b\n"c,d\n', "line 2: a quote is never closed"),
+        ("[[1, 2], [3, 4]", "never closed"),
+        ('{"a": [1, 2],\n"a": [3, 4]}', "'a' appears twice"),
+        ('{"a": [1, 2],\n"b": [3, 4}', "line 2: this is not JSON"),
+        (workbook(a=ROWS, b=ROWS), "--sheet"),
+        (workbook(a=[["=1+1", 2, 3]]), "formula in A1"),
+    ],
+    ids=lambda _: "",
+)
+def test_faults_are_named(data, message):
+    with pytest.raises(FormatError, match=message):
+        cells(data)
+
+
+def test_options_settle_what_cannot_be_guessed():
+    assert cells("кот,пёс".encode("cp1251"), encoding="cp1251") == [["кот", "пёс"]]
+    assert cells(workbook(a=ROWS[::-1], b=ROWS), sheet="b") == ROWS

@@ -1,0 +1,56 @@
+"""The random stream and the shuffles, straight from their definition in docs/architecture.md."""
+
+import itertools
+import math
+
+WORD = 2**32
+
+
+def philox(counter, key):
+    (a, b, c, d), (k0, k1) = counter, key
+    for _ in range(10):
+        high0, low0 = divmod(0xD2511F53 * a, WORD)
+        high1, low1 = divmod(0xCD9E8D57 * c, WORD)
+        a, b, c, d = high1 ^ b ^ k0, low1, high0 ^ d ^ k1, low0
+        k0, k1 = (k0 + 0x9E3779B9) % WORD, (k1 + 0xBB67AE85) % WORD
+    return a, b, c, d
+
+
+def word(seed, sample, purpose, w, attempt=0):
+    counter = sample % WORD, sample // WORD, w // 4, purpose + 2**16 * attempt
+    return philox(counter, (seed % WORD, seed // WORD))[w % 4]
+
+
+def below(bound, seed, sample, purpose, w):
+    """Return a uniform integer below the bound, and how many words were rejected."""
+    for attempt in itertools.count():
+        value, low = divmod(word(seed, sample, purpose, w, attempt) * bound, WORD)
+        if low >= WORD % bound:
+            return value, attempt
+    return None
+
+
+def picks(bounds, seed, sample, purpose=0):
+    """Return an integer below each bound, and how many words were rejected."""
+    groups = [[]]
+    for bound in bounds:
+        if math.prod(groups[-1]) * bound > 2**24:
+            groups.append([])
+        groups[-1].append(bound)
+    result, rejected = [], 0
+    for w, group in enumerate(groups):
+        value, attempts = below(math.prod(group), seed, sample, purpose, w)
+        rejected += attempts
+        result += [value // math.prod(group[i + 1 :]) % bound for i, bound in enumerate(group)]
+    return result, rejected
+
+
+def shuffle(method, n, seed, sample):
+    items = list(range(n))
+    if method == "naive":
+        swaps = enumerate(picks([n] * n, seed, sample)[0])
+    else:
+        swaps = reversed(list(enumerate(picks(range(1, n + 1), seed, sample)[0])))
+    for i, j in swaps:
+        items[i], items[j] = items[j], items[i]
+    return items
