@@ -1,0 +1,66 @@
+"""What a query costs, in *steps* of the 64-bit walk, and the limit on it."""
+
+import math
+
+import numpy as np
+
+from fastcore._core import checks
+from fastcore._core.jit import Array
+from fastcore.errors import LimitError
+
+MAX_STEPS = 10**11
+
+_INTERPRETED = 50  # About how many compiled steps cost as much as one lap past 64 bits.
+
+
+def steps(n: Array | int, k: Array | int, size: Array | int) -> Array:
+    """Estimate the steps between circles of `size` and `n` people, for 64-bit integers."""
+    between, step = np.subtract(n, size).astype(float), np.asarray(k, float)
+    singly = np.clip(np.subtract(k, size), 0, between)
+    laps = (step - 1) * np.log1p((between - singly) / np.maximum(size, step))
+    return np.asarray(np.minimum(between, singly + laps) + 1)
+
+
+def exact_steps(n: int, k: int, size: int) -> int:
+    """Estimate like `steps`, for one query on integers of any size."""
+    if n <= k:
+        return n - size + 1
+    low = max(size, k)
+    if n < 2 * low:  # Logarithms would cancel.
+        laps = (k - 1) * (n - low) // low
+    else:
+        laps = (k - 1) * round(1024 * (math.log(n) - math.log(low))) // 1024
+    return low - size + laps + 1
+
+
+def huge_steps(n: int, k: int, size: int) -> int:
+    """Estimate the cost of one query past 64 bits, whose steps are interpreted."""
+    return 1 if k <= 2 else exact_steps(n, k, size) * (_INTERPRETED + k.bit_length() // 64)
+
+
+def interpreted_step(n: int) -> int:
+    """Estimate the cost of one step of a kernel that is interpreted, on numbers as large as `n`."""
+    return 3 * _INTERPRETED + n.bit_length() // 16
+
+
+def check_limit(max_steps: object) -> int:
+    """Return a user's ``max_steps=``. Any whole float will do, as it need not be exact."""
+    if isinstance(max_steps, float) and max_steps.is_integer():
+        max_steps = int(max_steps)
+    return checks.integer("max_steps", max_steps)
+
+
+def require(estimate: float, max_steps: int, work: str, *, bound: str = "about") -> None:
+    """Refuse work that passes the limit."""
+    if estimate > max_steps:
+        raise LimitError(
+            f"{work} takes {bound} {checks.roughly(estimate)} steps, past max_steps="
+            f"{checks.roughly(max_steps)}; raise max_steps to wait for it, at a few seconds "
+            "for each 1e9 steps"
+        )
+
+
+def describe(n: object, k: object, queries: int = 1) -> str:
+    """Name some work by its costliest query."""
+    one = f"n={checks.show(n)} with k={checks.show(k)}"
+    return one if queries == 1 else f"an array of {queries:,} queries, such as {one},"

@@ -1,0 +1,58 @@
+"""Single queries on integers past 64 bits.
+
+Write the walk's state as D = k * size - place. A lap then takes D to ceil(kD / (k - 1)), and the
+walk ends at the first D above (k - 1) * n (Graham, Knuth and Patashnik, "Concrete Mathematics",
+section 3.3). Adding (k - 1)**t to D adds k**t to D after t laps, so the laps need only the low
+digits of D: that gives divide and conquer.
+"""
+
+import math
+from functools import cache
+from typing import Any
+
+_LAPS_A_LEAF = 32
+
+
+def grow(n: int, k: int, size: int, place: int) -> int:
+    """Undo eliminations until the circle has `n` people, and return the place."""
+    from gmpy2 import mpz
+
+    if k == 1:
+        return place + n - size
+    while size < min(n, k):
+        size += 1
+        place = (place + k) % size
+    if size == n:
+        return place
+    d, end = mpz(k) * size - place, mpz(k - 1) * n
+    if k == 2:
+        d <<= max(0, end.bit_length() - d.bit_length())
+    elif k < 2**52:
+        d = _approach(d, mpz(k), end)
+    while d <= end:
+        d -= d // (1 - k)
+    return int(k * n - d)
+
+
+def _approach(d: Any, k: Any, end: Any) -> Any:
+    """Run nearly all of the laps that leave D at most `end`, by halving their number."""
+    gain, less = k - 1, 1 - k
+
+    @cache
+    def powers(laps: int) -> tuple[Any, Any]:
+        return gain**laps, k**laps
+
+    def run(d: Any, laps: int) -> Any:
+        if laps <= _LAPS_A_LEAF:
+            for _ in range(laps):
+                d -= d // less
+            return d
+        if d.bit_length() <= laps * math.log2(gain):  # There are no high digits to set aside.
+            return run(run(d, laps // 2), laps - laps // 2)
+        modulus, factor = powers(laps)
+        high, low = divmod(d, modulus)
+        return high * factor + run(run(low, laps // 2), laps - laps // 2)
+
+    # A lap multiplies D + k by at most k / (k - 1). The margin covers the logarithms' rounding.
+    room = math.log(int(end)) * (1 - 1e-14) - math.log(int(d + k)) * (1 + 1e-14)
+    return run(d, max(0, int(room / math.log1p(1 / int(gain))) - 1))

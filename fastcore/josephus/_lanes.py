@@ -1,0 +1,59 @@
+"""Survivors for many k: the plain recurrence, one k a lane, in floating point.
+
+A place is kept with a half added, so that (place + k) / size is never near a whole number and its
+floor survives the rounding of 1 / size. That holds while place + k is three bits short of the
+float's precision: below 2**21 in single precision, and 2**50 in double.
+"""
+
+import numpy as np
+
+from fastcore._core import simd
+from fastcore._core.jit import Array, kernel
+from fastcore.montecarlo import run_chunks
+
+MIN_QUERIES = 32
+MAX_N = 2**22
+MAX_K = 2**49
+GAIN = 12
+"""About how many steps of a lane cost as much as one step of the walk."""
+
+_MAX_SINGLE = 2**21
+_BATCH = 256
+_STEPS_A_CHUNK = 2**27
+
+
+def survivors(n: Array, k: Array, workers: int | None) -> Array:
+    """Return the survivor's place, from 0, for each n and k."""
+    by_size = np.argsort(n, kind="stable")
+    padded = np.pad(by_size, (-len(n) % _BATCH, 0), "edge")
+    sizes, places = n[padded], np.empty(len(padded), np.int64)
+    sizes[: len(padded) - len(n)] = 1
+    chunk = max(1, _STEPS_A_CHUNK // (_BATCH * int(sizes[-1]))) * _BATCH
+    run_chunks(_run_part, (sizes, k[padded], places), len(padded), chunk=chunk, workers=workers)
+    result = np.empty(len(n), np.int64)
+    result[by_size] = places[-len(n) :]
+    return result
+
+
+def _run_part(arrays: tuple[Array, Array, Array], start: int, stop: int) -> None:
+    n, k, out = (array[start:stop] for array in arrays)
+    steps, places = simd.aligned((2, len(n)), "f4" if n[-1] + k.max() < _MAX_SINGLE else "f8")
+    steps[:], places[:] = k, 0.5
+    _run(n, steps, places, out)
+
+
+@kernel
+def _run(n: Array, k: Array, places: Array, out: Array) -> None:
+    """Grow a batch of circles together, reading each off as it reaches its n, which must rise."""
+    lanes = simd.LINE // places.itemsize
+    for first in range(0, len(n), _BATCH):
+        size = 1
+        for i in range(first, first + _BATCH):
+            while size < n[i]:
+                size += 1
+                inverse = 1 / size
+                for at in range(i & -lanes, first + _BATCH, lanes):
+                    place = simd.load(places, at, None) + simd.load(k, at, None)
+                    laps = simd.floor(place * inverse)
+                    simd.store(places, at, simd.multiply_add(laps, -size, place))
+            out[i] = places[i]

@@ -1,0 +1,45 @@
+"""The whole order of leaving."""
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from fastcore._core import checks
+from fastcore._core.jit import Array
+from fastcore.josephus import _laps, _tree
+from fastcore.josephus._seats import check_base, offset_of
+
+
+def order(
+    n: int, k: int, *, start: int | None = None, base: int = 1, dtype: DTypeLike = np.int64
+) -> Array:
+    """Return all `n` seats in the order that they leave, the survivor last.
+
+    It takes O(n log n) time for any `k`, and at most twice the memory of a large result.
+
+    Parameters
+    ----------
+    n, k : int
+        The number of people, and the count on which one leaves.
+    start : int, optional
+        The seat that counts "one"; by default, the first.
+    base : {1, 0}
+        The number of the first seat.
+    dtype : data-type
+        Any integer type that holds the last seat.
+
+    Examples
+    --------
+    >>> from fastcore import josephus
+    >>> josephus.order(6, 5)
+    array([5, 4, 6, 2, 3, 1])
+    """
+    n, k, base = checks.integer("n", n), checks.integer("k", k), check_base(base)
+    first = offset_of("start", start, n, base)
+    instead = "eliminated gives any part of the order"
+    checks.memory(f"the order for n={checks.show(n)}", 2 * n, instead)
+    dtype = checks.integer_dtype(dtype, n - 1 + base)
+    checks.memory(f"the order for n={checks.show(n)}", n * dtype.itemsize * 3 // 2, instead)
+    seats = np.empty(n, dtype)
+    method = _laps if k <= _laps.MAX_K and n >= _laps.MIN_N else _tree
+    method.fill(k, first, base, seats)
+    return seats

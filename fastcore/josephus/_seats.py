@@ -1,0 +1,102 @@
+"""How users number seats: `base` and `start`, for one circle or arrays of them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fastcore._core import checks
+from fastcore._core.jit import Array
+
+
+def check_base(base: object) -> int:
+    """Return a user's ``base=``."""
+    return checks.integer("base", base, 0, 1)
+
+
+def offset_of(name: str, seat: object, n: int, base: int) -> int:
+    """Return one seat of one circle, counted from 0. None is the first."""
+    return 0 if seat is None else checks.integer(name, seat, base, n - 1 + base) - base
+
+
+def turn(place: Any, by: Any, n: Any) -> Any:
+    """Return ``(place + by) % n`` for numbers from 0 to n, without overflow."""
+    wrapped = place - (n - by)
+    return wrapped + n * (wrapped < 0)
+
+
+class Circles(NamedTuple):
+    """A user's arguments, checked, broadcast and flattened."""
+
+    shape: tuple[int, ...]
+    base: int
+    n: Array
+    k: Array
+    start: Array | None
+    """Counted from 0."""
+    other: Array
+    """The question's own argument, as given."""
+
+    @classmethod
+    def check(
+        cls, n: ArrayLike, k: ArrayLike, start: ArrayLike | None, base: int, **other: ArrayLike
+    ) -> "Circles":
+        """Check the arguments that all queries share, and the type of at most one other."""
+        base = check_base(base)
+        given = {"n": checks.integers("n", n), "k": checks.integers("k", k)}
+        if start is not None:
+            other = {"start": start, **other}
+        given |= {name: checks.integers(name, values, None) for name, values in other.items()}
+        try:
+            shape = np.broadcast_shapes(*(array.shape for array in given.values()))
+        except ValueError:
+            shapes = ", ".join(f"{name} {array.shape}" for name, array in given.items())
+            raise ValueError(f"the shapes do not broadcast together: {shapes}") from None
+        queries = np.prod(shape, dtype=object)
+        room = 24 if given["k"].size == 1 and len(given) == 2 else 120
+        checks.memory(f"n and k of shape {shape}", room * queries, "ask for it in parts")
+        flat = {name: _flatten(array, shape) for name, array in given.items()}
+        circles = cls(shape, base, flat["n"], flat["k"], None, [*flat.values()][-1])
+        if start is None:
+            return circles
+        return circles._replace(start=circles.offsets("start", flat["start"]))
+
+    @property
+    def is_huge(self) -> bool:
+        """Whether any n or k is past 64 bits."""
+        return object in (self.n.dtype, self.k.dtype)
+
+    def offsets(self, name: str, values: Array, *, from_end: bool = False) -> Array:
+        """Check seats, or places in the order, against their circles. Count them from 0."""
+        last = self.n - (1 - self.base)
+        fine = (values >= self.base) & (values <= last)
+        if from_end:
+            fine |= (values < 0) & (values >= -self.n)
+        if not fine.all():
+            i = np.argmin(fine)
+            back = f", or from {checks.show(-self.n[i])} to -1," * from_end
+            raise ValueError(
+                f"{name} must be from {self.base} to {checks.show(last[i])}{back} "
+                f"when n is {checks.show(self.n[i])}, not {checks.show(values[i])}"
+            )
+        values = values.astype(self.n.dtype)
+        return np.asarray(np.where(values < 0, values + self.n * (values < 0), values - self.base))
+
+    def seats(self, places: Array) -> Array | int:
+        """Turn places, counted from `start`, into the user's seats."""
+        if self.start is not None:
+            places = turn(places, self.start, self.n)
+        return self.result(places + self.base)
+
+    def result(self, values: Array) -> Array | int:
+        """Give flat answers the arguments' shape, and the type of `n`."""
+        if self.shape == ():
+            return int(values[0])
+        return values.astype(self.n.dtype, copy=False).reshape(self.shape)
+
+
+def _flatten(array: Array, shape: tuple[int, ...]) -> Array:
+    """Broadcast to one dimension. A single value is repeated without copying."""
+    if array.shape == shape:
+        return array.ravel()
+    return np.broadcast_to(array, shape).reshape(-1)

@@ -1,0 +1,108 @@
+"""The recurrence with jumps, forwards and backwards, for 64-bit integers.
+
+Follow one person, who has `place` people before them in a circle of `size`, counting from whoever
+says "one". One elimination earlier the circle had ``size + 1`` people, and the place was
+``(place + k) % (size + 1)``. Until that wraps round the place just grows by k, so a whole lap is
+one jump. No intermediate value passes 2**64.
+
+Each kernel works in place until it has finished or spent its *fuel*, and can be called again.
+"""
+
+from fastcore._core import simd
+from fastcore._core.jit import Array, int64, kernel, uint64
+
+
+@kernel
+def grow(n: int, k: int, size: int, place: int, fuel: int) -> tuple[int, int, int]:
+    """Undo eliminations until the circle has `n` people. Return size, place and the fuel left."""
+    if size < min(n, k):
+        stop = min(n, k, size + min(fuel, n - size))
+        fuel -= stop - size
+        size, place = stop, _grow_singly(k, size, place, stop)
+    if size == n or fuel <= 0:
+        return size, place, fuel
+    if k == 1:
+        return n, place + (n - size), fuel
+    # With `gap` = size - place, a lap adds ceil(gap / (k - 1)) people.
+    gain = k - 1
+    factor, shift = _reciprocal(gain)
+    gap = size - place
+    while fuel > 0:
+        fuel -= 1
+        more = int64(simd.high_product(factor, uint64(gap - 1) << uint64(1)) >> shift) + 1
+        if more > n - size:
+            return n, size - gap + (n - size) * k, fuel
+        size += more
+        gap += size - more * gain
+    return size, size - gap, fuel
+
+
+@kernel
+def _grow_singly(k: int, size: int, place: int, stop: int) -> int:
+    """Undo eliminations one by one. While k // size stays put, k % size falls by that much."""
+    quotient, remainder = 0, -1
+    while size < stop:
+        size += 1
+        remainder -= quotient
+        if remainder < 0:
+            quotient, remainder = int64(uint64(k) // uint64(size)), int64(uint64(k) % uint64(size))
+        wrapped = place + (remainder - size)
+        place = wrapped + (size & (wrapped >> 63))
+    return place
+
+
+@kernel
+def _reciprocal(divisor: int) -> tuple[int, int]:
+    """Return f and s such that x // divisor is the high product of f and 2x, shifted right by s.
+
+    It is exact for all x below 2**63 (Granlund and Montgomery, 1994): f is 2**(63 + s) / divisor
+    rounded up, with 2**s the first power of two at or above the divisor.
+    """
+    one, wide, shift = uint64(1), uint64(divisor), uint64(0)
+    while one << shift < wide:
+        shift += one
+    # Long division of 2**(63 + s) - 1, whose first s bits leave a quotient of 0 or 1.
+    quotient, remainder = uint64(0), ((one << shift) - one) >> one
+    for _ in range(63 + (shift > 0)):
+        remainder += remainder + one
+        fits = uint64(remainder >= wide)
+        quotient, remainder = quotient + quotient + fits, remainder - fits * wide
+    return quotient + one, shift
+
+
+@kernel
+def grow_each(n: Array, k: Array, size: Array, place: Array, fuel: int) -> bool:
+    """Grow each circle in turn, and say whether all are done.
+
+    A size of 0 means: go on from the circle before, which has the same k and no more people.
+    """
+    for i in range(len(n)):
+        if size[i] == 0:
+            size[i], place[i] = size[i - 1], place[i - 1]
+        size[i], place[i], fuel = grow(n[i], k[i], size[i], place[i], fuel)
+        if size[i] < n[i]:
+            return False
+    return True
+
+
+@kernel
+def shrink_each(k: Array, size: Array, place: Array, fuel: int) -> bool:
+    """Eliminate until each person has left, and say whether all have.
+
+    The place is then -1, and the size is that of the circle that they left. This also runs
+    interpreted, on integers of any size.
+    """
+    for i in range(len(k)):
+        step, people, ahead = k[i], size[i], place[i]
+        while ahead >= 0 and fuel > 0:
+            fuel -= 1
+            gone, ahead = divmod(ahead, step)  # They leave before the count reaches the person.
+            people -= gone
+            ahead -= (step - 1 if step <= people else (step - 1) % people) + 1
+            if ahead != -1:
+                ahead += people if ahead < 0 else 0
+                people -= 1
+        size[i], place[i] = people, ahead
+        if ahead >= 0:
+            return False
+    return True
