@@ -1,0 +1,151 @@
+"""Plane files: a line of the plane on each row."""
+
+import itertools
+import os
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcore._core import checks, files, tables
+from fastcore._core.jit import Array
+from fastcore._core.text import fault
+from fastcore.planes._input import MalformedError, lines_of
+from fastcore.planes._plane import MAX_POINT, Plane
+from fastcore.planes._shape import misfit, shape_of
+
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+_MAX_HEADER_ROWS = 2
+
+
+class _Numbers(NamedTuple):
+    line: int
+    values: Array
+
+
+def read_plane(path: str | os.PathLike[str], *, sheet: str | None = None) -> Plane:
+    """Read a plane from a file. This checks its shape; `verify` checks the rest.
+
+    Parameters
+    ----------
+    path : str or Path
+        A table with a line of the plane on each row, its points numbered from 0 or from 1, or a
+        0/1 incidence matrix. Rows may wrap, and may have titles, a header and running labels.
+    sheet : str, optional
+        The sheet to read, if a workbook has several tables.
+
+    Examples
+    --------
+    >>> from fastcore import planes
+    >>> planes.write_plane(planes.projective_plane(4), "plane.txt")
+    >>> planes.read_plane("plane.txt")
+    Plane(a projective plane of order 4: 21 points, 21 lines)
+    """
+    path = checks.path("path", path)
+    checks.memory(f"reading {path}", 2 * path.stat().st_size)
+    with tables.open_table(path, sheet=sheet) as table:
+        lines = _lines(list(_numbers(table)), table.source)
+    if 0 not in lines and len(lines) > 1:
+        lines -= 1
+    return Plane._adopt(lines)
+
+
+def write_plane(plane: Plane, path: str | os.PathLike[str]) -> None:
+    """Write a plane, whole or not at all: a line a row, with points from 0.
+
+    Parameters
+    ----------
+    plane : Plane
+    path : str or Path
+        Points are separated by commas in ``.csv``, tabs in ``.tsv``, and otherwise spaces.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from fastcore import planes
+    >>> planes.write_plane(planes.projective_plane(2), "fano.csv")
+    >>> Path("fano.csv").read_text().split()[:3]
+    ['0,2,4', '1,3,4', '0,3,5']
+    """
+    if not isinstance(plane, Plane):
+        raise TypeError(f"plane must be a Plane, not {checks.show(plane)}")
+    path = checks.path("path", path)
+    separator = _SEPARATORS.get(path.suffix.lower(), " ")
+    with files.replacing(path) as stream:
+        for line in plane.lines:
+            stream.write(f"{separator.join(map(str, line.tolist()))}\n".encode())
+
+
+def _numbers(table: tables.Table) -> Iterator[_Numbers]:
+    """Yield the rows of numbers, less titles, comments and labels in words."""
+    rows = (row for row in table.rows() if not row.filled[0].startswith("#"))
+    for row in itertools.dropwhile(_is_title, rows):
+        cells = _without_label(row.filled)
+        if not ("".join(cells).isdecimal() and max(map(len, cells)) < 10):
+            cells = [str(_point(cell, table.source, row.line)) for cell in cells]
+        yield _Numbers(row.line, np.array(cells, np.int32))
+
+
+def _without_label(cells: list[str]) -> list[str]:
+    """Drop a label such as ``L3``, ``3:`` or ``Line 3:`` from the front of a row."""
+    for i, cell in enumerate(cells[:2]):
+        if ":" in cell:
+            return [part for part in [cell.rpartition(":")[2].strip(), *cells[i + 1 :]] if part]
+    return cells[1:] if cells[0][0].isalpha() and cells[0][-1].isdigit() else cells
+
+
+def _is_title(row: tables.Row) -> bool:
+    numbers = sum(tables.whole_number(cell) is not None for cell in _without_label(row.filled))
+    return numbers < 2 or 2 * numbers <= len(_without_label(row.filled))
+
+
+def _point(cell: str, source: str, line: int) -> int:
+    number = tables.whole_number(cell)
+    if number is None or not 0 <= number <= MAX_POINT:
+        raise fault(source, line, f"{checks.show(cell)} is not a point number")
+    return number
+
+
+def _lines(rows: list[_Numbers], source: str) -> Array:
+    """Find the reading of the rows that has the shape of a plane."""
+    if not rows:
+        raise fault(source, None, "the file holds no rows of point numbers")
+    for header in range(min(len(rows), _MAX_HEADER_ROWS + 1)):
+        if header and not _is_header(rows[header - 1].values, rows[-1].values):
+            break
+        for table in _readings([row.values for row in rows[header:]]):
+            try:
+                lines = lines_of(table)
+            except MalformedError as error:
+                line = None if error.line is None else rows[header + error.line].line
+                raise fault(source, line, f"as an incidence matrix, {error}") from None
+            if shape_of(*lines.shape):
+                return np.array(lines, np.int32)
+    usual = Counter(len(row.values) for row in rows).most_common(1)[0][0]
+    for row in rows:
+        if len(row.values) != usual:
+            raise fault(source, row.line, f"it has {len(row.values)} points, and most have {usual}")
+    raise fault(source, None, misfit(len(rows), usual))
+
+
+def _is_header(values: Array, ordinary: Array) -> bool:
+    """Say whether a first row could be column numbers, or counts such as ``91 10``."""
+    return len(values) < len(ordinary) or bool((np.diff(values) == 1).all())
+
+
+def _readings(rows: list[Array]) -> Iterator[Array]:
+    """Yield the rows without a running first column, as they are, and joined where they wrap."""
+    sizes = np.array([len(row) for row in rows])
+    values = np.concatenate(rows)
+    if (sizes == sizes[0]).all():
+        table = values.reshape(len(rows), -1)
+        shape = shape_of(len(table), table.shape[1] - 1)
+        if shape and (np.diff(table[:, 0]) == 1).all() and table[:, 1:].max() <= shape.points:
+            yield table[:, 1:]
+        yield table
+    ends = np.cumsum(sizes)
+    for size in ends[1 : int(len(values) ** (1 / 3)) + 2].tolist():
+        wraps = len(values) % size == 0 and np.isin(np.arange(size, len(values), size), ends).all()
+        if wraps and shape_of(len(values) // size, size):
+            yield values.reshape(-1, size)

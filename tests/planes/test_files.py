@@ -1,0 +1,89 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from fastcore import planes
+from fastcore.errors import FormatError
+
+PLANE = planes.Plane([[(i + d) % 13 for d in (0, 1, 3, 9)] for i in range(13)])
+LINES = PLANE.lines.tolist()
+
+
+def text(rows, separator=" "):
+    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
+
+
+def read(content):
+    Path("plane.txt").write_text(content, encoding="utf-8")
+    return planes.read_plane("plane.txt")
+
+
+def test_other_peoples_planes_read_and_verify(shared):
+    orders = []
+    for path in sorted((shared / "planes").iterdir()):
+        plane = planes.read_plane(path)
+        assert planes.verify(plane, method="exact")
+        assert planes.verify(plane, method="random")
+        orders.append(plane.order)
+    assert orders == [16, 9, 9, 9, 9, 25, 16]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.tsv", "a"])
+def test_round_trip(name):
+    planes.write_plane(PLANE, name)
+    assert planes.read_plane(name) == PLANE
+
+
+def test_the_stored_sample_opens():
+    sample = Path(__file__).parent.parent / "samples" / "plane.txt"
+    assert planes.read_plane(sample) == planes.projective_plane(4)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        text(LINES),
+        text(PLANE.lines + 1),
+        text(PLANE.lines * 1.0, ";"),
+        "# order 3\n\nA plane of order 3\n" + text(LINES) + "# end\n",
+        "13 4\n" + text(LINES),
+        "3\n" + text(LINES),
+        "p1,p2,p3,p4\n" + text(LINES, ","),
+        ",0,1,2,3\n" + text([[i, *line] for i, line in enumerate(LINES)], ","),
+        "0,1,2,3\n" + text(LINES, ","),
+        text([[f"Line {i}:", *line] for i, line in enumerate(LINES)]),
+        text([[f"Line {i}", *line] for i, line in enumerate(LINES)], ","),
+        text([[f"L{i}", *line] for i, line in enumerate(LINES)], "\t"),
+        text([part for line in LINES for part in (line[:3], line[3:])]),
+        text([part for line in LINES for part in (line[:2], line[2:])]),
+        json.dumps(LINES),
+        str(PLANE.lines),
+    ],
+    ids=lambda _: "",
+)
+def test_ways_of_saving(content):
+    assert read(content) == PLANE
+
+
+def test_an_incidence_matrix():
+    assert (read(text(PLANE.incidence().toarray())).lines == np.sort(LINES)).all()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "no rows"),
+        ("hello\nworld\n", "no rows of point numbers"),
+        (text(LINES[1:]), "12 lines of 4 points, but a projective plane of order 3 has 13"),
+        (text([*LINES[:4], [1, 2, 3], *LINES[5:]]), "line 5: it has 3 points, and most have 4"),
+        (text([*LINES[:4], [1, 2, 3, 4.5]]), "line 5: '4.5' is not a point number"),
+        (text([[0, 1, -3, 9], *LINES[1:]]), "line 1: '-3' is not a point number"),
+        (text([[0, 1, 2**31, 9], *LINES[1:]]), "line 1: '2147483648' is not a point number"),
+    ],
+    ids=lambda _: "",
+)
+def test_faults_name_the_file_and_line(content, message):
+    with pytest.raises(FormatError, match=f"plane.txt.*{message}"):
+        read(content)
