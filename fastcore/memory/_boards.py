@@ -1,0 +1,114 @@
+"""Boards: dealing them, and checking those that users bring."""
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from fastcore._core import checks, philox
+from fastcore._core.jit import Array, kernel
+from fastcore.shuffles._dealer import check_method
+from fastcore.shuffles._permutations import Shuffles
+
+MAX_PAIRS = 100_000
+_CARDS_AT_ONCE = 2**24
+
+
+def deal(
+    pairs: int,
+    games: int,
+    *,
+    shuffle: str = "fisher-yates",
+    decoys: int = 0,
+    first: int = 0,
+    dtype: DTypeLike = np.int64,
+    rng: philox.Rng = None,
+) -> Array:
+    """Deal the boards that `simulate` plays for the same seed.
+
+    Parameters
+    ----------
+    pairs : int
+        From 1 to 100,000. The faces 0 to ``pairs - 1`` each lie twice on a board.
+    games : int
+        The number of boards.
+    shuffle : str
+        A method of `fastcore.shuffles.permutations`.
+    decoys : int
+        Cards with no partner, at most 100,000. Their faces follow those of the pairs.
+    first : int
+        The game of the run to start at.
+    dtype : data-type
+        Any integer type that holds the faces.
+    rng : int or numpy.random.Generator, optional
+        The seed, or where to draw it.
+
+    Returns
+    -------
+    ndarray of shape (games, 2 * pairs + decoys)
+
+    Examples
+    --------
+    >>> from fastcore import memory
+    >>> memory.deal(3, 2, rng=1)
+    array([[0, 1, 1, 2, 0, 2],
+           [2, 1, 0, 2, 0, 1]])
+    """
+    pairs = checks.integer("pairs", pairs, limit=MAX_PAIRS)
+    games = checks.integer("games", games)
+    decoys = checks.integer("decoys", decoys, 0, limit=MAX_PAIRS)
+    first = checks.integer("first", first, 0, limit=checks.MAX_SAMPLES)
+    dtype = checks.integer_dtype(dtype, pairs + decoys - 1)
+    run = Shuffles(check_method("shuffle", shuffle), 2 * pairs + decoys, philox.seed_from(rng))
+    size = games * run.n * dtype.itemsize
+    checks.memory(f"games={checks.show(games)}", size, "deal them in parts, with first=")
+    boards = np.empty((games, run.n), dtype)
+    step = run.chunk(_CARDS_AT_ONCE)
+    for start in range(0, games, step):
+        part = boards[start : start + step]
+        items = run.array(first + start, len(part), np.min_scalar_type(run.n - 1), None)
+        part[:] = np.where(items >= 2 * pairs, items - pairs, items >> 1) if decoys else items >> 1
+    return boards
+
+
+def check_boards(boards: ArrayLike) -> Array:
+    """Return a user's board, or boards, as an integer array of one or two dimensions."""
+    faces = boards if isinstance(boards, np.ndarray) else checks.integers("boards", boards, None)
+    if faces.dtype.kind not in "iu":
+        faces = checks.integers("boards", faces, -checks.INT64_MAX, checks.INT64_MAX)
+    if faces.ndim not in (1, 2) or faces.shape[-1] == 0:
+        raise ValueError(f"boards must be a row of faces or a board a row, not shape {faces.shape}")
+    checks.integer("the number of cards in boards", faces.shape[-1], limit=2 * MAX_PAIRS)
+    return faces
+
+
+def number_faces(boards: Array, first: int) -> Array:
+    """Rename each board's faces from 0, and check them. Errors count boards from `first`."""
+    cards = boards.shape[1]
+    if boards.min() >= 0 and boards.max() < cards:
+        faces = np.ascontiguousarray(boards, np.uint32)
+    else:
+        places = np.argsort(boards, axis=1)
+        ordered = np.take_along_axis(boards, places, axis=1)
+        faces = np.zeros(boards.shape, np.uint32)
+        ranks = np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1)
+        np.put_along_axis(faces, places[:, 1:], ranks, axis=1)
+    game = _first_unpaired(faces, np.zeros(cards, np.int32))
+    if game >= 0:
+        names, counts = np.unique(boards[game], return_counts=True)
+        odd = np.argmax(counts != 2)
+        raise ValueError(
+            f"boards must hold each face twice, but board {first + game} has face {names[odd]} "
+            f"on {counts[odd]} of its cards"
+        )
+    return faces
+
+
+@kernel
+def _first_unpaired(boards: Array, counts: Array) -> int:
+    for game, board in enumerate(boards):
+        for face in board:
+            counts[face] += 1
+        for face in board:
+            if counts[face] != 2:
+                return game
+        counts[:] = 0
+    return -1
