@@ -1,0 +1,83 @@
+"""The command groups, and how every command ends."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from cyclopts import App, CoercionError, CycloptsError, Parameter
+
+from fastcore._core.text import printable
+from fastcore.cli import _demo, _josephus, _memory, _plane, _shuffle
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("fastcore-sim")
+
+
+app = App(
+    name="fastcore",
+    help="Fast, exact engines for the Josephus problem, projective planes, shuffles and Memory.",
+    help_epilogue="Numbers may be typed as 1e9, 10^18, 1_000 or 1,000,000. "
+    "Exit status: 0 fine, 1 a check found a defect, 2 bad input, 130 interrupted.",
+    help_format="plaintext",
+    version=_version,
+    default_parameter=Parameter(negative=()),
+    result_action="return_value",
+    suppress_keyboard_interrupt=False,
+)
+app.command(_demo.demo)
+for _group in _josephus, _plane, _shuffle, _memory:
+    app.command(_group.app)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status.
+
+    Examples
+    --------
+    >>> from fastcore import cli
+    >>> cli.main(["josephus", "survivor", "41", "3"])
+    Seat 31 survives (seats count from 1).
+    0
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    status = 0
+    try:
+        status = app(arguments, print_error=False, exit_on_error=False) or 0
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        print("fastcore: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except (CycloptsError, ValueError, TypeError, OSError, MemoryError) as error:
+        print(f"fastcore: {_explain(error)}", file=sys.stderr)
+        return BAD_INPUT
+    return status
+
+
+def _explain(error: Exception) -> str:
+    """Put an error on one line, in the command line's own names."""
+    if isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, CycloptsError):
+        error.verbose = False
+        message = " ".join(str(error).split())
+        if isinstance(error, CoercionError) and error.msg and error.argument:
+            message = f"{error.argument.name}: {error.msg}"
+    else:
+        message = str(error) or "out of memory"
+    message = re.sub(
+        r"\b(max_steps|k_min)\b", lambda name: "--" + name[0].replace("_", "-"), message
+    )
+    return printable(re.sub(r"^rng\b", "--seed", message))

@@ -1,0 +1,58 @@
+"""Numbers as people type them, and the options that commands share."""
+
+import re
+import reprlib
+from collections.abc import Sequence
+from typing import Annotated
+
+from cyclopts import CoercionError, Parameter, Token
+
+MAX_DIGITS = 10**7
+
+_DIGITS = r"[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:_[0-9]+)*"
+_NUMBER = re.compile(
+    rf"(?P<sign>[-+]?)(?P<whole>{_DIGITS})"
+    rf"(?:(?:\^|\*\*)(?P<power>{_DIGITS})|(?:\.(?P<part>[0-9]*))?(?:[eE]\+?(?P<tens>[0-9]+))?)"
+    rf"(?P<plus>(?<![eE])[-+](?:{_DIGITS}))?"
+)
+
+
+def parse_integer(text: str) -> int:
+    """Read a whole number exactly: ``1,000``, ``1_000``, ``2.5e9``, ``10^18`` or ``2**63-1``."""
+    match = _NUMBER.fullmatch(text.strip())
+    if not match or (match["plus"] and not (match["power"] or match["tens"])):
+        raise ValueError("expected a whole number (such as 41, 1e9, 10^18 or 1,000)")
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.000", text.strip()):
+        raise ValueError("expected a number with no point, which may mark thousands or decimals")
+    from gmpy2 import mpz
+
+    whole, power, part, tens, plus = (
+        re.sub("[,_+]", "", match[name] or "")
+        for name in ("whole", "power", "part", "tens", "plus")
+    )
+    base, exponent = (mpz(whole, 10), mpz(power, 10)) if power else (mpz(10), mpz(tens or "0", 10))
+    if exponent * (base - 1).bit_length() > 4 * MAX_DIGITS:
+        raise ValueError(f"expected at most about {MAX_DIGITS:,} digits")
+    value = base**exponent
+    if not power:
+        value, fraction = divmod(mpz(whole + part, 10) * value, 10 ** len(part))
+        if fraction:
+            raise ValueError("expected a whole number")
+    return int((-value if match["sign"] == "-" else value) + mpz(plus or "0", 10))
+
+
+def _convert(_: type, tokens: Sequence[Token]) -> int:
+    try:
+        return parse_integer(tokens[0].value)
+    except ValueError as error:
+        raise CoercionError(msg=f"{error}, not {reprlib.repr(tokens[0].value)}") from None
+
+
+_AS_INTEGER = Parameter(converter=_convert, allow_leading_hyphen=True)
+
+Integer = Annotated[int, _AS_INTEGER]
+MaybeInteger = Annotated[int | None, _AS_INTEGER]
+Json = Annotated[bool, Parameter(help="Print the result as JSON.", show_default=False)]
+Seed = Annotated[MaybeInteger, Parameter(help="Repeat the run that reported this seed.")]
+Workers = Annotated[MaybeInteger, Parameter(help="The number of threads; by default, every core.")]
+Sheet = Annotated[str | None, Parameter(help="The sheet to read, if a workbook has several.")]

@@ -1,0 +1,68 @@
+"""Printing results, for people or as JSON."""
+
+import json
+import math
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from fastcore._core.text import printable
+
+DEFECT = 1
+"""The exit status when a check finds a defect."""
+
+
+def report(as_json: bool, facts: Mapping[str, object], *lines: str) -> None:
+    """Print the facts as one JSON object, or else the lines."""
+    if as_json:
+        print(to_json(facts))
+    else:
+        say(*lines)
+
+
+def say(*lines: str) -> None:
+    """Print lines that may hold users' text."""
+    for line in lines:
+        print(printable(line))
+
+
+def digits(number: int) -> str:
+    """Spell an integer of any length. `str` is slow for long ones, and refuses the longest."""
+    if abs(number) < 10**1000:
+        return str(number)
+    import gmpy2
+
+    return str(gmpy2.digits(number))
+
+
+def to_json(value: object) -> str:
+    """Write strict JSON: integers of any length in full, and null for NaN and infinity."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        entries = (f"{json.dumps(str(key))}: {to_json(entry)}" for key, entry in value.items())
+        return f"{{{', '.join(entries)}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(to_json, value))}]"
+    if isinstance(value, float) and not math.isfinite(value):
+        return "null"
+    return digits(value) if type(value) is int else json.dumps(value)
+
+
+def print_json_with_array(facts: Mapping[str, object], name: str, array: Any) -> None:
+    """Print the facts and then an integer array, which may be too large to spell at once."""
+    print(to_json({**facts, name: []}).removesuffix("]}"), end="")
+    step = max(1, 2**16 * len(array) // array.size)
+    for start in range(0, len(array), step):
+        print(", " * (start > 0) + str(array[start : start + step].tolist())[1:-1], end="")
+    print("]}")
+
+
+def wants_progress() -> bool:
+    """Say whether a person is watching standard error."""
+    return sys.stderr.isatty()
+
+
+def counted(number: int, noun: str) -> str:
+    """Spell "1 card" or "2,000 cards"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"

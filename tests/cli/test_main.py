@@ -1,0 +1,125 @@
+import signal
+from pathlib import Path
+
+import pytest
+
+from fastcore.cli._options import parse_integer
+from tests.processes import python, start
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1e9", 10**9),
+        ("1E+23", 10**23),
+        ("2.5e1", 25),
+        ("10^18", 10**18),
+        ("10**18", 10**18),
+        ("2^63-1", 2**63 - 1),
+        ("1_000", 1000),
+        ("1,000,000", 10**6),
+        ("010", 10),
+        ("-3", -3),
+        ("7.0", 7),
+    ],
+)
+def test_numbers_are_parsed_exactly(text, value):
+    assert parse_integer(text) == value
+
+
+@pytest.mark.parametrize(
+    "text", ["", "1,5", "2.5", "1.000", "1e-3", "nan", "0x10", "5-3", "9^9^9", "10^10000000000"]
+)
+def test_other_text_is_no_number(text):
+    with pytest.raises(ValueError, match="expected"):
+        parse_integer(text)
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("josephus survivor 4x 3", "N: expected a whole number"),
+        ("josephus survivor -4 3", "n must be at least 1"),
+        ("josephus survivor 4", "K"),
+        ("josephus survivor 1e18 1e15", "raise --max-steps"),
+        ("plane build 6", "5 and 7"),
+        ("plane build 5 -o no/such/folder.txt", "no/such/folder.txt: No such file"),
+        ("plane check missing.txt", "missing.txt: No such file"),
+        ("plane check .", "directory"),
+        ("shuffle audit naive --alpha 2", "alpha"),
+        ("memory simulate 8 10 --seed -1", "--seed"),
+        ("memory expected 1e9", "limit"),
+        ("nonsense", "Unknown command"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(run, command, cause):
+    status, out, err = run(command)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+def test_demo(run):
+    outcome = run("demo")
+    assert (outcome.status, outcome.out.count("  ok\n")) == (0, 4)
+    assert "774011304974515843" in outcome.out
+    assert "12.3930" in outcome.out
+
+
+def test_the_demo_fails_when_an_engine_is_wrong(run, monkeypatch):
+    monkeypatch.setattr("fastcore.josephus.survivor", lambda n, k: 1)
+    outcome = run("demo --json")
+    assert outcome.status == 1
+    assert [check["ok"] for check in outcome.json["checks"]] == [False, True, True, True]
+
+
+def test_json_and_exit_status(run):
+    assert run("josephus order 6 5 --json").json["order"] == [5, 4, 6, 2, 3, 1]
+    assert run("plane build 2 --json").json["lines"][-1] == [4, 5, 6]
+    assert run("memory expected 8 --exact --json").json["fraction"] == "558242/45045"
+    assert run("memory simulate 1 1 --json").json["std"] is None
+    assert run("shuffle audit fisher-yates -n 5 --seed 1 --json").json["ok"]
+    assert run("shuffle audit naive -n 5").status == 1
+    assert run("plane build 3 -o p.txt").status == run("plane check p.txt").status == 0
+    Path("p.txt").write_text(Path("p.txt").read_text().replace("0 3 6 9", "0 3 6 6"))
+    outcome = run("plane check p.txt --json")
+    assert (outcome.status, outcome.json["witness"]) == (1, [0])
+
+
+def test_help_imports_no_engine():
+    code = "import sys, fastcore.cli as c; c.main(['--help']); print({'numba', 'numpy'} & {*sys.modules})"
+    assert python(code).endswith("set()")
+
+
+def test_a_closed_pipe_ends_quietly():
+    with start("-m", "fastcore.cli", "josephus", "order", "1e6", "3") as process:
+        process.stdout.read(10)
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+@pytest.mark.parametrize(
+    ("quick", "endless"),
+    [
+        ("memory simulate 8 10", "memory simulate 8 1e15"),
+        ("josephus survivor 41 3", "josephus survivor 1e18 1e15 --max-steps 1e18"),
+    ],
+)
+def test_ctrl_c_ends_endless_work(quick, endless):
+    code = f"""
+import signal, sys, threading
+from fastcore import cli
+signal.signal(signal.SIGINT, signal.default_int_handler)
+cli.main({quick.split()})
+threading.Timer(0.5, print, ["working"], dict(file=sys.stderr, flush=True)).start()
+sys.exit(cli.main({endless.split()}))
+"""
+    with start("-c", code) as process:
+        try:
+            assert process.stderr.readline() == "working\n"
+            process.send_signal(signal.SIGINT)
+            assert (process.communicate(timeout=60)[1], process.returncode) == (
+                "fastcore: interrupted\n",
+                130,
+            )
+        finally:
+            process.kill()
