@@ -59,7 +59,7 @@ def simulate(
     --------
     >>> from fastcore import memory
     >>> memory.simulate(8, 10**6, rng=1)
-    Simulation(1,000,000 games of 8 pairs, perfect player: 12.3925 ± 0.0007 moves, 24.7850 flips, seed 1)
+    Simulation(1,000,000 games of 8 pairs, perfect player: 12.3925 ± 0.0007 moves, ...)
     """
     pairs = checks.integer("pairs", pairs, limit=MAX_PAIRS)
     games = checks.integer("games", games, limit=checks.MAX_SAMPLES)

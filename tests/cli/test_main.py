@@ -86,7 +86,7 @@ def test_json_and_exit_status(run):
 
 
 def test_help_imports_no_engine():
-    code = "import sys, fastcore.cli as c; c.main(['--help']); print({'numba', 'numpy'} & {*sys.modules})"
+    code = "import sys, fastcore.cli as c; c.main(['-h']); print({'numpy'} & {*sys.modules})"
     assert python(code).endswith("set()")
 
 

@@ -1,0 +1,82 @@
+"""Fixtures that time fastcore against a baseline, and measure its memory."""
+
+import ctypes
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def c(tmp_path_factory):
+    """The C baselines, compiled for this processor."""
+    library = tmp_path_factory.mktemp("c") / "baselines.so"
+    sources = (Path(__file__).parent / "baselines").glob("*.c")
+    flags = "-O3", "-march=native", "-shared", "-fPIC"
+    subprocess.run(["cc", *flags, *sources, "-o", library], check=True)
+    functions = ctypes.CDLL(str(library))
+    number, pointer = ctypes.c_int64, ctypes.c_void_p
+    for name, result, arguments in [
+        ("simulate", ctypes.c_double, [number] * 2),
+        ("expected_moves", ctypes.c_double, [number]),
+        ("survivor", number, [number] * 2),
+        ("survivors", None, [number, pointer, pointer, pointer]),
+        ("order", None, [number, number, pointer]),
+    ]:
+        function = getattr(functions, name)
+        function.restype, function.argtypes = result, arguments
+    return functions
+
+
+@pytest.fixture
+def race(benchmark):
+    """Time `ours` and `theirs` in turn, after a round of warm-up whose results must `agree`."""
+
+    def race(work, ours, baseline, theirs, *, agree, target=None, per=None, rounds=7):
+        assert agree(ours(), theirs())
+        their_times = []
+
+        def time_theirs():
+            started = time.perf_counter()
+            theirs()
+            their_times.append(time.perf_counter() - started)
+
+        def run_ours():
+            ours()  # The result is freed at once, as theirs is.
+
+        benchmark.pedantic(run_ours, setup=time_theirs, rounds=rounds)
+        benchmark.extra_info.update(
+            work=work, baseline=baseline, baseline_time=min(their_times), target=target, per=per
+        )
+
+    return race
+
+
+@pytest.fixture
+def peak(benchmark):
+    """Run code in a fresh process, and record how far it raises the peak of resident memory."""
+
+    def peak(work, warm_up, code, *, limit):
+        script = f"""
+import resource, sys, numpy as np
+from fastcore import josephus, memory, planes, shuffles
+def peak():
+    unit = 1 if sys.platform == "darwin" else 1024
+    return unit * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+{warm_up}
+before = peak()
+{code}
+print(before, peak())
+"""
+        # A shell stands between, as a direct child would inherit this process's peak.
+        command = ["sh", "-c", '"$0" -c "$1"; exit $?', sys.executable]
+        subprocess.run([*command, script.replace(code, "")], check=True, capture_output=True)
+        done = benchmark.pedantic(
+            subprocess.run, ([*command, script],), {"check": True, "capture_output": True}
+        )
+        before, after = map(int, done.stdout.split())
+        benchmark.extra_info.update(work=work, growth=after - before, peak=after, limit=limit)
+
+    return peak
