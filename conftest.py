@@ -3,9 +3,12 @@
 import os
 from pathlib import Path
 
+import matplotlib
 import pytest
 from hypothesis import settings
 
+matplotlib.use("agg")
+matplotlib.rcParams["figure.max_open_warning"] = 0
 settings.register_profile("quick", deadline=None, derandomize=True, database=None, max_examples=60)
 settings.load_profile("quick")
 

@@ -105,7 +105,12 @@ def integers(name: str, values: Any, low: int | None = 1, high: int | None = Non
         integer(name, array.flat[np.argmin(whole)], None)
     elif array.dtype.kind == "O":
         if set(map(type, array.flat)) != {int}:
-            checked = [integer(name, value, None) for value in array.flat]
+            if array.ndim and any(
+                isinstance(v, list | tuple | np.ndarray) and np.ndim(v) for v in array.flat
+            ):
+                raise ValueError(f"{name} must be rectangular, but its rows differ in length")
+            also = "" if array.ndim else "or a list or array of them"
+            checked = [integer(name, value, None, also=also) for value in array.flat]
             array = np.array(checked, dtype=object).reshape(array.shape)
     elif array.dtype.kind not in "iu":
         raise TypeError(f"{name} must hold integers, not {array.dtype.name} values")
@@ -139,6 +144,12 @@ def choice(name: str, value: object, allowed: Collection[str]) -> str:
         return value
     error = ValueError if isinstance(value, str) else TypeError
     raise error(f"{name} must be one of {', '.join(map(repr, allowed))}, not {show(value)}")
+
+
+def function(name: str, value: object) -> None:
+    """Refuse what cannot be called."""
+    if not callable(value):
+        raise TypeError(f"{name} must be a function, not {show(value)}")
 
 
 def path(name: str, value: object) -> Path:

@@ -6,7 +6,12 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+_BYTES_AT_ONCE = 2**26
 
 
 @contextmanager
@@ -32,3 +37,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         if isinstance(error, OSError) and error.errno and error.filename in (None, str(side)):
             raise OSError(error.errno, error.strerror, str(path)) from None
         raise
+
+
+def write_array(path: Path, array: NDArray[Any]) -> None:
+    """Write a contiguous array as .npy, in parts so that Ctrl-C is heard."""
+    with replacing(path) as stream:
+        np.lib.format.write_array_header_1_0(
+            stream, np.lib.format.header_data_from_array_1_0(array)
+        )
+        data = array.data.cast("B")
+        for start in range(0, len(data), _BYTES_AT_ONCE):
+            stream.write(data[start : start + _BYTES_AT_ONCE])

@@ -1,11 +1,20 @@
 """``fastcore josephus``."""
 
-from typing import Annotated
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter
 
-from fastcore.cli._options import Integer, Json, MaybeInteger
-from fastcore.cli._output import digits, report
+from fastcore.cli._names import names_from
+from fastcore.cli._options import Integer, Json, MaybeInteger, Output, Plot
+from fastcore.cli._output import digits, print_json_with_array, report, say
+from fastcore.cli._pictures import check_folder, check_plot, save_plot
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from fastcore._core.jit import Array
 
 app = App(name="josephus", help="N people stand in a circle, and every K-th leaves.")
 
@@ -16,7 +25,11 @@ Start = Annotated[
 ]
 Base = Annotated[Integer, Parameter(help="The number of the first seat: 1 or 0.")]
 MaxSteps = Annotated[Integer, Parameter(help="Refuse work that would take more steps than this.")]
+
 _MAX_STEPS = 10**11
+_MAX_TRACED = 2_000
+_PLOTTED_SIZES = 5_000
+_SEATS_AT_ONCE = 2**16
 
 
 @app.command
@@ -28,21 +41,191 @@ def survivor(
     start: Start = None,
     base: Base = 1,
     max_steps: MaxSteps = _MAX_STEPS,
+    plot: Annotated[
+        Plot, Parameter(help="Draw the survivor of each size up to N, in this file.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Find the seat of the last person left."""
-    from fastcore import josephus
+    from fastcore import josephus, plots
+    from fastcore._core import checks
 
+    check_plot(plot)
     seat = josephus.survivor(n, k, start=start, base=base, max_steps=max_steps)
+
+    def draw() -> "Axes":
+        checks.integer("n, for --plot,", n, limit=10**300)
+        least = 1 if start is None else start + 1 - base
+        sizes = sorted(
+            {least + (n - least) * i // _PLOTTED_SIZES for i in range(_PLOTTED_SIZES + 1)}
+        )
+        seats = josephus.survivor(sizes, k, start=start, base=base, max_steps=max_steps)
+        ax = plots.survivors(sizes, seats)
+        ax.set_title(f"The survivor for k = {checks.show(k)}, with seats from {base}")
+        return ax
+
+    save_plot(plot, draw)
     facts = {"n": n, "k": k, "start": start, "base": base, "survivor": seat}
     report(json, facts, f"Seat {digits(seat)} survives (seats count from {base}).")
 
 
 @app.command
-def order(n: N, k: K, /, *, start: Start = None, base: Base = 1, json: Json = False) -> None:
-    """List every seat in the order of leaving, the survivor last."""
+def order(
+    n: N,
+    k: K,
+    /,
+    *,
+    start: Start = None,
+    base: Base = 1,
+    names: str | None = None,
+    trace: bool = False,
+    output: Output = None,
+    plot: Annotated[
+        Plot, Parameter(help="Draw the circle in this .png, .svg or .pdf file.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """List everyone in the order of leaving, the survivor last.
+
+    Parameters
+    ----------
+    names
+        A name for each seat: A,B,C or a file with a name a line.
+    trace
+        Print a line a step: who leaves, then who remains. For up to 2,000 people.
+    output
+        Write the order to this file instead: .npy for seats, otherwise text with one a line.
+    """
+    from fastcore import josephus, plots
+    from fastcore._core import checks
+    from fastcore.plots._josephus import MAX_CIRCLE
+
+    check_plot(plot)
+    check_folder(output)
+    checks.integer("n, for --plot," if plot else "n", n, limit=MAX_CIRCLE if plot else None)
+    checks.integer("n, for --trace,", n, limit=_MAX_TRACED if trace else None)
+    people = None if names is None else names_from("--names", names, n)
+    seats = josephus.order(n, k, start=start, base=base)
+    save_plot(plot, lambda: plots.elimination_circle(seats, names=people))
+
+    def name(seat: int) -> str:
+        return str(seat) if people is None else people[seat - base]
+
+    last = int(seats[-1])
+    facts: dict[str, object] = {"n": n, "k": k, "start": start, "base": base, "survivor": last}
+    numbering = f"seats count from {base}"
+    ending = f"{name(last)} survives, in seat {last}" if people else f"Seat {last} survives"
+    ending += f" ({numbering})."
+    if trace and json:
+        facts["trace"] = [{"leaves": a, "remain": b} for a, b in _steps(seats, name)]
+    elif trace:
+        for leaver, others in _steps(seats, name):
+            say(f"{leaver} leaves; remaining: {', '.join(others)}")
+    if output:
+        _write(seats, name, output)
+        report(json, {**facts, "file": str(output)}, f"Wrote the order to {output}. {ending}")
+    elif json:
+        facts |= {"names": list(map(name, seats))} if people else {}
+        print_json_with_array(facts, "order", seats)
+    elif trace:
+        say(ending)
+    elif people:
+        say(f"Order of leaving: {', '.join(map(name, seats))}", ending)
+    else:
+        print(f"Order of leaving ({numbering}):")
+        for i, part in enumerate(_parts(seats)):
+            print(" " * (i > 0) + " ".join(map(str, part)), end="")
+        print()
+
+
+def _steps(seats: "Array", name: Callable[[int], str]) -> Iterator[tuple[str, list[str]]]:
+    circle = {seat: name(seat) for seat in sorted(seats.tolist())}
+    for seat in seats[:-1].tolist():
+        yield circle.pop(seat), list(circle.values())
+
+
+def _parts(seats: "Array") -> Iterator[list[int]]:
+    return (seats[i : i + _SEATS_AT_ONCE].tolist() for i in range(0, len(seats), _SEATS_AT_ONCE))
+
+
+def _write(seats: "Array", name: Callable[[int], str], path: Path) -> None:
+    from fastcore._core import files, tables
+
+    if path.suffix.lower() == ".npy":
+        files.write_array(path, seats)
+    else:
+        tables.write_table(path, ([name(seat)] for part in _parts(seats) for seat in part))
+
+
+@app.command
+def eliminated(
+    n: N,
+    k: K,
+    j: Integer,
+    /,
+    *,
+    start: Start = None,
+    base: Base = 1,
+    max_steps: MaxSteps = _MAX_STEPS,
+    json: Json = False,
+) -> None:
+    """Find who leaves J-th.
+
+    Parameters
+    ----------
+    j
+        The place in the order of leaving, numbered like seats. -1 is the survivor.
+    """
     from fastcore import josephus
 
-    seats = josephus.order(n, k, start=start, base=base)
-    facts = {"n": n, "k": k, "start": start, "base": base, "order": seats}
-    report(json, facts, f"Order of leaving (seats count from {base}):", " ".join(map(str, seats)))
+    seat = josephus.eliminated(n, k, j, start=start, base=base, max_steps=max_steps)
+    index = j if j >= 0 else n + j + base
+    facts = {"n": n, "k": k, "start": start, "base": base, "j": j, "seat": seat}
+    report(json, facts, _leaves(n, seat, index, base))
+
+
+@app.command
+def index(
+    n: N,
+    k: K,
+    seat: Annotated[Integer, Parameter(help="The seat to follow.")],
+    /,
+    *,
+    start: Start = None,
+    base: Base = 1,
+    max_steps: MaxSteps = _MAX_STEPS,
+    json: Json = False,
+) -> None:
+    """Find when a seat leaves."""
+    from fastcore import josephus
+
+    place = josephus.elimination_index(n, k, seat, start=start, base=base, max_steps=max_steps)
+    facts = {"n": n, "k": k, "start": start, "base": base, "seat": seat, "index": place}
+    report(json, facts, _leaves(n, seat, place, base))
+
+
+def _leaves(n: int, seat: int, place: int, base: int) -> str:
+    return (
+        f"Seat {digits(seat)} is number {digits(place)} in the order of leaving"
+        f"{', so it survives' * (place - base == n - 1)} (both count from {base})."
+    )
+
+
+@app.command
+def least_k(
+    n: N,
+    seat: Annotated[Integer, Parameter(help="The seat to save.")],
+    /,
+    *,
+    k_min: Annotated[Integer, Parameter(help="The first K to try.")] = 1,
+    start: Start = None,
+    base: Base = 1,
+    max_steps: MaxSteps = _MAX_STEPS,
+    json: Json = False,
+) -> None:
+    """Find the least K that makes a seat the survivor."""
+    from fastcore import josephus
+
+    k = josephus.least_k(n, seat, k_min=k_min, start=start, base=base, max_steps=max_steps)
+    facts = {"n": n, "seat": seat, "k_min": k_min, "start": start, "base": base, "k": k}
+    report(json, facts, f"k = {digits(k)} saves seat {digits(seat)} (seats count from {base}).")

@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import CoercionError, Parameter, Token
@@ -56,3 +57,5 @@ Json = Annotated[bool, Parameter(help="Print the result as JSON.", show_default=
 Seed = Annotated[MaybeInteger, Parameter(help="Repeat the run that reported this seed.")]
 Workers = Annotated[MaybeInteger, Parameter(help="The number of threads; by default, every core.")]
 Sheet = Annotated[str | None, Parameter(help="The sheet to read, if a workbook has several.")]
+Output = Annotated[Path | None, Parameter(alias="-o")]
+Plot = Annotated[Path | None, Parameter(help="Also draw it, in this .png, .svg or .pdf file.")]

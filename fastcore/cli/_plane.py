@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from cyclopts import App, Parameter
+from cyclopts import App
 
-from fastcore.cli._options import Integer, Json, Seed, Sheet, Workers
+from fastcore.cli._options import Integer, Json, Output, Seed, Sheet, Workers
 from fastcore.cli._output import DEFECT, print_json_with_array, report, wants_progress
 
 app = App(name="plane", help="Build and check finite projective planes.")
@@ -17,7 +17,7 @@ def build(
     q: Integer,
     /,
     *,
-    output: Annotated[Path | None, Parameter(alias="-o")] = None,
+    output: Output = None,
     json: Json = False,
 ) -> None:
     """Build the plane over GF(Q): a line a row, with points from 0.
@@ -27,7 +27,7 @@ def build(
     q
         The order, a prime power.
     output
-        Write to this file (.txt, .csv or .tsv) instead of printing.
+        Write to this file (.txt, .csv, .tsv, .json or .xlsx) instead of printing.
     """
     from fastcore import planes
 
@@ -71,7 +71,7 @@ def check(
         plane, method=method, rng=seed, workers=workers, progress=wants_progress()
     )
     if not verdict:
-        text = f"{file} is not a plane: {verdict.reason} (both counted from 0)."
+        text = f"{file} is not a plane: {verdict.reason}. These count from 0, even if the file does not."
     elif verdict.method == "exact":
         text = f"{file} is {verdict.reason}, proved by comparing every pair of lines."
     else:
@@ -79,5 +79,5 @@ def check(
             f"{file} is {verdict.reason}, by a random check that errs with probability at most "
             f"{verdict.error_bound:.0e} (seed {verdict.seed})."
         )
-    report(json, {"order": plane.order, "affine": plane.affine, **asdict(verdict)}, text)
+    report(json, {"order": plane.order, "affine": plane.affine, "base": 0, **asdict(verdict)}, text)
     return 0 if verdict else DEFECT

@@ -64,6 +64,9 @@ def run_chunks(
     >>> sums
     [14, 126, 145]
     """
+    checks.function("task", task)
+    if fold is not None:
+        checks.function("fold", fold)
     total = checks.integer("total", total, 0)
     chunk = checks.integer("chunk", chunk)
     workers = check_workers(workers)

@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcore._core import checks, files, tables
+from fastcore._core import checks, tables
 from fastcore._core.jit import Array
 from fastcore._core.text import fault
 from fastcore.planes._input import MalformedError, lines_of
 from fastcore.planes._plane import MAX_POINT, Plane
 from fastcore.planes._shape import misfit, shape_of
 
-_SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _MAX_HEADER_ROWS = 2
 
 
@@ -58,7 +57,7 @@ def write_plane(plane: Plane, path: str | os.PathLike[str]) -> None:
     ----------
     plane : Plane
     path : str or Path
-        Points are separated by commas in ``.csv``, tabs in ``.tsv``, and otherwise spaces.
+        Its suffix chooses .csv, .tsv, .json or .xlsx; any other gives text with spaces.
 
     Examples
     --------
@@ -70,16 +69,14 @@ def write_plane(plane: Plane, path: str | os.PathLike[str]) -> None:
     """
     if not isinstance(plane, Plane):
         raise TypeError(f"plane must be a Plane, not {checks.show(plane)}")
-    path = checks.path("path", path)
-    separator = _SEPARATORS.get(path.suffix.lower(), " ")
-    with files.replacing(path) as stream:
-        for line in plane.lines:
-            stream.write(f"{separator.join(map(str, line.tolist()))}\n".encode())
+    tables.write_table(
+        checks.path("path", path), ([*map(str, line.tolist())] for line in plane.lines)
+    )
 
 
 def _numbers(table: tables.Table) -> Iterator[_Numbers]:
     """Yield the rows of numbers, less titles, comments and labels in words."""
-    rows = (row for row in table.rows() if not row.filled[0].startswith("#"))
+    rows = (row for row in table.rows() if not row.is_comment)
     for row in itertools.dropwhile(_is_title, rows):
         cells = _without_label(row.filled)
         if not ("".join(cells).isdecimal() and max(map(len, cells)) < 10):
@@ -140,9 +137,10 @@ def _readings(rows: list[Array]) -> Iterator[Array]:
     values = np.concatenate(rows)
     if (sizes == sizes[0]).all():
         table = values.reshape(len(rows), -1)
-        shape = shape_of(len(table), table.shape[1] - 1)
-        if shape and (np.diff(table[:, 0]) == 1).all() and table[:, 1:].max() <= shape.points:
-            yield table[:, 1:]
+        if table.shape[1] > 1 and (np.diff(table[:, 0]) == 1).all():
+            shape = shape_of(len(table), table.shape[1] - 1)
+            if table[:, 1:].max() <= (shape.points if shape else 1):
+                yield table[:, 1:]
         yield table
     ends = np.cumsum(sizes)
     for size in ends[1 : int(len(values) ** (1 / 3)) + 2].tolist():

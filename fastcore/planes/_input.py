@@ -25,9 +25,11 @@ def lines_of(plane: Any) -> Array:
         return plane.lines
     if hasattr(plane, "tocsr"):
         return _from_incidence(plane)
-    if isinstance(plane, list | tuple) and all(np.ndim(row) == 1 for row in plane):
+    if isinstance(plane, list | tuple):
+        plane = [list(row) if isinstance(row, set | frozenset) else row for row in plane]
+    if isinstance(plane, list) and all(np.ndim(row) == 1 for row in plane):
         _require_one_size(np.array([len(row) for row in plane], int))
-    elif not hasattr(plane, "__array__") and not isinstance(plane, list | tuple):
+    elif not hasattr(plane, "__array__") and not isinstance(plane, list):
         raise TypeError(
             "plane must be a Plane, a table of lines or an incidence matrix, "
             f"not {checks.show(plane)}"

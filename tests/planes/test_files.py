@@ -30,7 +30,7 @@ def test_other_peoples_planes_read_and_verify(shared):
     assert orders == [16, 9, 9, 9, 9, 25, 16]
 
 
-@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.tsv", "a"])
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.tsv", "a.json", "a.xlsx", "a"])
 def test_round_trip(name):
     planes.write_plane(PLANE, name)
     assert planes.read_plane(name) == PLANE
@@ -68,7 +68,10 @@ def test_ways_of_saving(content):
 
 
 def test_an_incidence_matrix():
-    assert (read(text(PLANE.incidence().toarray())).lines == np.sort(LINES)).all()
+    matrix = PLANE.incidence().toarray().tolist()
+    labelled = [["", *range(13)], *([i, *row] for i, row in enumerate(matrix))]
+    for content in text(matrix), text(labelled, ","):
+        assert (read(content).lines == np.sort(LINES)).all()
 
 
 @pytest.mark.parametrize(

@@ -96,6 +96,7 @@ def test_every_form_of_input():
     matrix = plane.incidence()
     for form in (
         plane.lines.tolist(),
+        list(map(set, plane.lines.tolist())),
         np.asfortranarray(plane.lines, np.uint8),
         plane.lines.astype(float),
         matrix,

@@ -4,7 +4,19 @@ It settles how a file was saved: its container, encoding and separator. What the
 which of them are titles or labels, is for the caller.
 """
 
-from fastcore._core.tables._cells import Row, is_running, whole_number
+from fastcore._core.tables._cells import Row, is_error_value, is_running, whole_number
+from fastcore._core.tables._names import read_names
 from fastcore._core.tables._open import Table, open_table, read_table
+from fastcore._core.tables._write import write_table
 
-__all__ = ["Row", "Table", "is_running", "open_table", "read_table", "whole_number"]
+__all__ = [
+    "Row",
+    "Table",
+    "is_error_value",
+    "is_running",
+    "open_table",
+    "read_names",
+    "read_table",
+    "whole_number",
+    "write_table",
+]

@@ -6,7 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 _WHOLE = re.compile(r"\+?(-?[0-9]{1,18})(?:\.0*|,0{1,2})?")
-_SCIENTIFIC = re.compile(r"-?[0-9][.,][0-9]+e\+0?[0-9]", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]+)?e\+0?[0-9]", re.IGNORECASE)
+FORMULA = re.compile(r"'*(?:[=+@]|-(?![0-9.]+$))")
+"""What a spreadsheet would run. In delimited text, one more apostrophe before it keeps it text."""
+
+_ERROR_VALUES = {"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 _LABEL = re.compile(r"(\D*)([0-9]{1,18})(?:\.0+)?(\D*)")
 
 
@@ -20,6 +24,16 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         """The cells that are not empty."""
         return [cell for cell in self.cells if cell]
+
+    @property
+    def is_comment(self) -> bool:
+        """Whether the row starts with ``#``, other than a spreadsheet's error value."""
+        return self.filled[0].startswith("#") and not is_error_value(self.filled[0])
+
+
+def is_error_value(cell: str) -> bool:
+    """Say whether a spreadsheet wrote this, such as ``#N/A``, in place of a value."""
+    return cell in _ERROR_VALUES
 
 
 def whole_number(cell: str) -> int | None:

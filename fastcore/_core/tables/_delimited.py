@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from fastcore._core.tables._cells import Row
+from fastcore._core.tables._cells import FORMULA, Row
 from fastcore._core.text import fault
 
 _NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
@@ -18,11 +18,11 @@ _GAP = re.compile(r"\s{2,}")
 class Delimited:
     """A parser for lines like those of a sample."""
 
-    def __init__(self, source: str, sample: list[str]) -> None:
+    def __init__(self, source: str, sample: list[str], spaces: bool) -> None:
         self.source = source
         declared = re.fullmatch(r'"?sep=([\t;|,])"?', sample[0])  # Excel's hint.
         self.hint = sample[0] if declared else None
-        self.separator = declared[1] if declared else guess_separator(sample)
+        self.separator = declared[1] if declared else guess_separator(sample, spaces)
         self.form = f"text separated by {_NAMES[self.separator]}"
 
     def rows(self, lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
@@ -30,7 +30,8 @@ class Delimited:
         for number, line in lines:
             try:
                 if line != self.hint:
-                    yield Row(number, split(line, self.separator))
+                    cells = split(line, self.separator)
+                    yield Row(number, list(map(_unmarked, cells)) if "'" in line else cells)
             except csv.Error as error:
                 cause = "a quote is never closed" if "end of data" in str(error) else str(error)
                 raise fault(self.source, number, cause) from None
@@ -39,8 +40,12 @@ class Delimited:
         """Nothing is held between lines."""
 
 
-def guess_separator(sample: list[str]) -> str:
-    """Choose the mark that most lines hold between cells; else spaces."""
+def _unmarked(cell: str) -> str:
+    return cell.removeprefix("'") if FORMULA.match(cell) else cell
+
+
+def guess_separator(sample: list[str], spaces: bool) -> str:
+    """Choose the mark that most lines hold between cells; else spaces, if they may separate."""
     bare = [_QUOTED.sub("x", line).strip(" ") for line in sample]
     for mark in "\t;|,":
         lines = [line for line in bare if line.strip(mark + " ")]
@@ -49,6 +54,8 @@ def guess_separator(sample: list[str]) -> str:
     for mark in "\t;|,":  # A matrix with few marks, or a single column and its padding.
         if all(mark in line for line in bare):
             return mark
+    if not spaces:
+        return "\t"
     # Names with spaces in them, set in columns: only the wide gaps give rows of one length.
     wide, narrow = (_commonest(len(split(line, gap)) for line in bare) for gap in ("  ", " "))
     return "  " if wide[0] > 2 and wide[1] > narrow[1] else " "

@@ -49,15 +49,20 @@ class Table:
 
 @contextmanager
 def open_table(
-    path: Path, *, encoding: str | None = None, sheet: str | None = None
+    path: Path, *, encoding: str | None = None, sheet: str | None = None, spaces: bool = True
 ) -> Iterator[Table]:
-    """Open a file as a table, whatever its name ends in."""
+    """Open a file as a table, whatever its name ends in. `spaces` lets spaces separate cells."""
     with path.open("rb") as stream:
-        yield read_table(stream, str(path), encoding=encoding, sheet=sheet)
+        yield read_table(stream, str(path), encoding=encoding, sheet=sheet, spaces=spaces)
 
 
 def read_table(
-    stream: BinaryIO, source: str, *, encoding: str | None = None, sheet: str | None = None
+    stream: BinaryIO,
+    source: str,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    spaces: bool = True,
 ) -> Table:
     """Start to read a table from a stream, which need not be seekable."""
     magic = stream.read(4)
@@ -68,15 +73,17 @@ def read_table(
     if magic == b"PK\x03\x04":
         whole = io.BytesIO(magic + stream.read(_MAX_DOCUMENT))
         name, rows = _workbook.sheet_rows(whole, source, sheet)
-        table = Table(source, f"the workbook's sheet {name!r}", _unpacked(list(_filled(rows))))
+        table = Table(
+            source, f"the workbook's sheet {name!r}", _unpacked(list(_filled(rows)), spaces)
+        )
     else:
-        table = _text_table(_text.blocks(stream, source, encoding, magic), source)
+        table = _text_table(_text.blocks(stream, source, encoding, magic), source, spaces)
     if not table.head:
         raise fault(source, None, "the file holds no rows")
     return table
 
 
-def _text_table(blocks: Iterator[str], source: str) -> Table:
+def _text_table(blocks: Iterator[str], source: str, spaces: bool) -> Table:
     start = ""
     for block in blocks:
         start += block
@@ -89,10 +96,10 @@ def _text_table(blocks: Iterator[str], source: str) -> Table:
     parser: Delimited | Lists | _json.JsonLines
     if _json.JsonLines.fit(sample):
         parser = _json.JsonLines(source)
-    elif _DOCUMENT.match(start):
+    elif _DOCUMENT.match("\n".join(sample[:9])):
         return _document(start, blocks, source)
     else:
-        parser = Lists(source) if Lists.fit(sample) else Delimited(source, sample)
+        parser = Lists(source) if Lists.fit(sample) else Delimited(source, sample, spaces)
     last = lines[-1][0]
 
     def rest() -> Iterator[tuple[int, str]]:
@@ -113,6 +120,7 @@ def _document(text: str, blocks: Iterator[str], source: str) -> Table:
             raise LimitError(
                 f"{source} is one document of over {_MAX_DOCUMENT >> 20} MiB; write a row a line"
             )
+    text = re.sub(r"(?m)^```.*", "", text)
     try:
         return Table(source, "JSON", list(_filled(_json.document_rows(text, source))))
     except FormatError as error:
@@ -124,16 +132,18 @@ def _document(text: str, blocks: Iterator[str], source: str) -> Table:
     return Table(source, parser.form, rows)
 
 
-def _unpacked(rows: list[Row]) -> list[Row]:
+def _unpacked(rows: list[Row], spaces: bool) -> list[Row]:
     """Split the cells of a sheet into which delimited text was pasted as one column."""
-    if not rows or any(len(row.filled) > 1 for row in rows):
+    if not rows or not spaces or any(len(row.filled) > 1 for row in rows):
         return rows
-    separator = guess_separator([row.filled[0] for row in rows])
+    separator = guess_separator([row.filled[0] for row in rows], spaces)
     return [Row(row.line, split(row.filled[0], separator)) for row in rows]
 
 
 def _numbered(block: str, first: int) -> Iterator[tuple[int, str]]:
-    return ((number, line) for number, line in enumerate(block.split("\n"), first) if line.strip())
+    """Number the lines, less those that are blank or a Markdown fence."""
+    lines = enumerate(block.split("\n"), first)
+    return ((number, line) for number, line in lines if line.strip() and line[:3] != "```")
 
 
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:

@@ -26,6 +26,8 @@ def blocks(stream: BinaryIO, source: str, encoding: str | None, start: bytes) ->
     """
     data = start + stream.read(_BLOCK)
     chosen = _guess_encoding(data) if encoding is None else _check_encoding(encoding)
+    if "\0" in data.decode(chosen, "replace"):
+        raise fault(source, None, "this is a binary file, not a table")
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(chosen)(), translate=True)
     held, line = "", 1
     while True:
@@ -34,8 +36,6 @@ def blocks(stream: BinaryIO, source: str, encoding: str | None, start: bytes) ->
         except UnicodeError as error:
             line += data[: getattr(error, "start", 0)].count(b"\n")
             raise fault(source, line, f"this is not {chosen} text; save it as UTF-8") from None
-        if "\0" in held:
-            raise fault(source, None, "this is a binary file, not a table")
         if line == 1:
             held = held.removeprefix("\ufeff")
         if not data:

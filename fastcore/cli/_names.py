@@ -1,0 +1,21 @@
+"""Lists of names, typed with commas or kept in a file."""
+
+import os
+from pathlib import Path
+
+
+def names_from(option: str, text: str, count: int | None = None) -> list[str]:
+    """Return the names that an option gives; there must be `count` of them, if that is known."""
+    from fastcore._core import tables
+
+    if os.path.isfile(text) or text == "/dev/stdin":  # noqa: PTH113 (Path raises on a long list.)
+        names, source = tables.read_names(Path(text)), text
+    elif "," in text or count == 1:
+        names, source = [name.strip() for name in text.split(",")], option
+        if "" in names:
+            raise ValueError(f"{option} has an empty name, number {names.index('') + 1}")
+    else:
+        raise ValueError(f"{option} must be a file or names with commas; there is no file {text}")
+    if count is not None and len(names) != count:
+        raise ValueError(f"{source} has {len(names):,} names, and {count:,} are needed")
+    return names

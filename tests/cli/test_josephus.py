@@ -1,0 +1,110 @@
+import json
+from pathlib import Path
+
+import gmpy2
+import numpy as np
+import pytest
+
+from tests.naive import josephus as naive
+
+
+def test_trace_shows_the_circle_at_each_step(run):
+    steps = run("josephus order 5 2 --names A,B,C,D,E --trace --json").json
+    assert [(step["leaves"], "".join(step["remain"])) for step in steps["trace"]] == [
+        ("B", "ACDE"),
+        ("D", "ACE"),
+        ("A", "CE"),
+        ("E", "C"),
+    ]
+    assert steps["names"] == list("BDAEC")
+
+
+@pytest.mark.parametrize("base", [0, 1])
+def test_every_command_takes_start_and_base_and_says_so(run, base):
+    gone = naive.order(9, 4, 3, base)
+    for command, key, expected in [
+        ("survivor 9 4", "survivor", gone[-1]),
+        ("order 9 4", "order", gone),
+        ("eliminated 9 4 2", "seat", gone[2 - base]),
+        ("eliminated 9 4 -3", "seat", gone[-3]),
+        (f"index 9 4 {gone[5]}", "index", 5 + base),
+        (f"least-k 9 {gone[-1]} --k-min 4", "k", 4),
+    ]:
+        command = f"josephus {command} --start 3 --base {base}"
+        assert run(f"{command} --json").json[key] == expected
+        assert f"count from {base}" in run(command).out
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Ada Lovelace\nBo\nCé, Jr.\n",
+        'Name\r\nAda Lovelace\r\n\r\nBo\r\n"Cé, Jr."',
+        "id;name\n1;Ada Lovelace\n2;Bo\n3;Cé, Jr.\n",
+        'Ada Lovelace, Bo, "Cé, Jr."',
+        json.dumps(["Ada Lovelace", "Bo", "Cé, Jr."]),
+        json.dumps(["Ada Lovelace", "Bo", "Cé, Jr."], indent=1),
+    ],
+)
+def test_a_file_of_names(run, content):
+    Path("names").write_text(content, encoding="utf-16")
+    assert run("josephus order 3 2 --names names --json").json["names"] == [
+        "Bo",
+        "Ada Lovelace",
+        "Cé, Jr.",
+    ]
+
+
+def test_names_stay_text(run):
+    out = run("josephus order 3 1 --names '[red],=1+1,\x1b[2J' --trace -o out.csv").out
+    assert "[red] leaves; remaining: =1+1, \\x1b[2J" in out
+    assert Path("out.csv").read_text().splitlines()[1] == "'=1+1"
+
+
+def test_long_orders_print_and_save(run):
+    expected = naive.order(70_000, 3)
+    assert run("josephus order 70000 3").out.splitlines()[1] == " ".join(map(str, expected))
+    assert run("josephus order 70000 3 --json").json["order"] == expected
+    assert (
+        run("josephus order 70000 3 -o a.npy").status
+        == run("josephus order 7e4 3 -o a").status
+        == 0
+    )
+    assert np.load("a.npy").tolist() == np.loadtxt("a").tolist() == expected
+
+
+def test_answers_of_any_length_print(run):
+    expected = gmpy2.digits(2 * (10**9000 - 2 ** ((10**9000).bit_length() - 1)) + 1)
+    assert run("josephus survivor 10^9000 2").out.split()[1] == expected
+    assert f'"survivor": {expected}}}' in run("josephus survivor 10^9000 2 --json").out
+    assert run(f"josephus index 10^9000 2 {expected}").out.endswith(
+        "survives (both count from 1).\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "start"),
+    [("order 41 3 --plot a.png", b"\x89PNG"), ("survivor 1e30 3 --start 5 --plot a.pdf", b"%PDF")],
+)
+def test_plots(run, command, start):
+    assert run(f"josephus {command}").status == 0
+    assert Path(command.split()[-1]).read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("order 4 2 --names A,B,C", "3 names, and 4 are needed"),
+        ("order 3 2 --names A,,C", "empty name"),
+        ("order 3 2 --names absent.txt", "no file absent.txt"),
+        ("order 1e9 2 --trace", "--trace"),
+        ("order 1e9 2 --plot a.png", "--plot"),
+        ("order 5 2 --plot a.doc", ".png"),
+        ("order 5 2 -o absent/a.npy", "no folder absent"),
+        ("eliminated 5 2 0", "j must be from 1 to 5"),
+    ],
+)
+def test_bad_input(run, command, cause):
+    outcome = run(f"josephus {command}")
+    assert (outcome.status, outcome.out, list(Path().iterdir())) == (2, "", [])
+    assert cause in outcome.err
