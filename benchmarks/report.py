@@ -31,6 +31,10 @@ def memory_row(seconds, *, work, growth, peak, limit):
     return work, f"{growth / 1e6:,.0f} MB", goal, f"{peak / 1e6:,.0f} MB", f"{seconds:.1f} s"
 
 
+def other_row(*, work, figure, target, met):
+    return work, figure, target + ("" if met else " **missed**")
+
+
 def table(header, rows):
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
@@ -39,6 +43,7 @@ def tables(results):
     runs = [(run["stats"]["min"], run["extra_info"]) for run in results["benchmarks"]]
     speed = [speed_row(seconds, **info) for seconds, info in runs if "baseline" in info]
     memory = [memory_row(seconds, **info) for seconds, info in runs if "growth" in info]
+    other = [other_row(**info) for _, info in runs if "figure" in info]
     machine = results["machine_info"]
     cpu = machine["cpu"]
     vectors = next((name for name in ("avx512f", "avx2", "asimd") if name in cpu["flags"]), "")
@@ -51,6 +56,7 @@ def tables(results):
             table(
                 ["Work", "Peak memory rises by", "Target", "Process peak", "Process time"], memory
             ),
+            table(["Work", "Measured", "Target"], other),
         ]
     )
 

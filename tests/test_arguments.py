@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fastcore import josephus, memory, planes, shuffles
+from fastcore import decks, josephus, memory, planes, shuffles
 from fastcore.errors import LimitError
 
 FANO = [[i, (i + 1) % 7, (i + 3) % 7] for i in range(7)]
@@ -15,6 +15,11 @@ CALLS = {
     josephus.least_k: {"n": 5, "seat": 1, "k_min": 1, "start": 1, "base": 1, "max_steps": 9999},
     josephus.fixed_points: {"k": 2, "limit": 9, "max_steps": 99},
     planes.projective_plane: {"q": 2, "workers": 1},
+    planes.affine_plane: {"q": 2, "workers": 1},
+    planes.exists: {"n": 2},
+    planes.greedy_lines: {"n": 2},
+    decks.make_deck: {"symbols_per_card": 3, "n_cards": 2, "rng": 1},
+    decks.missing_cards: {"deck": FANO, "budget": 99},
     planes.verify: {"plane": FANO, "method": "auto", "rng": 1, "workers": 1},
     shuffles.permutations: {"n": 3, "count": 2, "method": "naive", "dtype": int, "rng": 1},
     shuffles.audit: {"source": "naive", "n": 3, "samples": 999, "alpha": 0.1, "workers": 1},
@@ -36,7 +41,7 @@ def test_bad_values_are_refused_by_name(function, name):
     function(**good)
     bad = [-7, 2.5, float("nan"), float("inf"), True, np.True_, "3", 3j, -(10**5000)]
     bad += [] if name in MAY_BE_ZERO else [0]
-    if "josephus" not in function.__module__ or name not in ANY_SIZE:
+    if name != "budget" and ("josephus" not in function.__module__ or name not in ANY_SIZE):
         bad += [10**18 + 1] * (name != "rng") + [10**5000, 1e300]
     for value in bad:
         with pytest.raises((TypeError, ValueError), match=rf"\b{name}\b"):

@@ -4,7 +4,7 @@ import math
 import numbers
 import os
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -120,6 +120,18 @@ def integers(name: str, values: Any, low: int | None = 1, high: int | None = Non
     if least >= -INT64_MAX and integer(name, array.max(), low, high) <= INT64_MAX:
         return array.astype(np.int64, copy=False)
     return array.astype(object)
+
+
+def common_shape(arrays: Mapping[str, NDArray[Any]], bytes_each: int) -> tuple[int, ...]:
+    """Return the shape that arguments broadcast to, if that much work fits in memory."""
+    try:
+        shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
+    except ValueError:
+        shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
+        raise ValueError(f"the shapes do not broadcast together: {shapes}") from None
+    work = f"broadcasting {' and '.join(arrays)} to shape {shape}"
+    memory(work, bytes_each * math.prod(shape), "ask for it in parts")
+    return shape
 
 
 def probability(name: str, value: object) -> float:

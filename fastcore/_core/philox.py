@@ -25,6 +25,8 @@ STREAM = 1
 DEALING = 0
 TIE_BREAKING = 1
 VERIFYING = 2
+MAKING_DECKS = 3
+LAYING_OUT = 4
 CHOOSING = 256  # Plus the player's seat.
 
 Rng: TypeAlias = int | np.integer | np.random.Generator | None
@@ -97,6 +99,18 @@ def words_of_sample(seed: int, sample: int, purpose: int, out: Array) -> None:
 def word_buffer(words: int) -> Array:
     """Allocate room for `words_of_sample` to write at least this many words."""
     return np.empty((4, -(-words // WORDS_AT_ONCE) * _LANES), np.uint32)
+
+
+def long_words(seed: int, sample: int, purpose: int, count: int) -> Array:
+    """Return a sample's first words in pairs, as uint64 with the low half first."""
+    words = word_buffer(2 * count)
+    words_of_sample(uint64(seed), sample, purpose, words)
+    return np.ascontiguousarray(words.T).view(np.uint64).ravel()[:count]
+
+
+def uniforms(seed: int, sample: int, purpose: int, count: int) -> Array:
+    """Return floats from 0 up to 1."""
+    return np.asarray((long_words(seed, sample, purpose, count) >> 11) / 2**53)
 
 
 @kernel

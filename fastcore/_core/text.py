@@ -1,5 +1,7 @@
 """Wording for messages, which may hold users' text."""
 
+from collections.abc import Iterable
+
 from fastcore.errors import FormatError
 
 
@@ -19,3 +21,14 @@ def printable(text: str) -> str:
 def chance(pvalue: float) -> str:
     """Spell a p-value, which may have underflowed to 0."""
     return f"p = {pvalue:.2g}" if pvalue > 1e-300 else "p < 1e-300"
+
+
+def counted(number: int, noun: str) -> str:
+    """Spell "1 card" or "2,000 cards"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(names: Iterable[object], most: int = 8) -> str:
+    """Join names with commas, summarizing a long list."""
+    every = list(map(str, names))
+    return ", ".join(every[:most]) + f" and {len(every) - most:,} more" * (len(every) > most)

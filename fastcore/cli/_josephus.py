@@ -60,8 +60,9 @@ def survivor(
             {least + (n - least) * i // _PLOTTED_SIZES for i in range(_PLOTTED_SIZES + 1)}
         )
         seats = josephus.survivor(sizes, k, start=start, base=base, max_steps=max_steps)
+        counting = "" if start is None else f", counting from seat {checks.show(start)}"
         ax = plots.survivors(sizes, seats)
-        ax.set_title(f"The survivor for k = {checks.show(k)}, with seats from {base}")
+        ax.set_title(f"The survivor for k = {checks.show(k)}, with seats from {base}{counting}")
         return ax
 
     save_plot(plot, draw)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from cyclopts import App, CoercionError, CycloptsError, Parameter
 
 from fastcore._core.text import printable
-from fastcore.cli import _demo, _josephus, _memory, _plane, _shuffle
+from fastcore.cli import _deck, _demo, _josephus, _memory, _plane, _shuffle
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -34,7 +34,7 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 app.command(_demo.demo)
-for _group in _josephus, _plane, _shuffle, _memory:
+for _group in _josephus, _plane, _deck, _shuffle, _memory:
     app.command(_group.app)
 
 

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
+from fastcore._core.text import counted
 from fastcore.cli._options import Integer, Json, Seed, Workers
-from fastcore.cli._output import counted, report, wants_progress
+from fastcore.cli._output import report, wants_progress
 
 app = App(name="memory", help="The game of Memory. A move is one turn of two flips.")
 

@@ -58,4 +58,4 @@ Seed = Annotated[MaybeInteger, Parameter(help="Repeat the run that reported this
 Workers = Annotated[MaybeInteger, Parameter(help="The number of threads; by default, every core.")]
 Sheet = Annotated[str | None, Parameter(help="The sheet to read, if a workbook has several.")]
 Output = Annotated[Path | None, Parameter(alias="-o")]
-Plot = Annotated[Path | None, Parameter(help="Also draw it, in this .png, .svg or .pdf file.")]
+Plot = Annotated[Path | None, Parameter(metavar="FILE")]

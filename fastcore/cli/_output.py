@@ -61,8 +61,3 @@ def print_json_with_array(facts: Mapping[str, object], name: str, array: Any) ->
 def wants_progress() -> bool:
     """Say whether a person is watching standard error."""
     return sys.stderr.isatty()
-
-
-def counted(number: int, noun: str) -> str:
-    """Spell "1 card" or "2,000 cards"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"

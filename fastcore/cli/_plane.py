@@ -2,14 +2,25 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from cyclopts import App
+from cyclopts import App, Parameter
 
-from fastcore.cli._options import Integer, Json, Output, Seed, Sheet, Workers
+from fastcore.cli._options import Integer, Json, Output, Plot, Seed, Sheet, Workers
 from fastcore.cli._output import DEFECT, print_json_with_array, report, wants_progress
+from fastcore.cli._pictures import check_folder, check_plot, save_plot
 
-app = App(name="plane", help="Build and check finite projective planes.")
+app = App(name="plane", help="Build and check finite projective and affine planes.")
+
+
+@app.command
+def exists(n: Annotated[Integer, Parameter(help="The order.")], /, *, json: Json = False) -> None:
+    """Say whether a plane of order N exists, and why."""
+    from fastcore import planes
+
+    found = planes.exists(n)
+    answer = {True: "Yes", False: "No", None: "Nobody knows"}[found.answer]
+    report(json, asdict(found), f"{answer}: {found.reason}.")
 
 
 @app.command
@@ -17,7 +28,10 @@ def build(
     q: Integer,
     /,
     *,
+    affine: bool = False,
     output: Output = None,
+    plot: Plot = None,
+    plot_matrix: Plot = None,
     json: Json = False,
 ) -> None:
     """Build the plane over GF(Q): a line a row, with points from 0.
@@ -26,12 +40,23 @@ def build(
     ----------
     q
         The order, a prime power.
+    affine
+        Build the affine plane rather than the projective one.
     output
-        Write to this file (.txt, .csv, .tsv, .json or .xlsx) instead of printing.
+        Write to this file instead of printing: .txt, .csv, .tsv, .json, .xlsx, .npy, .mtx or .npz.
+    plot
+        Draw its points and lines, up to order 5, in this .png, .svg or .pdf file.
+    plot_matrix
+        Draw its incidence matrix, up to order 47, in such a file.
     """
-    from fastcore import planes
+    from fastcore import planes, plots
 
-    plane = planes.projective_plane(q)
+    check_folder(output)
+    check_plot(plot)
+    check_plot(plot_matrix)
+    plane = planes.affine_plane(q) if affine else planes.projective_plane(q)
+    save_plot(plot, lambda: plots.points_and_lines(plane))
+    save_plot(plot_matrix, lambda: plots.incidence(plane))
     facts = {"order": q, "affine": plane.affine, "points": plane.n_points}
     if output:
         planes.write_plane(plane, output)
@@ -39,7 +64,7 @@ def build(
         report(json, {**facts, "file": str(output)}, wrote)
     elif json:
         print_json_with_array(facts, "lines", plane.lines)
-    else:
+    elif not (plot or plot_matrix):
         for line in plane.lines:
             print(*line.tolist())
 
@@ -71,7 +96,7 @@ def check(
         plane, method=method, rng=seed, workers=workers, progress=wants_progress()
     )
     if not verdict:
-        text = f"{file} is not a plane: {verdict.reason}. These count from 0, even if the file does not."
+        text = f"{file} is not a plane: {verdict.reason}, counting both from 0."
     elif verdict.method == "exact":
         text = f"{file} is {verdict.reason}, proved by comparing every pair of lines."
     else:

@@ -3,6 +3,7 @@
 Arguments are flat arrays of equal length, of int64 or of Python integers.
 """
 
+import itertools
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -73,16 +74,29 @@ def cost(n: int, k: int, size: int) -> int:
 
 
 def _huge_places(n: Array, k: Array, size: Array, max_steps: int, workers: int | None) -> Array:
-    """Answer the huge queries one by one, and the others together."""
+    """Answer the huge queries in the interpreter, and the others together."""
     is_huge = (n > checks.INT64_MAX) | (k > checks.INT64_MAX)
-    huge = list(zip(*(array[is_huge].tolist() for array in (n, k, size)), strict=True))
-    steps = np.array([cost(*query) for query in huge], object)
-    _require(steps, n[is_huge], k[is_huge], max_steps)
+    walks = sorted(
+        zip(*(array[is_huge].tolist() for array in (k, size, n, np.arange(len(n)))), strict=True)
+    )
+    # Below k people a walk passes every size, so a query can go on from the one before.
+    goes_on = [False, *(a[:2] == b[:2] and b[2] <= b[0] for a, b in itertools.pairwise(walks))]
+    starts = [walks[i - 1][2] if goes_on[i] else walk[1] for i, walk in enumerate(walks)]
+    steps = [cost(walk[2], walk[0], start) for walk, start in zip(walks, starts, strict=True)]
+    order = [walk[3] for walk in walks]
+    _require(np.array(steps, object), n[order], k[order], max_steps)
     result = np.empty(len(n), object)
     if not is_huge.all():
         n, k, size = (array[~is_huge].astype(np.int64) for array in (n, k, size))
         result[~is_huge] = places(n, k, size, max_steps, workers)
-    result[is_huge] = np.array([place(a, b, c, max_steps) for a, b, c in huge], object)
+    found = 0
+    for (step, _, people, i), start, resumes in zip(walks, starts, goes_on, strict=False):
+        found = (
+            _huge.grow(people, step, start, found)
+            if resumes
+            else place(people, step, start, max_steps)
+        )
+        result[i] = found
     return result
 
 

@@ -35,11 +35,9 @@ def order(
     """
     n, k, base = checks.integer("n", n), checks.integer("k", k), check_base(base)
     first = offset_of("start", start, n, base)
-    instead = "eliminated gives any part of the order"
-    checks.memory(f"the order for n={checks.show(n)}", 2 * n, instead)
-    dtype = checks.integer_dtype(dtype, n - 1 + base)
-    checks.memory(f"the order for n={checks.show(n)}", n * dtype.itemsize * 3 // 2, instead)
-    seats = np.empty(n, dtype)
+    size = n * checks.number_dtype(dtype, "iu").itemsize * 3 // 2
+    checks.memory(f"the order for n={checks.show(n)}", size, "eliminated gives any part of it")
+    seats = np.empty(n, checks.integer_dtype(dtype, n - 1 + base))
     method = _laps if k <= _laps.MAX_K and n >= _laps.MIN_N else _tree
     method.fill(k, first, base, seats)
     return seats

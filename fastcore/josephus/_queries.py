@@ -173,9 +173,10 @@ def _places(circles: Circles, remaining: Array, max_steps: int, workers: int) ->
 def _whole_order(circles: Circles, remaining: Array, max_steps: int) -> Array | None:
     """Return the order of leaving, if many queries share one circle and that is less work."""
     n, k = circles.n, circles.k
-    if len(n) < 2 or n.strides != (0,) or k.strides != (0,) or circles.is_huge:
+    if len(n) < 2 or n.strides != (0,) or k.strides != (0,) or n[0] > _MAX_ORDERED:
         return None
     cost = _ORDER_STEPS_A_SEAT * int(n[0]) + 10**5
-    if n[0] > _MAX_ORDERED or cost > min(max_steps, float(_cost.steps(n, k, remaining).sum())):
+    step = min(k[0], n[0])  # A longer one costs as much.
+    if cost > min(max_steps, float(_cost.steps(n, step, remaining).sum())):
         return None
     return order(n[0], k[0], base=0, dtype=np.int32)

@@ -47,14 +47,8 @@ class Circles(NamedTuple):
         if start is not None:
             other = {"start": start, **other}
         given |= {name: checks.integers(name, values, None) for name, values in other.items()}
-        try:
-            shape = np.broadcast_shapes(*(array.shape for array in given.values()))
-        except ValueError:
-            shapes = ", ".join(f"{name} {array.shape}" for name, array in given.items())
-            raise ValueError(f"the shapes do not broadcast together: {shapes}") from None
-        queries = np.prod(shape, dtype=object)
-        room = 24 if given["k"].size == 1 and len(given) == 2 else 120
-        checks.memory(f"n and k of shape {shape}", room * queries, "ask for it in parts")
+        by_table = given["k"].size == 1 and len(given) == 2
+        shape = checks.common_shape(given, 24 if by_table else 120)
         flat = {name: _flatten(array, shape) for name, array in given.items()}
         circles = cls(shape, base, flat["n"], flat["k"], None, [*flat.values()][-1])
         if start is None:

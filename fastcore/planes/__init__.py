@@ -1,8 +1,21 @@
-"""Finite projective and affine planes: construction over GF(q), verification and files."""
+"""Finite projective and affine planes: construction over GF(q), geometry, checks and files."""
 
-from fastcore.planes._build import projective_plane
+from fastcore.planes._build import affine_plane, projective_plane
+from fastcore.planes._existence import Existence, exists
 from fastcore.planes._files import read_plane, write_plane
+from fastcore.planes._greedy import greedy_lines
 from fastcore.planes._plane import Plane
 from fastcore.planes._verify import Verdict, verify
 
-__all__ = ["Plane", "Verdict", "projective_plane", "read_plane", "verify", "write_plane"]
+__all__ = [
+    "Existence",
+    "Plane",
+    "Verdict",
+    "affine_plane",
+    "exists",
+    "greedy_lines",
+    "projective_plane",
+    "read_plane",
+    "verify",
+    "write_plane",
+]

@@ -10,6 +10,7 @@ import numpy as np
 from fastcore._core import checks, simd
 from fastcore._core.jit import Array, kernel
 from fastcore.montecarlo import run_chunks
+from fastcore.planes._algebra import Algebra
 from fastcore.planes._field import Field, field, nearest_prime_powers, prime_power
 from fastcore.planes._plane import Plane
 from fastcore.planes._shape import Shape
@@ -43,7 +44,30 @@ def projective_plane(q: int, *, workers: int | None = None) -> Plane:
     _fill_finite_part(gf, lines, workers)
     lines[q * q : -1, q] = q * q + q
     lines[-1] = q * q + np.arange(q + 1)
-    return Plane._adopt(lines)
+    return Plane._adopt(lines, Algebra(gf))
+
+
+def affine_plane(q: int, *, workers: int | None = None) -> Plane:
+    """Build AG(2, q): `projective_plane` without its last line and the points on it.
+
+    Parameters
+    ----------
+    q : int
+        The order, a prime power.
+    workers : int, optional
+        The number of threads; by default, every core.
+
+    Examples
+    --------
+    >>> from fastcore import planes
+    >>> plane = planes.affine_plane(2)
+    >>> plane.lines[plane.parallel_classes].tolist()
+    [[[0, 2], [1, 3]], [[0, 3], [1, 2]], [[0, 1], [2, 3]]]
+    """
+    gf = _field_of_order(q)
+    lines = np.empty((gf.q * (gf.q + 1), gf.q), np.int32)
+    _fill_finite_part(gf, lines, workers)
+    return Plane._adopt(lines, Algebra(gf))
 
 
 def _field_of_order(q: int) -> Field:

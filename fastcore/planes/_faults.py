@@ -126,9 +126,7 @@ def clash_at_random(
     If the lines are no plane, some two points lie on no line together. That entry of
     AᵀA - qI - J is -1, which is odd, so exactly one value in 2**64 of its factor hides it.
     """
-    words = philox.word_buffer(2 * shape.points)
-    philox.words_of_sample(uint64(seed), 0, philox.VERIFYING, words)
-    x = np.ascontiguousarray(words.T).view(np.uint64).ravel()[: shape.points]
+    x = philox.long_words(seed, 0, philox.VERIFYING, shape.points)
     y = np.zeros_like(x)
     chunk = max(1, 4 * _CELLS_A_CHUNK // shape.line_size)
     run_chunks(

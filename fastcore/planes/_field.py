@@ -31,6 +31,14 @@ class Field(NamedTuple):
         """Add elementwise: digit by digit, with no carry."""
         return _add(a, b, self.p, self.degree)
 
+    def negative(self, a: Array) -> Array:
+        """Negate elementwise. The number p - 1 is the element -1."""
+        return self.multiply(a, np.array(self.p - 1))
+
+    def divide(self, a: Array, b: Array) -> Array:
+        """Divide elementwise. Where `b` is zero the result means nothing."""
+        return self.multiply(a, self.powers[-self.logs[b]])
+
     def multiply(self, a: Array, b: Array) -> Array:
         """Multiply elementwise."""
         twice = np.tile(self.powers, 2)

@@ -11,9 +11,10 @@ import numpy as np
 from fastcore._core import checks, tables
 from fastcore._core.jit import Array
 from fastcore._core.text import fault
+from fastcore.planes import _matrix_files
 from fastcore.planes._input import MalformedError, lines_of
-from fastcore.planes._plane import MAX_POINT, Plane
-from fastcore.planes._shape import misfit, shape_of
+from fastcore.planes._plane import Plane
+from fastcore.planes._shape import MAX_POINT, misfit, shape_of
 
 _MAX_HEADER_ROWS = 2
 
@@ -31,6 +32,7 @@ def read_plane(path: str | os.PathLike[str], *, sheet: str | None = None) -> Pla
     path : str or Path
         A table with a line of the plane on each row, its points numbered from 0 or from 1, or a
         0/1 incidence matrix. Rows may wrap, and may have titles, a header and running labels.
+        Also Matrix Market, SciPy's ``.npz`` and NumPy's ``.npy``.
     sheet : str, optional
         The sheet to read, if a workbook has several tables.
 
@@ -43,9 +45,10 @@ def read_plane(path: str | os.PathLike[str], *, sheet: str | None = None) -> Pla
     """
     path = checks.path("path", path)
     checks.memory(f"reading {path}", 2 * path.stat().st_size)
-    with tables.open_table(path, sheet=sheet) as table:
-        lines = _lines(list(_numbers(table)), table.source)
-    if 0 not in lines and len(lines) > 1:
+    if (lines := _matrix_files.read(path)) is None:
+        with tables.open_table(path, sheet=sheet) as table:
+            lines = _lines(list(_numbers(table)), table.source)
+    if lines.min() > 0:
         lines -= 1
     return Plane._adopt(lines)
 
@@ -57,7 +60,8 @@ def write_plane(plane: Plane, path: str | os.PathLike[str]) -> None:
     ----------
     plane : Plane
     path : str or Path
-        Its suffix chooses .csv, .tsv, .json or .xlsx; any other gives text with spaces.
+        Its suffix chooses .csv, .tsv, .json, .xlsx or .npy, or for the incidence matrix .mtx or
+        .npz; any other gives text with spaces.
 
     Examples
     --------
@@ -69,9 +73,11 @@ def write_plane(plane: Plane, path: str | os.PathLike[str]) -> None:
     """
     if not isinstance(plane, Plane):
         raise TypeError(f"plane must be a Plane, not {checks.show(plane)}")
-    tables.write_table(
-        checks.path("path", path), ([*map(str, line.tolist())] for line in plane.lines)
-    )
+    path = checks.path("path", path)
+    if path.suffix.lower() in _matrix_files.SUFFIXES:
+        _matrix_files.write(plane, path)
+    else:
+        tables.write_table(path, ([*map(str, line.tolist())] for line in plane.lines))
 
 
 def _numbers(table: tables.Table) -> Iterator[_Numbers]:

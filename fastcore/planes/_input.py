@@ -7,8 +7,7 @@ import numpy as np
 
 from fastcore._core import checks
 from fastcore._core.jit import Array
-from fastcore.planes._plane import MAX_POINT, Plane
-from fastcore.planes._shape import shape_of
+from fastcore.planes._shape import MAX_POINT, shape_of
 
 
 class MalformedError(Exception):
@@ -21,8 +20,7 @@ class MalformedError(Exception):
 
 def lines_of(plane: Any) -> Array:
     """Return a line a row, in the integer type given."""
-    if isinstance(plane, Plane):
-        return plane.lines
+    plane = getattr(plane, "lines", plane)
     if hasattr(plane, "tocsr"):
         return _from_incidence(plane)
     if isinstance(plane, list | tuple):

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+MAX_POINT = 2**31 - 1
+
 
 class Shape(NamedTuple):
     """The order and kind of a plane, and the counts that follow from them."""

@@ -120,6 +120,7 @@ def _flaw(points: Array, line: int, shape: Shape) -> str:
     for point in points.tolist():
         if not 0 <= point < shape.points:
             hint = " (points must count from 0)" * (point == shape.points)
-            return f"line {line} holds point {checks.show(point)}, outside 0 to {shape.points - 1}{hint}"
+            where = f"outside 0 to {shape.points - 1}{hint}"
+            return f"line {line} holds point {checks.show(point)}, {where}"
     names, counts = np.unique(points, return_counts=True)
     return f"line {line} repeats point {names[counts.argmax()]}"

@@ -20,8 +20,8 @@ def elimination_circle(
     Parameters
     ----------
     order : array_like of int
-        A result of `fastcore.josephus.order`, of up to 10,000 seats. Past 100, only colours
-        show the order.
+        A result of `fastcore.josephus.order`, of up to 10,000 seats. Past 100, colour and
+        distance from the centre show the order.
     names : sequence of str, optional
         A name for each seat, first seat first.
     ax : matplotlib.axes.Axes, optional
@@ -46,21 +46,26 @@ def elimination_circle(
     width = float(np.clip(1000 / n, 9, 40))  # Of a seat, in points.
     if n <= _MAX_LABELLED:
         ax.plot(x[seats - base], y[seats - base], color="0.85", linewidth=0.8, zorder=0)
-    dots = ax.scatter(x, y, width**2, places, cmap="Blues", vmin=base - 0.15 * n)
-    ax.scatter(x[last], y[last], width**2, ACCENT)
-    for i in range(n) if n <= _MAX_LABELLED else [last]:
-        if n <= _MAX_LABELLED:
+        ax.scatter(x, y, width**2, places, cmap="Blues", vmin=base - 0.15 * n)
+        for i in range(n):
             colour = "white" if places[i] - base >= (n - 1) / 2 else "black"
             size = min(13, width / 2)
             ax.text(x[i], y[i], str(places[i]), size=size, color=colour, ha="center", va="center")
-        _name_seat(ax, titles[i], float(angles[i]), width, radial=names is not None and n > 16)
-    if n > _MAX_LABELLED:
-        dots.set_clim(base, n - 1 + base)
+            _name_seat(ax, titles[i], angles[i], width, radial=names is not None and n > 16)
+    else:  # Each seat is a dot on its own spoke, the farther out the later it leaves.
+        out = 0.3 + 0.7 * (places - base) / (n - 1)
+        dots = ax.scatter(x * out, y * out, 6000 / n + 1, places, linewidths=0, cmap="viridis_r")
         ax.figure.colorbar(dots, ax=ax, shrink=0.6, label="place in the order of leaving")
+        _name_seat(ax, titles[last], angles[last], width, radial=False)
+    ax.scatter(x[last], y[last], width**2, ACCENT)
     reach = 1.2 + 0.025 * max(map(len, titles))
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
-    key = "\nseats outside, order of leaving inside" * (n <= _MAX_LABELLED)
-    ax.set_title(f"{'Seat ' * (names is None)}{titles[last]} survives a circle of {n:,}{key}")
+    key = (
+        "seats outside, order of leaving inside"
+        if n <= _MAX_LABELLED
+        else "seats clockwise from the top, later leavers farther out"
+    )
+    ax.set_title(f"{'Seat ' * (names is None)}{titles[last]} survives a circle of {n:,}\n{key}")
     ax.set_axis_off()
     return ax
 

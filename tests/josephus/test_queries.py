@@ -204,3 +204,12 @@ def test_limits_follow_the_work_and_not_the_size():
 def test_errors_name_the_element(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+@pytest.mark.parametrize("k", [2**63, 10**30])
+def test_a_huge_step_does_not_make_arrays_quadratic(k):
+    n, gone = 20_000, naive.order(20_000, k)
+    assert josephus.eliminated(n, k, range(1, n + 1), max_steps=10**7).tolist() == gone
+    assert josephus.elimination_index(n, k, gone, max_steps=10**7).tolist() == [*range(1, n + 1)]
+    seats = josephus.survivor(range(n, 0, -1), k, max_steps=10**7)
+    assert seats[[0, -50]].tolist() == [gone[-1], naive.by_recurrence(50, k)]

@@ -22,3 +22,17 @@ def is_true_witness(witness, lines, points, affine=False):
     if affine:
         return a != b and sum(a in line and b in line for line in lines) != 1
     return a != b and len(set(lines[a]) & set(lines[b])) != 1
+
+
+def first_fit(n):
+    size, rows = n * n + n + 1, []
+    while len(rows) < size:
+        row = set()
+        for point in range(size):
+            through = [other for other in rows if point in other]
+            if len(row) <= n and len(through) <= n and not any(row & other for other in through):
+                row.add(point)
+        if len(row) <= n:
+            break
+        rows.append(row)
+    return [sorted(row) for row in rows]

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import io, sparse
 
 from fastcore import planes
 from fastcore.errors import FormatError
@@ -90,3 +91,30 @@ def test_an_incidence_matrix():
 def test_faults_name_the_file_and_line(content, message):
     with pytest.raises(FormatError, match=f"plane.txt.*{message}"):
         read(content)
+
+
+@pytest.mark.parametrize("name", ["a.mtx", "a.npz", "a.npy", "a.csv"])
+@pytest.mark.parametrize("plane", [planes.projective_plane(4), planes.affine_plane(3)], ids=str)
+def test_matrix_formats_round_trip_whatever_their_name(name, plane):
+    planes.write_plane(plane, name)
+    assert planes.read_plane(Path(name).rename("renamed")) == plane
+
+
+def test_scipy_reads_and_writes_the_same_files():
+    matrix = PLANE.incidence()
+    planes.write_plane(PLANE, "a.mtx")
+    planes.write_plane(PLANE, "a.npz")
+    assert (io.mmread("a.mtx") != matrix).nnz == (sparse.load_npz("a.npz") != matrix).nnz == 0
+    io.mmwrite("b.mtx", matrix, field="pattern")
+    sparse.save_npz("b.npz", sparse.csc_matrix(matrix, dtype=float))
+    Path("c.mtx").write_text(Path("b.mtx").read_text(), "utf-8-sig", newline="\r\n")
+    for name in "b.mtx", "b.npz", "c.mtx":
+        assert (planes.read_plane(name).lines == np.sort(LINES)).all()
+
+
+@pytest.mark.parametrize("name", ["a.mtx", "a.npz", "a.npy"])
+def test_a_matrix_file_that_is_cut_short(name):
+    planes.write_plane(PLANE, name)
+    Path(name).write_bytes(Path(name).read_bytes()[:-40])
+    with pytest.raises(FormatError, match=name):
+        planes.read_plane(name)

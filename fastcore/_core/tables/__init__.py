@@ -7,6 +7,7 @@ which of them are titles or labels, is for the caller.
 from fastcore._core.tables._cells import Row, is_error_value, is_running, whole_number
 from fastcore._core.tables._names import read_names
 from fastcore._core.tables._open import Table, open_table, read_table
+from fastcore._core.tables._text import text_blocks
 from fastcore._core.tables._write import write_table
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "open_table",
     "read_names",
     "read_table",
+    "text_blocks",
     "whole_number",
     "write_table",
 ]

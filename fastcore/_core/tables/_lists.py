@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from fastcore._core.tables._cells import Row
 from fastcore._core.text import fault
@@ -13,6 +14,7 @@ _BRACKET = re.compile(r"[\[\](){}]")
 _BY_COMMAS = re.compile(rf"{_STRING}|[^,;\s][^,;]*")
 _BY_SPACES = re.compile(rf"{_STRING}|\S+")
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
+_ENDING = re.compile(r'[\s,;"\])}]*(dtype=.*)?$')
 _MAX_LIST = 2**24
 
 
@@ -32,22 +34,15 @@ class Lists:
     def fit(cls, sample: list[str]) -> bool:
         """Say whether lines are lists, rather than cells whose names hold brackets."""
         trial = cls("")
-        try:
-            rows = list(trial.rows(enumerate(sample)))
-        except FormatError:
-            return False
-        lists = sum(len(row.cells) > 1 for row in rows)
-        return (
-            2 * trial.lines_in_lists > len(sample)
-            and 2 * lists > len(rows)
-            and not trial.side_by_side
-        )
+        with suppress(FormatError):
+            for _ in trial.rows(enumerate(sample)):
+                pass
+        return 2 * trial.lines_in_lists > len(sample) and not trial.side_by_side
 
     def rows(self, lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
         """Parse more numbered lines."""
         for number, line in lines:
             if self.depth or _BRACKET.search(line):
-                self.lines_in_lists += 1
                 yield from self._lists(number, _NUMPY_SCALAR.sub(r"\1", line))
             else:
                 yield Row(number, _items(line))
@@ -65,7 +60,10 @@ class Lists:
                 if not self.depth:
                     raise fault(self.source, number, f"this {mark[0]} closes no list")
                 if self.inside is not None:
-                    yield Row(self.opened, _items(self.inside[:-1]))
+                    row = Row(self.opened, _items(self.inside[:-1]))
+                    if len(row.cells) > 1 and _ENDING.match(line, at):
+                        self.lines_in_lists += number - self.opened + 1
+                    yield row
                 self.depth, self.inside = self.depth - 1, None
         self.side_by_side |= outermost > 1
         if self.inside is not None:

@@ -2,25 +2,28 @@
 
 from pathlib import Path
 
-from fastcore._core.tables._cells import is_running
+from fastcore._core.tables._cells import Row, is_running
 from fastcore._core.tables._open import open_table
 from fastcore._core.text import fault
 from fastcore.errors import LimitError
 
 _MAX_BYTES = 2**26
+_MAX_TITLES = 10
 _HEADERS = {"name", "names", "person", "people", "player", "players", "symbol", "symbols"}
 
 
 def read_names(path: Path) -> list[str]:
-    """Read a name a row, or one row of names. A header and a running number are passed over."""
+    """Read one row of names, or a column: alone, numbered, or under a header like ``name``."""
     if path.stat().st_size > _MAX_BYTES:
         raise LimitError(f"{path} is past the limit of {_MAX_BYTES >> 20} MiB for a list of names")
     with open_table(path, spaces=False) as table:
         rows = list(table.rows())
+    for i, row in enumerate(rows[:_MAX_TITLES]):
+        named = [column for column, cell in enumerate(row.cells) if cell.lower() in _HEADERS]
+        if len(named) == 1 and (i == 0 or len(row.filled) > 1):
+            return [_cell(below, named[0], table.source) for below in rows[i + 1 :]]
     if len(rows) == 1:
         return rows[0].filled
-    if rows[0].filled[-1].lower() in _HEADERS:
-        rows = rows[1:]
     numbered = all(len(row.filled) > 1 for row in rows) and is_running([r.filled[0] for r in rows])
     for row in rows:
         if len(row.filled) > 1 + numbered:
@@ -29,3 +32,9 @@ def read_names(path: Path) -> list[str]:
             )
             raise fault(table.source, row.line, cause)
     return [row.filled[-1] for row in rows]
+
+
+def _cell(row: Row, column: int, source: str) -> str:
+    if not any(row.cells[column : column + 1]):
+        raise fault(source, row.line, "the name is missing")
+    return row.cells[column]

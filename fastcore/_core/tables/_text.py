@@ -3,6 +3,7 @@
 import codecs
 import io
 from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 from fastcore._core import checks
@@ -49,6 +50,12 @@ def blocks(stream: BinaryIO, source: str, encoding: str | None, start: bytes) ->
             line += whole.count("\n") + 1
             yield whole + newline
         data = stream.read(_BLOCK)
+
+
+def text_blocks(path: Path) -> Iterator[str]:
+    """Yield a file's text, like `blocks`."""
+    with path.open("rb") as stream:
+        yield from blocks(stream, str(path), None, b"")
 
 
 def _guess_encoding(head: bytes) -> str:

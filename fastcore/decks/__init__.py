@@ -1,0 +1,22 @@
+"""Dobble (Spot It!) decks, in which any two cards share exactly one symbol."""
+
+from fastcore.decks._check import BadPair, DeckReport, Suggestion, check
+from fastcore.decks._complete import Completion, missing_cards
+from fastcore.decks._deck import Deck
+from fastcore.decks._files import read_deck, write_deck
+from fastcore.decks._make import make_deck
+from fastcore.decks._print import print_deck
+
+__all__ = [
+    "BadPair",
+    "Completion",
+    "Deck",
+    "DeckReport",
+    "Suggestion",
+    "check",
+    "make_deck",
+    "missing_cards",
+    "print_deck",
+    "read_deck",
+    "write_deck",
+]

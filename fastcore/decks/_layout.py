@@ -1,0 +1,75 @@
+"""Where the symbols go on a card: each in a disc of its own, inside the unit circle."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcore._core import philox
+from fastcore._core.jit import Array, kernel
+
+_RIM = 0.95
+_GAP = 0.035
+_SMALLEST = 0.55  # Of the largest disc on a card.
+_TRIES = 6
+_ROUNDS = 400
+
+
+class Spot(NamedTuple):
+    """A symbol's disc, in radii of the card from its centre, and its turn in degrees."""
+
+    x: float
+    y: float
+    radius: float
+    angle: float
+
+
+def lay_out(needs: list[float], seed: int, card: int) -> list[Spot]:
+    """Place discs of varied size. A symbol that `needs` more room tends to get a larger one."""
+    count = len(needs)
+    draws = philox.uniforms(seed, card, philox.LAYING_OUT, (2 + 2 * _TRIES) * count)
+    luck, turns, *starts = draws.reshape(-1, count)
+    ranks = np.argsort(np.argsort(np.log(needs) + luck))
+    weights = np.geomspace(_SMALLEST, 1, count)[ranks]
+    tries = [np.column_stack(starts[2 * i : 2 * i + 2]) - 0.5 for i in range(_TRIES)]
+    for centres in tries:
+        _spread(centres, weights)
+    centres = max(tries, key=lambda centres: _scale(centres, weights))
+    radii = weights * _scale(centres, weights)
+    for i in np.argsort(-weights):  # Take up some of the slack.
+        room = np.delete(_distances(centres)[i] - radii - _GAP, i).min(initial=math.inf)
+        radii[i] = min(1.2 * radii[i], room, _RIM - np.hypot(*centres[i]))
+    return list(map(Spot, *centres.T.tolist(), radii.tolist(), (360 * turns).tolist()))
+
+
+def _distances(centres: Array) -> Array:
+    return np.asarray(np.linalg.norm(centres[:, None] - centres, axis=2))
+
+
+def _scale(centres: Array, weights: Array) -> float:
+    """Return the most that the weights can be scaled by, as radii, with nothing touching."""
+    apart = (_distances(centres) - _GAP) / (weights[:, None] + weights)
+    np.fill_diagonal(apart, math.inf)
+    return float(min(apart.min(), ((_RIM - np.hypot(*centres.T)) / weights).min()))
+
+
+@kernel
+def _spread(centres: Array, weights: Array) -> None:
+    """Push discs apart and into the card, swelling them while they fit and easing off if not."""
+    scale = 0.5 / math.sqrt(len(weights))
+    for turn in range(_ROUNDS):
+        worst = 0.0
+        for i in range(len(weights)):
+            for j in range(i):
+                dx, dy = centres[i, 0] - centres[j, 0], centres[i, 1] - centres[j, 1]
+                distance = math.sqrt(dx * dx + dy * dy) + 1e-9
+                overlap = max(0.0, scale * (weights[i] + weights[j]) + _GAP - distance)
+                worst, push = max(worst, overlap), overlap / 2 / distance
+                centres[i, 0], centres[i, 1] = centres[i, 0] + push * dx, centres[i, 1] + push * dy
+                centres[j, 0], centres[j, 1] = centres[j, 0] - push * dx, centres[j, 1] - push * dy
+        for i in range(len(weights)):
+            distance = math.sqrt(centres[i, 0] ** 2 + centres[i, 1] ** 2) + 1e-9
+            pull = min(1.0, max(0.0, _RIM - scale * weights[i]) / distance)
+            centres[i, 0], centres[i, 1] = centres[i, 0] * pull, centres[i, 1] * pull
+        tolerance = 0.04 * (1 - turn / _ROUNDS)
+        scale = min(scale * (1.01 if worst < tolerance else 0.997), _RIM)

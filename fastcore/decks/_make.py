@@ -1,0 +1,96 @@
+"""Making a deck."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from fastcore import planes
+from fastcore._core import checks, philox
+from fastcore._core.jit import Array
+from fastcore._core.text import listed
+from fastcore.decks._deck import MAX_SYMBOLS_PER_CARD, Deck, names_of
+from fastcore.planes._field import nearest_prime_powers
+
+_MAX_NAMES = 10**6
+
+
+def make_deck(
+    symbols_per_card: int = 8,
+    *,
+    n_cards: int | None = None,
+    symbols: Iterable[str | int] | None = None,
+    rng: philox.Rng = None,
+) -> Deck:
+    """Make a deck in which any two cards share exactly one symbol.
+
+    Parameters
+    ----------
+    symbols_per_card : int
+        2, or one more than a prime power, up to 140.
+    n_cards : int, optional
+        By default all s² - s + 1 for s symbols a card. Fewer are chosen to use symbols evenly.
+    symbols : iterable of str, optional
+        Their names; by default "1", "2" and so on. Any beyond those needed are left out.
+    rng : int or numpy.random.Generator, optional
+        If given, shuffle the symbols, the cards and each card.
+
+    Examples
+    --------
+    >>> from fastcore import decks
+    >>> decks.make_deck(8, n_cards=55)
+    Deck(55 cards, 57 symbols, 8 a card)
+    >>> decks.make_deck(3, symbols=list("ABCDEFG")).cards[:2]
+    (('A', 'C', 'E'), ('B', 'D', 'E'))
+    """
+    size = checks.integer("symbols_per_card", symbols_per_card, 2, limit=MAX_SYMBOLS_PER_CARD)
+    lines = full_deck(size)
+    if n_cards is not None:
+        lines = lines[_even_choice(lines, checks.integer("n_cards", n_cards, 1, len(lines)))]
+    used, cards = np.unique(lines, return_inverse=True)
+    names = _names(symbols, len(used), f"{len(lines):,} cards of {size}")
+    if rng is not None:
+        seed = philox.seed_from(rng)
+        keys = [philox.long_words(seed, i, philox.MAKING_DECKS, cards.size) for i in range(3)]
+        names = names[np.argsort(keys[0][: len(names)])]
+        cards = cards[np.argsort(keys[1][: len(cards)])]
+        cards = np.take_along_axis(cards, np.argsort(keys[2].reshape(cards.shape)), axis=1)
+    return Deck(names[cards].tolist())
+
+
+def full_deck(size: int) -> Array:
+    """Return a full deck as numbers from 0, or say why there is none."""
+    if size == 2:
+        return np.array([[0, 1], [0, 2], [1, 2]])
+    existence = planes.exists(size - 1)
+    if not existence.answer:
+        below, above = nearest_prime_powers(size - 1)
+        raise ValueError(
+            f"symbols_per_card={size} needs a projective plane of order {size - 1}, and "
+            f"{existence.reason}; the nearest sizes are {below + 1} and {above + 1}"
+        )
+    return planes.projective_plane(size - 1).lines
+
+
+def _even_choice(lines: Array, count: int) -> Array:
+    """Choose lines one by one, each time that whose points' uses have the least sum of squares."""
+    through = np.argsort(lines, axis=None, kind="stable").reshape(lines.shape) // lines.shape[1]
+    uses, load = np.zeros(len(lines)), np.zeros(len(lines))
+    for _ in range(count):
+        line = np.argmin(load)
+        points = lines[line]
+        load[through[points]] += 2 * uses[points, None] + 1  # Only `line` is hit twice.
+        uses[points] += 1
+        load[line] = np.inf
+    return np.flatnonzero(load == np.inf)
+
+
+def _names(symbols: Iterable[str | int] | None, needed: int, deck: str) -> Array:
+    names = names_of("symbols", range(1, needed + 1) if symbols is None else symbols, _MAX_NAMES)
+    repeated = [repr(name) for name, count in Counter(names).items() if count > 1]
+    if repeated or len(names) < needed:
+        raise ValueError(
+            f"{deck} need {needed:,} different symbols, and symbols has {len(set(names)):,}"
+            + f"; it repeats {listed(repeated)}" * bool(repeated)
+        )
+    return np.array(names[:needed], object)

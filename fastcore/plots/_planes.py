@@ -1,0 +1,144 @@
+"""Pictures of planes and decks."""
+
+from typing import Any
+
+import numpy as np
+
+from fastcore import planes
+from fastcore._core import checks
+from fastcore._core.jit import Array
+from fastcore.decks import Deck
+from fastcore.plots._axes import ACCENT, INK, Axes, axes, label
+
+MAX_DRAWN_ORDER = 5
+MAX_MATRIX_ORDER = 47
+_MAX_NAMED = 60
+
+
+def incidence(plane: planes.Plane | Deck, *, ax: "Axes | None" = None) -> Axes:
+    """Draw the incidence matrix of a plane of order up to 47, or of a deck as large.
+
+    Parameters
+    ----------
+    plane : Plane or Deck
+    ax : matplotlib.axes.Axes, optional
+
+    Examples
+    --------
+    >>> from fastcore import planes, plots
+    >>> plots.incidence(planes.projective_plane(7)).figure.savefig("incidence.png")
+    """
+    if not isinstance(plane, planes.Plane | Deck):
+        raise TypeError(f"plane must be a Plane or a Deck, not {checks.show(plane)}")
+    side = max(len(plane), len(plane.symbols)) if isinstance(plane, Deck) else len(plane.lines)
+    most = MAX_MATRIX_ORDER * (MAX_MATRIX_ORDER + 1) + 1
+    checks.integer("the side of the matrix to draw", side, limit=most)
+    matrix = plane.incidence().astype(bool).toarray()
+    ax, base = axes(ax, (7.5, 7.5)), int(isinstance(plane, Deck))
+    rows, columns = matrix.shape
+    extent = -0.5, columns - 0.5, rows - 0.5 + base, base - 0.5
+    from matplotlib.colors import LinearSegmentedColormap
+
+    # Where cells outnumber pixels they are averaged, so a fraction must show as full ink.
+    inks = LinearSegmentedColormap.from_list("ink", ["white", INK])
+    full = min(1, (400 / side) ** 2)
+    ax.imshow(
+        matrix.astype(np.float32),
+        inks,
+        extent=extent,
+        vmin=0,
+        vmax=full,
+        interpolation_stage="data",
+    )
+    ax.spines[:].set_visible(True)
+    ax.locator_params(integer=True)
+    if isinstance(plane, Deck):
+        ax.set(xlabel="symbol", ylabel="card", title=f"A deck of {rows:,} cards")
+        if columns <= _MAX_NAMED:
+            ax.set_xticks(range(columns), map(label, plane.symbols), rotation=90, size=7)
+    else:
+        ax.set(xlabel="point", ylabel="line", title=_title(plane))
+    return ax
+
+
+def points_and_lines(plane: planes.Plane, *, ax: "Axes | None" = None) -> Axes:
+    """Draw a plane of order up to 5: the Fano plane as a triangle, and any other as a grid.
+
+    Lines of one colour are parallel in the grid, and in a projective plane meet outside it.
+
+    Parameters
+    ----------
+    plane : Plane
+    ax : matplotlib.axes.Axes, optional
+
+    Examples
+    --------
+    >>> from fastcore import planes, plots
+    >>> plots.points_and_lines(planes.projective_plane(2)).figure.savefig("fano.png")
+    """
+    if not isinstance(plane, planes.Plane):
+        raise TypeError(f"plane must be a Plane, not {checks.show(plane)}")
+    checks.integer(
+        "the order to draw", plane.order, limit=MAX_DRAWN_ORDER, instead="draw its incidence"
+    )
+    plane.meet(0, 1)  # Refuses what is no plane.
+    ax = axes(ax, (7, 7))
+    places = _fano(plane, ax) if plane.n_points == 7 else _grid(plane, ax)
+    ax.scatter(places[:, 0], places[:, 1], s=420, color="white", edgecolors="black", zorder=3)
+    for point, (x, y) in enumerate(places):
+        ax.text(x, y, str(point), ha="center", va="center", zorder=4)
+    ax.set(aspect="equal", title=_title(plane))
+    ax.set_axis_off()
+    return ax
+
+
+def _title(plane: planes.Plane) -> str:
+    return f"{'An affine' if plane.affine else 'A projective'} plane of order {plane.order}"
+
+
+def _fano(plane: planes.Plane, ax: Axes) -> Array:
+    """Make the last line the circle. Each of its points lies between two corners."""
+    ring = plane.lines[-1].tolist()
+    centre = min(set(range(7)) - set(ring))
+    places = np.zeros((7, 2))
+    for i, point in enumerate(ring):
+        (corner,) = set(plane.lines[plane.join(centre, point)].tolist()) - {centre, point}
+        angle = np.pi / 2 + 2 * np.pi * i / 3
+        places[corner] = np.cos(angle), np.sin(angle)
+        places[point] = -places[corner] / 2
+    for line in plane.lines[:-1]:
+        ax.plot(*places[line].T, color=INK, linewidth=2)
+    turn = np.linspace(0, 2 * np.pi, 200)
+    ax.plot(np.cos(turn) / 2, np.sin(turn) / 2, color=ACCENT, linewidth=2)
+    return places
+
+
+def _grid(plane: planes.Plane, ax: Axes) -> Array:
+    """Take one class of parallels as columns and one as rows; the last line is at infinity."""
+    q, lines = plane.order, plane.lines
+    far = [] if plane.affine else lines[-1].tolist()
+    classes: Any = (
+        plane.parallel_classes
+        if plane.affine
+        else [np.flatnonzero((lines[:-1] == p).any(axis=1)) for p in far]
+    )
+    places = np.zeros((plane.n_points, 2))
+    for axis, parallels in enumerate([classes[-1], classes[0]]):
+        places[lines[parallels], axis] = np.arange(q)[:, None] - (q - 1) / 2
+    angles = np.linspace(0, np.pi / 2, 100)
+    horizon = 1.25 * q * np.column_stack([np.cos(angles), np.sin(angles)])
+    if far:
+        places[far] = horizon[np.linspace(0, 99, q + 1).round().astype(int)]
+        ax.plot(*horizon.T, color="0.3", linewidth=2)
+    for i, parallels in enumerate(classes):
+        for line in lines[parallels].tolist():
+            line.sort(key=lambda point: (point in far, *places[point]))
+            ax.plot(*_curve(places[line]).T, color=f"C{i}", linewidth=1.4)
+    return places
+
+
+def _curve(points: Array) -> Array:
+    from scipy.interpolate import CubicSpline
+
+    along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T) ** 0.5)])
+    return np.asarray(CubicSpline(along, points, bc_type="natural")(np.linspace(0, along[-1], 200)))
