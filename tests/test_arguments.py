@@ -22,7 +22,16 @@ CALLS = {
     decks.missing_cards: {"deck": FANO, "budget": 99},
     planes.verify: {"plane": FANO, "method": "auto", "rng": 1, "workers": 1},
     shuffles.permutations: {"n": 3, "count": 2, "method": "naive", "dtype": int, "rng": 1},
-    shuffles.audit: {"source": "naive", "n": 3, "samples": 999, "alpha": 0.1, "workers": 1},
+    shuffles.audit: {
+        "source": "naive",
+        "n": 3,
+        "samples": 999,
+        "alpha": 0.1,
+        "require": "parity",
+        "workers": 1,
+    },
+    shuffles.exact_distribution: {"n": 3, "method": "naive"},
+    shuffles.riffle_distance: {"n": 3, "riffles": 1},
     memory.expected_moves: {"pairs": 2},
     memory.expected_moves_table: {"pairs": 2},
     memory.moves_distribution: {"pairs": 2},
@@ -30,7 +39,7 @@ CALLS = {
     memory.play: {"boards": [0, 0], "player": "perfect", "rng": 1},
     memory.simulate: {"pairs": 2, "games": 2, "player": "perfect", "rng": 1, "workers": 1},
 }
-MAY_BE_ZERO = {"base", "rng", "decoys", "first"}
+MAY_BE_ZERO = {"base", "rng", "decoys", "first", "riffles"}
 ANY_SIZE = {"n", "k", "k_min", "limit", "max_steps"}
 CASES = [(function, name) for function, good in CALLS.items() for name in good]
 

@@ -27,6 +27,7 @@ TIE_BREAKING = 1
 VERIFYING = 2
 MAKING_DECKS = 3
 LAYING_OUT = 4
+HASHING = 5
 CHOOSING = 256  # Plus the player's seat.
 
 Rng: TypeAlias = int | np.integer | np.random.Generator | None

@@ -29,7 +29,7 @@ def simulate(
     Parameters
     ----------
     shuffle
-        How boards are shuffled: fisher-yates or naive.
+        How boards are shuffled: fisher-yates, naive, sattolo, random-sort or riffle:7.
     """
     from fastcore import memory
 

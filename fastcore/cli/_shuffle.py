@@ -1,59 +1,151 @@
 """``fastcore shuffle``."""
 
+import importlib
+import re
+import runpy
+import sys
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from typing import Annotated
+from functools import reduce
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import App, Parameter
 
 from fastcore._core.text import chance
-from fastcore.cli._options import Integer, Json, MaybeInteger, Seed, Workers
+from fastcore.cli._names import names_from
+from fastcore.cli._options import Json, MaybeInteger, Plot, Seed, Workers
 from fastcore.cli._output import DEFECT, report, wants_progress
+from fastcore.cli._pictures import check_plot, save_plot
+
+if TYPE_CHECKING:
+    from fastcore.shuffles import Audit
 
 app = App(name="shuffle", help="Test whether a shuffle is uniform.")
+
+_FUNCTION = re.compile(r"(.+\.py|[\w.]+):([\w.]+)")
+_CARDS = 52
 
 
 @app.command
 def audit(
-    source: str,
+    source: Annotated[str, Parameter(allow_leading_hyphen=True)],
     /,
     *,
-    n: Annotated[Integer, Parameter(alias="-n")] = 52,
+    n: Annotated[MaybeInteger, Parameter(alias="-n")] = None,
+    items: str | None = None,
     samples: MaybeInteger = None,
     alpha: float = 1e-4,
+    require: str | None = None,
+    plot: Plot = None,
     seed: Seed = None,
     workers: Workers = None,
     json: Json = False,
 ) -> int:
-    """Audit a shuffle. Exits 1 if it is biased.
+    """Audit a shuffle. Exits 1 if it is biased, or loses or duplicates an item.
 
     Parameters
     ----------
     source
-        A method: fisher-yates or naive.
+        A log with a shuffle a row; - for standard input; module:function or file.py:function; or a method: fisher-yates, naive, sattolo, random-sort or riffle:7.
     n
-        The number of items.
+        The number of items; by default a log's own, else 52.
+    items
+        The labels before shuffling: A,B,C or a file with one a line. By default, sorted.
     samples
-        The number of shuffles; by default, a million.
+        The number of shuffles; by default a whole log, else a million.
     alpha
         The most that a fair shuffle may risk failing.
-    """
-    from fastcore import shuffles
+    require
+        Tests that must run, with commas.
+    plot
+        Draw each item's share of each place, in this .png, .svg or .pdf file.
+    """  # noqa: E501 (Help text keeps its line breaks.)
+    from fastcore import plots, shuffles
 
+    check_plot(plot)
+    given, labels = _resolve(source), None if items is None else _labels(items)
+    if n is None and labels is None and (isinstance(given, str) or callable(given)):
+        n = _CARDS
     result = shuffles.audit(
-        source,
+        given,
         n=n,
+        items=labels,
         samples=samples,
         alpha=alpha,
+        require=[name.strip() for name in require.split(",")] if require else (),
         rng=seed,
         workers=workers,
         progress=wants_progress(),
     )
-    report(
-        json,
-        {"ok": result.ok, "pvalue": result.pvalue, **asdict(result)},
-        f"{'No bias found' if result else 'Biased'}: {chance(result.pvalue)} over "
-        f"{result.samples:,} shuffles of {n} items (seed {result.seed}).",
-        *(f"  {name:<10} {chance(test.pvalue)}" for name, test in result.tests.items()),
-        *(f"  {name:<10} skipped: {why}" for name, why in result.skipped.items()),
-    )
+    if result.samples:
+        save_plot(plot, lambda: plots.position_bias(result))
+    facts = {name: getattr(result, name) for name in ("ok", "pvalue", "reason", "failed", "n")}
+    facts |= {name: value for name, value in asdict(result).items() if name != "positions"}
+    report(json, facts, *_lines(result))
     return 0 if result else DEFECT
+
+
+def _labels(items: str) -> list[Any]:
+    """Read labels as a log would: as numbers, if all are."""
+    from fastcore._core import tables
+
+    names = names_from("--items", items)
+    numbers = list(map(tables.whole_number, names))
+    return names if None in numbers else numbers
+
+
+def _resolve(source: str) -> Any:
+    from fastcore.shuffles._methods import is_method
+
+    if source == "-":
+        return sys.stdin.buffer
+    if is_method(source):
+        return source
+    if Path(source).exists():
+        return Path(source)
+    if match := _FUNCTION.fullmatch(source):
+        return _load(source, *match.groups())
+    raise ValueError(
+        f"there is no file {source}; the source must be a log, -, module:function, "
+        "fisher-yates, naive, sattolo, random-sort or riffle:7"
+    )
+
+
+def _load(source: str, module: str, name: str) -> Callable[[list[Any]], Any]:
+    """Import a user's function. What it raises is bad input, and must not pass for a bias."""
+    is_file = module.endswith(".py")
+    sys.path.insert(0, str(Path(module).parent if is_file else Path.cwd()))
+    try:
+        first, *rest = name.split(".")
+        names = runpy.run_path(module) if is_file else vars(importlib.import_module(module))
+        if first not in names:
+            raise AttributeError(f"{module} has no {first}")
+        function = reduce(getattr, rest, names[first])
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"cannot load {source}: {type(error).__name__}: {error}") from None
+
+    def shuffle(row: list[Any]) -> Any:
+        try:
+            return function(row)
+        except Exception as error:
+            raise ValueError(f"{source} raised {type(error).__name__}: {error}") from None
+
+    return shuffle
+
+
+def _lines(result: "Audit") -> Iterator[str]:
+    yield f"{'Passed' if result else 'Failed'}: {result.reason}."
+    if result.flaw:
+        return
+    ties = len(set(result.items))
+    yield (
+        f"{result.samples:,} shuffles of {result.n} items"
+        + f" with {ties} different labels" * (ties < result.n)
+        + f", {chance(result.pvalue)} overall, alpha {result.alpha:g}, seed {result.seed}."
+    )
+    for name, test in result.tests.items():
+        failure = f"FAILED: {test.finding}" if name in result.failed else ""
+        yield f"  {name:<17}{chance(test.pvalue):<14}{failure}".rstrip()
+    for name, why in result.skipped.items():
+        yield f"  {name:<17}skipped: {why}"

@@ -3,8 +3,9 @@
 import itertools
 import os
 import re
+import statistics
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from fastcore._core import checks, tables
 from fastcore._core.tables import Row
@@ -20,7 +21,10 @@ MAX_BYTES = 2**25
 _MAX_ROWS = 5 * MAX_CARDS
 _MAX_CELLS = 4 * 10**6
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
-_POINT_ZERO = re.compile(r"[0-9]+(\.0+)?")
+_BULLET = re.compile(r"^[-*•](\s+|$)")
+_IN_ONE_CELL = re.compile(r"\s*[,;\n]\s*")
+_CARD_HEADING = re.compile(r"(#+ )?card ?#?[0-9]+:?", re.IGNORECASE)
+_POINT_ZERO = re.compile(r"[0-9]+(\.0+)?(E\+00)?")
 
 
 def read_deck(
@@ -121,8 +125,12 @@ def _tidy(rows: Iterable[Row], source: str) -> list[Row]:
         if not whole.isascii() or "  " in whole:
             row = [unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)) for cell in row]
             row = [" ".join(cell.split()) for cell in row]
-        if ".0" in whole and all(map(_POINT_ZERO.fullmatch, filter(None, row[1:]))):
-            row = [cell.partition(".")[0] if _POINT_ZERO.fullmatch(cell) else cell for cell in row]
+        if (".0" in whole or "E+00" in whole) and all(
+            map(_POINT_ZERO.fullmatch, filter(None, row[1:]))
+        ):
+            row = [
+                re.split("[.E]", cell)[0] if _POINT_ZERO.fullmatch(cell) else cell for cell in row
+            ]
         if any(row):
             tidied.append(Row(line, row))
     if not tidied:
@@ -137,6 +145,7 @@ def _interpret(
     marks = _matrix.spread(rows)
     if layout.startswith("matrix") or (layout == "auto" and _matrix.is_matrix(marks)):
         return _matrix.read_matrix(marks, source, layout)
+    rows = rows if layout == "columns" else _unpacked(rows)
     if layout == "pairs":
         return read_pairs(rows, header)
     if layout == "columns":
@@ -145,15 +154,45 @@ def _interpret(
     if layout == "rows" or not best.faults:
         return best
     # Another layout must fit far better, or a faulty deck might pass for something else.
-    size = len(rows[-1].filled)
+    size = statistics.median_low(len(row.filled) for row in rows)
     if size == 2 and len(rows) > 6:
         other = read_pairs(rows, header)
     elif len(rows) < size <= MAX_CARDS:
         other = _read_columns(rows, source, header, labels)
     else:
         return best
-    is_game = len(other.cards) > 2 and len(other.cards[0]) > 2
-    return other if is_game and other.misfit < min(0.25, best.misfit / 4) else best
+    is_game = len(other.cards) > 2 and statistics.median(map(len, other.cards)) > 2
+    return other if is_game and other.misfit < min(0.3, best.misfit / 3) else best
+
+
+def _unpacked(rows: list[Row]) -> list[Row]:
+    """Give each card a row and each symbol a cell, or each card and symbol a row."""
+
+    def mostly(test: Callable[[list[str]], object]) -> bool:
+        return 2 * sum(bool(test(row.filled)) for row in rows) > len(rows)
+
+    if mostly(lambda cells: _BULLET.match(cells[0])):
+        rows = [Row(row.line, [_BULLET.sub("", row.filled[0]), *row.filled[1:]]) for row in rows]
+        rows = [row for row in rows if row.filled]
+    if mostly(lambda cells: len(cells) <= 2 and len(_IN_ONE_CELL.findall(cells[-1])) > 1):
+        return [
+            Row(row.line, [*row.filled[:-1], *_IN_ONE_CELL.split(row.filled[-1])]) for row in rows
+        ]
+    if all(len(row.cells) == 2 and row.cells[1] for row in rows):  # Labels in merged cells.
+        for above, row in itertools.pairwise(rows):
+            row.cells[0] = row.cells[0] or above.cells[0]
+    if [cell.lower().rstrip("s") for cell in rows[0].filled] == ["symbol", "card"]:
+        pairs = (Row(r.line, [card, r.filled[0]]) for r in rows[1:] for card in r.filled[1:])
+        return [Row(rows[0].line, ["card", "symbol"]), *pairs]
+    texts = [" ".join(row.filled) for row in rows]
+    starts = [i for i, text in enumerate(texts) if _CARD_HEADING.fullmatch(text)]
+    if not tables.is_running([texts[i] for i in starts]) or 2 * len(starts) > len(rows):
+        return rows
+    blocks = itertools.pairwise([*starts, len(rows)])
+    cards = [
+        Row(rows[a].line, rows[a + 1].filled if b == a + 2 else texts[a + 1 : b]) for a, b in blocks
+    ]
+    return rows[: starts[0]] + [card for card in cards if card.cells]
 
 
 def _read_columns(

@@ -1,21 +1,19 @@
 """Reading a table that lists each card's symbols by name."""
 
-import itertools
 import re
-import statistics
+import string
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from fastcore._core import tables
 from fastcore._core.tables import Row
-from fastcore._core.text import fault
+from fastcore._core.text import fault, listed
+from fastcore.decks._headers import HEADING, has_header, symbol_columns, without_titles
 from fastcore.decks._reading import Reading, reading, skipped
 
 _PREFIX = re.compile(r"([^:]*:|\D*\d+\s*(?:[.)=]|\s-)(?=\s|$))\s*(.*)")
-_HEADING = re.compile(r"(cards?|symbols?|id|no\.?|number|name|index|#)[\s_#]*\d*", re.IGNORECASE)
 _LABEL_HEADING = re.compile(r"(card[\s_]*)?(card|id|no\.?|number|name|index|#)", re.IGNORECASE)
-_MAX_TITLES = 10
 
 
 class _Labelled(NamedTuple):
@@ -31,15 +29,20 @@ def read_lists(
     """Read a card a row. `header` and `labels` settle what is otherwise decided here."""
     notes = [note]
     if header is not False:
-        rows, titles = _without_titles(rows)
-        notes += skipped(titles, "titles or comments")
-    has_header = _has_header(rows, source) if header is None else header
-    heading = rows[0].cells if has_header else []
-    if has_header:
+        rows, titles = without_titles(rows)
+        notes += skipped(titles, "a title or comment")
+    heading = []
+    if has_header(rows, source) if header is None else header:
         notes += skipped(rows[:1], "a header")
-        rows = rows[1:]
+        heading, rows = rows[0].cells, rows[1:]
     if not rows:
         raise fault(source, None, "there are no cards below the header")
+    if labels is None and (columns := symbol_columns(heading)):
+        cards = [Row(row.line, row.cells[columns]).filled for row in rows]
+        return reading(cards, *notes, f"read the columns {listed(heading[columns], 2)}")
+    if labels is None and _ends_in_notes(rows):
+        notes.append(f"dropped the last column, which holds {rows[0].filled[-1]!r}")
+        rows = [Row(row.line, row.filled[:-1]) for row in rows]
     plain = reading([row.filled for row in rows], *notes)
     if labels is False:
         return plain
@@ -61,71 +64,35 @@ def read_lists(
 
 
 def read_pairs(rows: list[Row], header: bool | None) -> Reading:
-    """Read rows of a card's label and one of its symbols."""
-    rows, titles = (rows, []) if header is False else _without_titles(rows)
-    if header or (header is None and all(map(_HEADING.fullmatch, rows[0].filled))):
+    """Read rows of a card's label and one of its symbols, in either order."""
+    rows, titles = (rows, []) if header is False else without_titles(rows)
+    first = rows[0].filled
+    if header or (header is None and all(map(HEADING.fullmatch, first))):
         rows, titles = rows[1:], [*titles, rows[0]]
+        is_reversed = first[0].lower().startswith("symbol")
+    else:
+        has_digits = [all(row.filled[end][-1].isdigit() for row in rows) for end in (0, -1)]
+        is_reversed = has_digits == [False, True]
     cards: dict[str, list[str]] = {}
     for row in rows:
-        cards.setdefault(row.filled[0], []).extend(row.filled[1:])
+        label, *symbols = row.filled[:: -1 if is_reversed else 1]
+        cards.setdefault(label, []).extend(symbols)
     note = "a card's label and one symbol on each row"
-    return reading(list(cards.values()), note, *skipped(titles, "titles"))
+    return reading(list(cards.values()), note, *skipped(titles, "a title or header"))
 
 
-def _without_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
-    """Set aside comments, and rows at either end that are unlike cards in length and content."""
-    width = statistics.median_high(len(row.filled) for row in rows)
-    known = Counter(cell for row in rows for cell in set(row.filled))
-
-    def is_title(row: Row) -> bool:
-        cells = row.filled
-        matches = sum(known[cell] - 1 for cell in cells)  # A card matches each other card.
-        if row is rows[0] and len(cells) < min(width, 4):
-            counts = {len(rows) - 1, width, width - 1, width * (width - 1) + 1}
-            if set(map(tables.whole_number, cells)) <= counts:
-                return True
-        if len(cells) == width or len(rows) < 4:
-            return False
-        is_short = 2 * len(cells) <= width and any(known[cell] == 1 for cell in cells)
-        return is_short or 4 * matches < len(rows)
-
-    ends = rows[:_MAX_TITLES], rows[: -_MAX_TITLES - 1 : -1]
-    titles = {id(row) for end in ends for row in itertools.takewhile(is_title, end)}
-    for row in rows:
-        if row.is_comment and 2 * sum(known[cell] > 1 for cell in row.filled[1:]) < width - 1:
-            titles.add(id(row))
-    body = [row for row in rows if id(row) not in titles]
-    if 2 * len(body) <= len(rows):
-        return rows, []
-    return body, [row for row in rows if id(row) in titles]
-
-
-def _has_header(rows: list[Row], source: str) -> bool:
-    """Say whether the first row names or numbers the columns."""
-    first, body = rows[0], [row.filled for row in rows[1:]]
-    cells, used = first.filled, Counter(cell for card in body for cell in card)
-    numbered = [tables.whole_number(cell) for cell in cells]
-    if not body:
+def _ends_in_notes(rows: list[Row]) -> bool:
+    """Say whether the last column numbers the cards, or says the same of all that are longest."""
+    cards = [row.filled for row in rows]
+    last = [card[-1] for card in cards]
+    if len(cards) < 4 or min(map(len, cards)) < 3:
         return False
-    if not any(cell in used for cell in cells):
-        is_dense = len(body) > 5 and 2 * len(used) < used.total()
-        if all(map(_HEADING.fullmatch, cells)) or (is_dense and None in numbered):
-            return True
-    has_corner = bool(_HEADING.fullmatch(cells[0])) or (
-        not first.cells[0] and bool(rows[1].cells[0])
+    if tables.is_running(last) and last[0].lower().startswith("card"):
+        return True
+    is_monotonous = 2 * Counter(last).most_common(1)[0][1] >= len(last) and len(set(last)) <= 2
+    return (
+        is_monotonous and reading([card[:-1] for card in cards]).faults < reading(cards).faults / 4
     )
-    if has_corner and cells[0] not in used and tables.is_running(cells[1:]):
-        return True
-    if numbered[0] not in (0, 1) or not tables.is_running(cells):
-        return False
-    if not reading([cells, *body]).faults or (has_corner and len(cells) < len(body[0])):
-        return has_corner
-    if reading(body).faults:
-        return False
-    if (numbered[0] == 0 and "0" not in used) or len(body) == len(cells) * (len(cells) - 1) + 1:
-        return True
-    cause = "is this a header or a faulty card? Say with --header or --no-header (header=)"
-    raise fault(source, first.line, cause)
 
 
 def _labellings(rows: list[Row], *, insist: bool) -> Iterator[_Labelled]:
@@ -147,7 +114,9 @@ def _labellings(rows: list[Row], *, insist: bool) -> Iterator[_Labelled]:
 
 
 def _counts_up(names: list[str]) -> bool:
-    return tables.is_running(names, gaps=True)
+    letters = "".join(names).lower()
+    is_alphabet = len(letters) == len(names) and string.ascii_lowercase.startswith(letters)
+    return is_alphabet or tables.is_running(names, gaps=True)
 
 
 def _are_labels(
@@ -168,7 +137,7 @@ def _are_labels(
     is_crowded = (not plain.faults or _counts_up(names)) and len(others) + len(names) > size * (
         size - 1
     ) + 1
-    if not (is_crowded or (len(names) > 2 and tables.is_running(names))):
+    if not (is_crowded or (len(names) > 2 and _counts_up(names) and not plain.faults)):
         return False
     is_unlike = names[0].isdigit() != all(map(str.isdigit, others))
     if _counts_up(names) and (is_crowded or is_unlike):

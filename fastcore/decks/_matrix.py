@@ -8,8 +8,9 @@ from fastcore._core.tables import Row
 from fastcore._core.text import fault
 from fastcore.decks._reading import Reading, reading, skipped
 
-_MARKS = dict.fromkeys(["1", "1.0", "x", "×", "✓", "✔", "•", "*", "true", "yes", "y"], True)
-_MARKS |= dict.fromkeys(["", "0", "0.0", ".", "-", "_", "·", "false", "no", "n"], False)
+_YES = ["1", "1.0", "x", "×", "✓", "✔", "•", "*", "true", "yes", "y", "ja", "wahr", "oui", "vrai"]
+_NO = ["", "0", "0.0", ".", "-", "_", "·", "false", "no", "n", "nein", "falsch", "non", "faux"]
+_MARKS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 _RUN_OF_MARKS = re.compile(r"[01]{3,}|[xX*._-]{3,}")
 _TOTAL = re.compile(r"(totals?|sum|count)\b", re.IGNORECASE)
 _MAX_TITLES = 10

@@ -98,6 +98,8 @@ def _upright(path: Path, pixels: int) -> Any:
         image: Any = ImageOps.exif_transpose(stored)
     if image.mode.startswith("I"):  # Converting 16-bit grey would clip it to white.
         image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
+    elif image.mode == "F" and np.asarray(image).max() <= 1:
+        image = Image.fromarray((np.asarray(image).clip(0) * 255).astype(np.uint8))
     if profile := image.info.get("icc_profile"):
         with suppress(ImageCms.PyCMSError, OSError):
             mode = "RGBA" if image.mode == "RGBA" else "RGB"

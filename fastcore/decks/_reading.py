@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fastcore._core import tables
+from fastcore._core import checks, tables
 from fastcore._core.text import listed
 from fastcore.decks._check import count_faults
 from fastcore.decks._deck import MAX_CARDS, MAX_SYMBOLS_PER_CARD, Deck
@@ -52,5 +52,5 @@ def _usual_spellings(cards: Sequence[Sequence[str]]) -> dict[str, str]:
 
 def skipped(rows: Sequence[tables.Row], what: str) -> list[str]:
     """Note rows that are not cards."""
-    lines = listed(row.line for row in rows)
+    lines = listed((f"{row.line} ({checks.show(' '.join(row.filled))})" for row in rows), 4)
     return [f"skipped line{'s' * (len(rows) > 1)} {lines} as {what}"] if rows else []

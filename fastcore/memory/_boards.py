@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from fastcore._core import checks, philox
 from fastcore._core.jit import Array, kernel
-from fastcore.shuffles._dealer import check_method
+from fastcore.shuffles._methods import check_method
 from fastcore.shuffles._permutations import Shuffles
 
 MAX_PAIRS = 100_000

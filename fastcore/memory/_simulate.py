@@ -12,12 +12,12 @@ from fastcore.memory._boards import MAX_PAIRS, check_boards, number_faces
 from fastcore.memory._result import Simulation
 from fastcore.montecarlo import Progress, run_chunks
 from fastcore.shuffles._dealer import (
-    MAX_TILE_ITEMS,
-    check_method,
+    has_tiles,
     new_tile,
     row_dealer,
     tile_dealer,
 )
+from fastcore.shuffles._methods import check_method
 from fastcore.shuffles._permutations import Shuffles
 
 _PLAYERS = ("perfect",)
@@ -81,7 +81,7 @@ def simulate(
 
 def _simulate(run: Shuffles, start: int, stop: int) -> Array:
     histograms = np.zeros((4, run.n), np.int64)
-    if run.n <= MAX_TILE_ITEMS:
+    if has_tiles(run.method, run.n):
         tile, known = new_tile(run.n), new_tile(run.n)
         _perfect.simulate_tiles(tile_dealer(*run), start, stop, tile, known, histograms)
     else:

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from fastcore._core import checks
 
-Progress: TypeAlias = bool | Callable[[int, int], object]
+Progress: TypeAlias = bool | Callable[[int, Any], object]
 """False for silence, True for a bar on standard error, or a callable ``(done, total)``."""
 
 
 @contextmanager
-def reporting(progress: Progress, total: int) -> Iterator[Callable[[int], object]]:
-    """Yield a function to be told how much of `total` is done."""
+def reporting(progress: Progress, total: int | None) -> Iterator[Callable[[int], object]]:
+    """Yield a function to be told how much of `total` is done. It is None if unknown."""
     if callable(progress):
         yield lambda done: progress(done, total)
     elif progress is False:

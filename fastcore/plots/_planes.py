@@ -79,7 +79,10 @@ def points_and_lines(plane: planes.Plane, *, ax: "Axes | None" = None) -> Axes:
     if not isinstance(plane, planes.Plane):
         raise TypeError(f"plane must be a Plane, not {checks.show(plane)}")
     checks.integer(
-        "the order to draw", plane.order, limit=MAX_DRAWN_ORDER, instead="draw its incidence"
+        "the order to draw",
+        plane.order,
+        limit=MAX_DRAWN_ORDER,
+        instead="use --plot-matrix (plots.incidence)",
     )
     plane.meet(0, 1)  # Refuses what is no plane.
     ax = axes(ax, (7, 7))

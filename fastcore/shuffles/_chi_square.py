@@ -1,7 +1,7 @@
 """Pearson's chi-square test."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +10,8 @@ from fastcore._core import checks
 from fastcore._core.jit import Array, kernel
 
 _THIN = 5
+MIN_SHUFFLES = 100
+"""Enough for a table of any size: its statistic is a sum over all pairs of shuffles."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,6 +25,8 @@ class TestResult:
         The degrees of freedom, for a chi-square statistic.
     pvalue : float
         The chance that a fair shuffle gives a statistic this large.
+    finding : str
+        In an audit, the largest deviation in words.
 
     Examples
     --------
@@ -36,6 +40,7 @@ class TestResult:
     statistic: float
     df: int | None
     pvalue: float
+    finding: str = field(default="", compare=False)
 
     def __repr__(self) -> str:
         return f"TestResult(statistic={self.statistic:.6g}, df={self.df}, pvalue={self.pvalue:.4g})"
@@ -75,10 +80,8 @@ def chi_square(counts: ArrayLike, *, expected: ArrayLike | None = None) -> TestR
     samples = observed[0].sum()
     if (observed.sum(axis=0) != samples).any() or (observed.sum(axis=1) != samples).any():
         raise ValueError("counts must come from whole shuffles: its rows and columns differ in sum")
-    if samples < _THIN * len(observed):
-        raise ValueError(
-            f"counts holds {samples:.0f} shuffles, and needs at least {_THIN * len(observed)}"
-        )
+    if samples < (needed := min(_THIN * len(observed), MIN_SHUFFLES)):
+        raise ValueError(f"counts holds {samples:.0f} shuffles, and needs at least {needed}")
     return positions_test(observed)
 
 
@@ -121,6 +124,26 @@ def positions_test(counts: Array) -> TestResult:
     """Test a table of place by item. Its cells are not multinomial, hence the factor (n-1)/n."""
     n, expected = len(counts), counts[0].sum() / len(counts)
     return from_statistic(((counts - expected) ** 2).sum() / expected * (n - 1) / n, (n - 1) ** 2)
+
+
+def successions_test(counts: Array) -> TestResult:
+    """Test a table of which item directly follows which, for three items or more.
+
+    The residuals split into row and column effects, the symmetric rest and the antisymmetric rest.
+    Their variances are 1/(n-1), 1 and (n+1)/(n-1) times what Pearson's statistic assumes.
+    """
+    n, off_diagonal = len(counts), 1 - np.eye(len(counts))
+    expected = counts.sum() / (n * (n - 1))
+    residuals = (counts - expected) * off_diagonal
+    even, odd = (residuals + residuals.T) / 2, (residuals - residuals.T) / 2
+    even_effects = 2 * (even.sum(axis=1) ** 2).sum() / (n - 2)
+    odd_effects = 2 * (odd.sum(axis=1) ** 2).sum() / n
+    statistic = (
+        (even_effects + odd_effects) * (n - 1)
+        + ((even**2).sum() - even_effects)
+        + ((odd**2).sum() - odd_effects) * (n - 1) / (n + 1)
+    )
+    return from_statistic(max(0, statistic / expected), n * n - n - 1)
 
 
 def pools(expected: Array, thin: float) -> Array:

@@ -10,15 +10,15 @@ from fastcore._core.jit import Array, kernel
 from fastcore.montecarlo import run_chunks
 from fastcore.shuffles._dealer import (
     MAX_ITEMS,
-    MAX_TILE_ITEMS,
     Dealer,
-    check_method,
+    has_tiles,
     new_tile,
     row_dealer,
     shuffle_row,
     shuffle_tile,
     tile_dealer,
 )
+from fastcore.shuffles._methods import check_method, parse_method
 from fastcore.shuffles._picks import LANES
 
 _ITEMS_A_CHUNK = 2**22
@@ -33,15 +33,16 @@ class Shuffles(NamedTuple):
 
     def fill(self, first: int, rows: Array) -> None:
         """Write the samples from `first` on, one a row."""
-        if self.n <= MAX_TILE_ITEMS:
+        if has_tiles(self.method, self.n):
             _fill_by_tiles(tile_dealer(*self), first, new_tile(self.n), rows)
         else:
             _fill_by_rows(row_dealer(*self), first, rows)
 
     def chunk(self, items: int = _ITEMS_A_CHUNK) -> int:
-        """Return how many samples hold about this many items, in whole tiles where tiles serve."""
-        unit = LANES if self.n <= MAX_TILE_ITEMS else 1
-        return max(1, items // (self.n * unit)) * unit
+        """Return an even number of samples that cost about as much as this many items."""
+        unit = LANES if has_tiles(self.method, self.n) else 2
+        passes = max(1, parse_method(self.method)[1] // 2)
+        return max(1, items // (self.n * passes * unit)) * unit
 
     def array(self, first: int, count: int, dtype: np.dtype, workers: int | None) -> Array:
         """Return `count` samples from `first` on."""
@@ -69,8 +70,8 @@ def permutations(
         The number of items, at most 2**24.
     count : int
         The number of shuffles.
-    method : {"fisher-yates", "naive"}
-        Only Fisher-Yates is fair.
+    method : {"fisher-yates", "naive", "sattolo", "random-sort", "riffle:7"}
+        Only Fisher-Yates is fair. There may be from 1 to 64 riffles.
     dtype : data-type
         Any integer type that holds n - 1. The narrowest is the fastest.
     rng : int or numpy.random.Generator, optional

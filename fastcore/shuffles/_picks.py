@@ -53,12 +53,12 @@ def _group(bounds: Array, starts: Array, products: Array) -> int:
 
 
 @kernel
-def draw_row(plan: Plan, seed: int, sample: int, words: Array, picks: Array) -> None:
+def draw_row(plan: Plan, seed: int, sample: int, purpose: int, words: Array, picks: Array) -> None:
     """Draw the picks of one sample. `words` is scratch from `philox.word_buffer`."""
-    philox.words_of_sample(seed, sample, philox.DEALING, words)
+    philox.words_of_sample(seed, sample, purpose, words)
     for w, product in enumerate(plan.products):
         first_try = words[uint64(w & 3), uint64(w >> 2)]
-        fraction = philox.accepted(seed, sample, philox.DEALING, w, first_try, product)
+        fraction = philox.accepted(seed, sample, purpose, w, first_try, product)
         for i in range(plan.starts[w], plan.starts[w + 1]):
             fraction *= plan.bounds[i]
             picks[i] = fraction >> uint64(32)

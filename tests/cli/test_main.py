@@ -43,7 +43,7 @@ def test_other_text_is_no_number(text):
         ("josephus survivor 4", "K"),
         ("josephus survivor 1e18 1e15", "raise --max-steps"),
         ("plane build 6", "5 and 7"),
-        ("plane build 5 -o no/such/folder.txt", "no/such/folder.txt: No such file"),
+        ("plane build 5 -o no/such/folder.txt", "no folder no/such"),
         ("plane check missing.txt", "missing.txt: No such file"),
         ("plane check .", "directory"),
         ("shuffle audit naive --alpha 2", "alpha"),

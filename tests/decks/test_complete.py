@@ -63,7 +63,7 @@ def test_an_impossible_deck_that_needs_backtracking(monkeypatch):
     toggled, toggle = [], Search._toggle
     monkeypatch.setattr(Search, "_toggle", lambda s, line: (toggled.append(line), toggle(s, line)))
     assert decks.missing_cards(cards).status == "impossible"
-    assert len(set(toggled)) > 2  # Cards were added, and taken back.
+    assert len(toggled) >= 4  # Two cards or more were added, and taken back.
     assert naive.completions(cards) == []
 
 

@@ -269,3 +269,45 @@ def test_other_peoples_decks(shared, name, cards, bad, status, missing):
 
 def test_json_with_ids():
     assert read(json.dumps({f"card {i}": card for i, card in enumerate(CARDS)})).cards == CARDS
+
+
+WORDS = decks.make_deck(4, n_cards=12, symbols=[c * 3 for c in "abcdefghijklm"], rng=2).cards
+TYPED = [", ".join(card) for card in WORDS]
+
+
+@pytest.mark.parametrize("end", [0, -1])
+@pytest.mark.parametrize("label", ["", "{}. ", "{}, ", "#{}: "])
+@pytest.mark.parametrize("damage", [lambda s: s[:3], lambda s: s[:8], lambda s: s.replace(",", "")])
+def test_a_damaged_first_or_last_card_is_not_taken_for_a_title(end, label, damage):
+    lines = list(TYPED)
+    lines[end] = damage(lines[end])
+    deck = read("\n".join(label.format(i) + line for i, line in enumerate(lines, 1)))
+    assert (len(deck), decks.check(deck).ok) == (12, False)
+
+
+def test_a_first_card_is_not_taken_for_a_header():
+    assert read("\n".join([TYPED[0].upper(), *TYPED[1:]])).cards == WORDS
+    with pytest.raises(FormatError, match="--no-header"):
+        read("\n".join(["elk, yak, emu, gnu", *TYPED]))
+    fano = decks.Deck([[1, 2, 3], [1, 4, 5], [1, 6, 7], [2, 4, 6], [2, 5, 7], [3, 4, 7], [3, 5, 6]])
+    assert decks.read_deck(save(turned(numbered(fano.cards, "Card {}")))) == fano
+
+
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("| Card | S1 | S2 | S3 | S4 |\n|---|---|---|---|---|", "| {i} | {0} | {1} | {2} | {3} |"),
+        ("card,symbols", '{i},"{0}, {1}, {2}, {3}"'),
+        ("Karte;Bild 1;Bild 2;Bild 3;Bild 4;Notiz", "{i};{0};{1};{2};{3};note {i}"),
+        ("s1,s2,s3,s4,Card", "{0},{1},{2},{3},Card {i}"),
+        ("", "{0},{1},{2},{3},Card {i}"),
+        ("", "{0},{1},{2},{3},printed"),
+        ("", "- {0}, {1}, {2}, {3}"),
+        ("", "{0} / {1} / {2} / {3}"),
+        ("", "Card {i}\n{0}\n{1}\n{2}\n{3}\n"),
+        ("symbol,card", "{0},{i}\n{1},{i}\n{2},{i}\n{3},{i}"),
+    ],
+)
+def test_more_ways_that_people_type_decks(header, line):
+    lines = [header, *(line.format(*card, i=i) for i, card in enumerate(WORDS, 1))]
+    assert read("\n".join(lines)).cards == WORDS

@@ -21,7 +21,7 @@ def by_hand(pairs, games, **options):
 
 
 @pytest.mark.parametrize("pairs", PAIRS)
-@pytest.mark.parametrize("shuffle", ["fisher-yates", "naive"])
+@pytest.mark.parametrize("shuffle", ["fisher-yates", "naive", "sattolo", "random-sort", "riffle:2"])
 @pytest.mark.parametrize("workers", [1, 2])
 def test_simulate_plays_the_boards_that_deal_returns(pairs, shuffle, workers, monkeypatch):
     monkeypatch.setattr("fastcore.memory._simulate._CARDS_A_CHUNK", 2**10)

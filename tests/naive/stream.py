@@ -45,12 +45,28 @@ def picks(bounds, seed, sample, purpose=0):
     return result, rejected
 
 
+def coins(seed, sample, first_word=0):
+    for w in itertools.count(first_word):
+        yield from map(int, f"{word(seed, sample, 0, w):032b}"[::-1])
+
+
 def shuffle(method, n, seed, sample):
-    items = list(range(n))
+    items, swaps = list(range(n)), []
     if method == "naive":
         swaps = enumerate(picks([n] * n, seed, sample)[0])
+    elif method == "random-sort":
+        toss = coins(seed, sample)
+        for i in range(1, n):
+            while i and next(toss):
+                items[i - 1], items[i], i = items[i], items[i - 1], i - 1
+    elif method.startswith("riffle"):
+        for riffle in range(int(method[7:])):
+            tosses = list(itertools.islice(coins(seed, sample, riffle * math.ceil(n / 32)), n))
+            packets = items[: tosses.count(0)], items[tosses.count(0) :]
+            items = [packets[toss].pop(0) for toss in tosses]
     else:
-        swaps = reversed(list(enumerate(picks(range(1, n + 1), seed, sample)[0])))
+        bounds = [1, *range(1, n)] if method == "sattolo" else range(1, n + 1)
+        swaps = reversed(list(enumerate(picks(bounds, seed, sample)[0])))
     for i, j in swaps:
         items[i], items[j] = items[j], items[i]
     return items

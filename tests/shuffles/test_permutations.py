@@ -7,7 +7,7 @@ from fastcore import memory, shuffles
 from tests.naive import stream
 from tests.published import SHUFFLES
 
-METHODS = ["fisher-yates", "naive"]
+METHODS = ["fisher-yates", "naive", "sattolo", "random-sort", "riffle:3"]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -62,6 +62,12 @@ def test_golden_values_of_stream_1():
         0,
         9,
     ]
+    for method, row in [
+        ("sattolo", [5, 3, 0, 6, 7, 1, 4, 2]),
+        ("random-sort", [1, 2, 5, 0, 3, 4, 6, 7]),
+        ("riffle:7", [6, 7, 0, 4, 1, 2, 5, 3]),
+    ]:
+        assert shuffles.permutations(8, 1, method=method, rng=2026)[0].tolist() == row
     assert shuffles.permutations(5000, 1, rng=2026)[0, :4].tolist() == [4572, 1867, 931, 4360]
     assert memory.deal(4, 1, first=2**40, rng=2026)[0].tolist() == [3, 3, 2, 1, 2, 0, 0, 1]
     assert memory.simulate(8, 10**6, rng=2026).histogram[8:].tolist() == [

@@ -27,8 +27,9 @@ class Row(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        """Whether the row starts with ``#``, other than a spreadsheet's error value."""
-        return self.filled[0].startswith("#") and not is_error_value(self.filled[0])
+        """Whether the row starts with ``#``, other than in ``#1`` or ``#N/A``."""
+        first = self.filled[0]
+        return first[0] == "#" and not first[1:2].isdigit() and not is_error_value(first)
 
 
 def is_error_value(cell: str) -> bool:

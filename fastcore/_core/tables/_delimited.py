@@ -9,9 +9,10 @@ from fastcore._core.tables._cells import FORMULA, Row
 from fastcore._core.text import fault
 
 _NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
-_NAMES |= {"  ": "runs of spaces", " ": "spaces"}
+_NAMES |= {" / ": "slashes", "  ": "runs of spaces", " ": "spaces"}
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+_RULE = re.compile(r"[ |:+]*(-{3,}[ |:+]+)+-*|[=-]{12,}")  # As under a Markdown header.
 _GAP = re.compile(r"\s{2,}")
 
 
@@ -29,7 +30,7 @@ class Delimited:
         """Parse more numbered lines."""
         for number, line in lines:
             try:
-                if line != self.hint:
+                if line != self.hint and not _RULE.fullmatch(line):
                     cells = split(line, self.separator)
                     yield Row(number, list(map(_unmarked, cells)) if "'" in line else cells)
             except csv.Error as error:
@@ -54,6 +55,8 @@ def guess_separator(sample: list[str], spaces: bool) -> str:
     for mark in "\t;|,":  # A matrix with few marks, or a single column and its padding.
         if all(mark in line for line in bare):
             return mark
+    if spaces and 2 * sum(" / " in line for line in bare) > len(bare):
+        return " / "
     if not spaces:
         return "\t"
     # Names with spaces in them, set in columns: only the wide gaps give rows of one length.
@@ -69,7 +72,7 @@ def split(line: str, separator: str) -> list[str]:
     """Split a line into stripped cells, honouring double quotes."""
     if separator == "  ":
         return _GAP.split(line.strip())
-    if '"' not in line:
+    if '"' not in line or len(separator) > 1:
         return (
             line.split() if separator == " " else [cell.strip() for cell in line.split(separator)]
         )

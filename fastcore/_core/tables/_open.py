@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
+from fastcore._core.jit import Array
 from fastcore._core.tables import _json, _text, _workbook
 from fastcore._core.tables._cells import Row
 from fastcore._core.tables._delimited import Delimited, guess_separator, split
+from fastcore._core.tables._integers import parse_integers
 from fastcore._core.tables._lists import Lists
 from fastcore._core.text import fault
 from fastcore.errors import FormatError, LimitError
@@ -40,6 +42,18 @@ class Table:
         if self.parser:
             yield from _filled(self.parser.rows(_numbered(block, line)))
 
+    def integers(self, line: int, block: str, width: int) -> tuple[Array, Array] | None:
+        """Parse the next block fast, as rows and their lines, if it is all plain integers."""
+        if self.parser is None or (isinstance(self.parser, Lists) and self.parser.depth):
+            return None
+        is_listed = not isinstance(self.parser, Delimited)
+        parsed = parse_integers(block, width, f" \t{self.parser.separator}{'[]' * is_listed}")
+        if parsed is None or (
+            is_listed and not block.count("[") == block.count("]") == len(parsed[0])
+        ):
+            return None
+        return parsed[0], parsed[1] + line
+
     def rows(self) -> Iterator[Row]:
         """Yield every row, once."""
         yield from self.head
@@ -63,21 +77,23 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
     spaces: bool = True,
+    start: bytes = b"",
 ) -> Table:
-    """Start to read a table from a stream, which need not be seekable."""
-    magic = stream.read(4)
+    """Start to read a table from a stream, which need not be seekable, after `start`."""
+    start += stream.read(4)
+    magic = start[:4]
     if magic == b"\xd0\xcf\x11\xe0":
         raise fault(source, None, "this is an old Office file; save it as .xlsx or CSV")
     if magic.startswith(b"\x1f\x8b"):
         raise fault(source, None, "this file is compressed; unpack it first")
     if magic == b"PK\x03\x04":
-        whole = io.BytesIO(magic + stream.read(_MAX_DOCUMENT))
+        whole = io.BytesIO(start + stream.read(_MAX_DOCUMENT))
         name, rows = _workbook.sheet_rows(whole, source, sheet)
         table = Table(
             source, f"the workbook's sheet {name!r}", _unpacked(list(_filled(rows)), spaces)
         )
     else:
-        table = _text_table(_text.blocks(stream, source, encoding, magic), source, spaces)
+        table = _text_table(_text.blocks(stream, source, encoding, start), source, spaces)
     if not table.head:
         raise fault(source, None, "the file holds no rows")
     return table

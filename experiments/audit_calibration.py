@@ -1,0 +1,45 @@
+"""How often a fair shuffle fails an audit at alpha 0.01. Exits 1 if that is too often."""
+
+import sys
+
+import numpy as np
+from common import Experiment
+from scipy import stats
+
+from fastcore import shuffles
+
+ALPHA = 0.01
+
+run = Experiment(__doc__)
+audits = 200 if run.quick else 2000
+seeds = np.random.default_rng(run.seed)
+cases = [(range(n), samples) for n in (2, 3, 5, 8, 52) for samples in (100, 1300)]
+cases += [(sorted([*range(8)] * 2), 500)]
+if not run.quick:
+    cases += [(range(4), 240), (range(6), 7200), (range(52), 20_000), (range(300), 200)]
+
+ax, rows, sound = run.axes(), [], True
+for items, samples in cases:
+    results = [
+        shuffles.audit("fisher-yates", items=items, samples=samples, alpha=ALPHA, rng=seeds)
+        for _ in range(audits)
+    ]
+    failures, names = sum(not result for result in results), list(results[0].tests)
+    pvalues = np.array([[test.pvalue for test in result.tests.values()] for result in results])
+    row = [f"{len(items)}{' in pairs' * (len(set(items)) < len(items))}", samples, failures]
+    sound &= failures <= max(0.02 * audits, stats.binom.ppf(0.9999, audits, ALPHA) * run.quick)
+    for level in ALPHA / len(names), ALPHA:  # A test's level in the audit, and on its own.
+        counts, most = (pvalues <= level).sum(axis=0), stats.binom.ppf(0.9999, audits, level)
+        sound &= counts.max() <= most
+        row.append(f"{counts.max()} of {most:.0f} ({names[counts.argmax()]})")
+    rows.append(row)
+    overall = np.sort([result.pvalue for result in results])
+    ax.loglog(overall, np.arange(1, audits + 1) / audits, color="C0", alpha=0.5)
+
+header = ["Items", "Samples", f"Failures in {audits:,}", "Worst test, of allowed", "At 0.01 alone"]
+run.table(header, rows)
+ax.plot([1e-4, 1], [1e-4, 1], "k--", label="the most that alpha allows")
+ax.set(xlabel="alpha", ylabel="share of fair audits that fail", title="One curve for each case")
+ax.legend()
+run.save()
+sys.exit(0 if sound else "Too many fair audits failed.")

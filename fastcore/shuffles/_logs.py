@@ -1,0 +1,107 @@
+"""Streaming a log of shuffles."""
+
+import io
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from fastcore._core import checks, tables
+from fastcore._core.jit import Array
+from fastcore._core.text import fault
+from fastcore.shuffles._log_layout import Layout, find_layout
+from fastcore.shuffles._sources import Batch, from_array, rows_a_batch
+
+
+def read_log(path: str | os.PathLike[str]) -> Array:
+    """Read a whole log into memory, without its titles, header and other columns.
+
+    `audit` streams a log instead.
+
+    Parameters
+    ----------
+    path : str or Path
+        Text, CSV, JSON, JSON Lines, xlsx or .npy, with a shuffle on each row.
+
+    Returns
+    -------
+    ndarray
+        A shuffle a row, with the labels as written: int64 if all are whole numbers, else text.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from fastcore import shuffles
+    >>> _ = Path("log.csv").write_text("run,a,b,c\\n1,AS,KH,2D\\n2,KH,2D,AS\\n3,AS,2D,KH\\n")
+    >>> shuffles.read_log("log.csv").tolist()
+    [['AS', 'KH', '2D'], ['KH', '2D', 'AS'], ['AS', '2D', 'KH']]
+    """
+    path = checks.path("path", path)
+    checks.memory(f"reading {path}", 8 * path.stat().st_size, "audit streams it instead")
+    parts: list[Array] = []
+    with path.open("rb") as stream:
+        for rows, lines in from_log(stream, str(path)):
+            if lines is not None and not isinstance(rows, np.ndarray):
+                width = parts[0].shape[1] if parts else int(np.median(list(map(len, rows))))
+                for row, line in zip(rows, lines, strict=True):
+                    if len(row) != width:
+                        raise fault(str(path), int(line), f"it has {len(row)} items, not {width}")
+            part = np.asarray(rows)
+            parts.append(
+                part.astype(np.int64, copy=False) if np.can_cast(part.dtype, np.int64) else part
+            )
+    return np.concatenate(parts)
+
+
+def from_log(stream: Any, source: str) -> Iterator[Batch]:
+    """Yield the shuffles of an open log."""
+    if isinstance(stream, io.StringIO):
+        stream = io.BytesIO(stream.read().encode())
+    stream = getattr(stream, "buffer", stream)
+    start = stream.read(len(np.lib.format.MAGIC_PREFIX))
+    if start == np.lib.format.MAGIC_PREFIX:
+        yield from _from_npy(stream, source)
+        return
+    table = tables.read_table(stream, source, start=start)
+    layout, head = find_layout(table.head, source)
+    yield from _batches(head, layout, source)
+    width = layout.left + layout.width + layout.right
+    is_plain = layout.numeric and not layout.packing and layout.left >= 0
+    for line, block in table.rest:
+        if is_plain and (parsed := table.integers(line, block, width)):
+            rows, lines = parsed
+            yield Batch(rows[:, layout.left : width - layout.right], lines)
+        else:
+            yield from _batches(table.parse(line, block), layout, source)
+
+
+def _batches(rows: Iterable[tables.Row], layout: Layout, source: str) -> Iterator[Batch]:
+    found = [(labels, row.line) for row in rows if (labels := layout.shuffle(row, source))]
+    if found:
+        yield Batch([labels for labels, _ in found], [line for _, line in found])
+
+
+def _from_npy(stream: BinaryIO, source: str) -> Iterator[Batch]:
+    """Read an array a part at a time; mapping the file would count all of it as memory in use."""
+    formats = np.lib.format
+    try:
+        is_first_version = stream.read(2)[0] == 1
+        read = formats.read_array_header_1_0 if is_first_version else formats.read_array_header_2_0
+        shape, by_columns, dtype = read(stream)
+    except (ValueError, IndexError) as error:
+        raise fault(source, None, f"this is not a readable .npy file ({error})") from None
+    if len(shape) != 2 or 0 in shape or dtype.kind not in "iufUS":
+        cause = f"it must hold numbers or text, a shuffle a row, not {dtype} of shape {shape}"
+        raise fault(source, None, cause)
+    count, n = shape
+    step = count if by_columns else rows_a_batch(n)
+    checks.memory(f"reading {source}", step * n * dtype.itemsize, "save it in C order")
+    for start in range(0, count, step):
+        size = min(step, count - start) * n * dtype.itemsize
+        if len(data := stream.read(size)) < size:
+            raise fault(source, None, f"the file is cut short of its {count:,} rows")
+        rows = np.frombuffer(data, dtype).reshape((-1, n), order="F" if by_columns else "C")
+        if dtype.kind == "f" and (np.abs(rows) < 2**53).all() and (rows % 1 == 0).all():
+            rows = rows.astype(np.int64)
+        yield from from_array(rows.astype(str) if dtype.kind == "S" else rows)

@@ -1,0 +1,61 @@
+"""Users' shuffles, from arrays, iterables and functions, in batches of bounded size."""
+
+import itertools
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fastcore._core import checks
+from fastcore._core.jit import Array
+
+_ITEMS_A_BATCH = 2**18
+_FIRST_ROWS = 200
+
+
+class Batch(NamedTuple):
+    """Some consecutive shuffles, and for a log the line of each."""
+
+    rows: Array | list[list[Any]]
+    lines: Array | list[int] | None = None
+
+    def listed(self, start: int = 0, stop: int = _FIRST_ROWS) -> list[list[Any]]:
+        """Return some rows as lists of Python values."""
+        rows = self.rows[start:stop]
+        return list(rows.tolist()) if isinstance(rows, np.ndarray) else rows
+
+
+def rows_a_batch(n: int) -> int:
+    """Return how many rows of `n` items to handle at once."""
+    return max(_FIRST_ROWS, _ITEMS_A_BATCH // max(1, n))
+
+
+def from_array(rows: Array) -> Iterator[Batch]:
+    """Yield parts of an array."""
+    if rows.ndim != 2:
+        raise ValueError(f"source must have a shuffle a row, not shape {rows.shape}")
+    step = rows_a_batch(rows.shape[1])
+    return (Batch(rows[start : start + step]) for start in range(0, len(rows), step))
+
+
+def from_iterable(rows: Iterable[Any]) -> Iterator[Batch]:
+    """Yield copies of the rows, because a generator may reuse one list."""
+    copies, step = map(_as_list, rows), _FIRST_ROWS
+    while batch := list(itertools.islice(copies, step)):
+        yield Batch(batch)
+        step = rows_a_batch(len(batch[0]))
+
+
+def calls(shuffle: Callable[[list[Any]], Any], items: Sequence[Hashable]) -> Iterator[Any]:
+    """Call a function again and again, each time on a fresh ordered list."""
+    while True:
+        row = list(items)
+        result = shuffle(row)
+        yield row if result is None else result
+
+
+def _as_list(row: Any) -> list[Any]:
+    try:
+        return list(row.tolist() if hasattr(row, "tolist") else row)
+    except TypeError:
+        raise TypeError(f"source must give shuffles as lists, not {checks.show(row)}") from None
