@@ -7,11 +7,10 @@ import numpy as np
 
 from fastcore._core import philox
 from fastcore._core.jit import Array, kernel, uint64
-from fastcore.shuffles import _orderings
+from fastcore.shuffles import _few, _orderings
 from fastcore.shuffles._items import Items
 
 _MAX_HASHED = 2**20
-_MAX_FEW = 8  # Up to this many items, each ordering is examined once, at the end.
 
 
 class Counts(NamedTuple):
@@ -19,6 +18,8 @@ class Counts(NamedTuple):
 
     orderings: Array
     """By lexicographic index; empty if they are not counted."""
+    moves: Array
+    """For a few items: the orderings of places that lead from shuffle 2i to 2i + 1."""
     positions: Array
     """[place, item]."""
     successions: Array
@@ -36,11 +37,13 @@ class Tally:
     def __init__(self, items: Items, seed: int, first: int, *, orderings: bool) -> None:
         n = items.n
         self.items, self.seed, self.first, self.samples = items, seed, first, 0
-        cells = math.factorial(n) if n <= (_orderings.MAX_ITEMS if orderings else _MAX_FEW) else 0
-        shapes = [cells, (n, n), (n, n), (n, n), n + 1, n + 1, n + 1]
+        cells = (
+            math.factorial(n) if n <= (_orderings.MAX_ITEMS if orderings else _few.MAX_ITEMS) else 0
+        )
+        shapes = [cells, cells * (n <= _few.MAX_ITEMS), (n, n), (n, n), (n, n), n + 1, n + 1, n + 1]
         self.counts = Counts(*(np.zeros(shape, np.int64) for shape in shapes))
         self.hashes = [np.empty(0, np.uint64)]
-        self._scratch = np.zeros((4, n), np.uint32)
+        self._scratch, self._tiles = np.zeros((4, n), np.uint32), _few.new_scratch(n)
 
     def add(self, codes: Array) -> None:
         """Count the next rows, given as the codes of their labels."""
@@ -50,11 +53,13 @@ class Tally:
             _hash(codes, philox.long_words(0, 0, philox.HASHING, self.items.n), hashes)
             self.hashes.append(hashes)
         rows = self.items.permutations(codes, self.seed, first)
-        _count_pairs(rows, first, self._scratch[3], self.counts.pairs)
-        if len(self.counts.orderings):
-            _count_orderings(rows, self.counts.orderings)
-        if self.items.n > _MAX_FEW:
+        if self.items.n <= _few.MAX_ITEMS:
+            _few.count(rows, first, self._tiles, self.counts.orderings, self.counts.moves)
+        else:
+            _count_pairs(rows, first, self._scratch[3], self.counts.pairs)
             _count_features(rows, np.ones(len(rows), np.int64), self.counts, self._scratch)
+            if len(self.counts.orderings):
+                _count_orderings(rows, self.counts.orderings)
         self.samples += len(codes)
 
     def merge(self, later: "Tally") -> None:
@@ -66,10 +71,11 @@ class Tally:
 
     def close(self) -> None:
         """Complete the counts, after the last `add` or `merge`."""
-        if self.items.n <= _MAX_FEW:
-            seen = np.flatnonzero(self.counts.orderings)
-            rows = _orderings.all_orderings(self.items.n)[seen].astype(np.uint16)
-            _count_features(rows, self.counts.orderings[seen], self.counts, self._scratch)
+        if self.items.n <= _few.MAX_ITEMS:
+            rows = _orderings.all_orderings(self.items.n).astype(np.uint16)
+            _count_features(rows, self.counts.orderings, self.counts, self._scratch)
+            for place, column in enumerate(rows.T):
+                np.add.at(self.counts.pairs[place], column, self.counts.moves)
 
 
 @kernel
