@@ -71,8 +71,8 @@ def audit(
     >>> from fastcore import shuffles
     >>> shuffles.audit(random.Random(1).shuffle, n=5, samples=10_000).ok
     True
-    >>> shuffles.audit("sattolo", n=5, rng=1).failed[0]
-    'cycles'
+    >>> shuffles.audit("sattolo", n=5, rng=1).tests["parity"].finding
+    'the ordering is an odd permutation in 0% of shuffles; 50% expected'
     """
     known = _check_items(n, items)
     if samples is not None:

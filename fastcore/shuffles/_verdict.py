@@ -72,14 +72,8 @@ class Audit:
     @property
     def failed(self) -> list[str]:
         """The tests that fail at ``alpha / len(tests)``, the strongest evidence first."""
-
-        def strength(name: str) -> tuple[float, float]:
-            test = self.tests[name]  # Where p-values underflow, go by standard deviations.
-            return test.pvalue, -(test.statistic - test.df) / test.df**0.5 if test.df else -math.inf
-
-        count = len(self.tests)
-        names = (name for name, test in self.tests.items() if count * test.pvalue <= self.alpha)
-        return sorted(names, key=strength)
+        pvalues = {name: len(self.tests) * test.pvalue for name, test in self.tests.items()}
+        return [name for name in sorted(pvalues, key=pvalues.__getitem__) if pvalues[name] <= self.alpha]
 
     @property
     def detectable(self) -> float:
