@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test test-bounds lint bench
+.PHONY: demo test test-bounds lint experiments bench
 
 demo: $(VENV)/.run
 	$(BIN)/fastcore demo
@@ -19,6 +19,11 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Each script leaves a table and a figure in results/.
+experiments: $(VENV)/.dev
+	set -e; for script in experiments/*.py; do $(BIN)/python $$script; done
 
 # Needs a C compiler, and a machine that is doing nothing else.
 bench: $(VENV)/.dev

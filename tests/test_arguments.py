@@ -36,8 +36,20 @@ CALLS = {
     memory.expected_moves_table: {"pairs": 2},
     memory.moves_distribution: {"pairs": 2},
     memory.deal: {"pairs": 2, "games": 2, "decoys": 1, "first": 1, "shuffle": "naive", "rng": 1},
+    memory.solve_duel: {"pairs": 2},
+    memory.Game: {"pairs": 2, "decoys": 1, "seats": 2, "rng": 1},
+    memory.simulate_match: {"pairs": 2, "games": 2, "players": ["perfect"] * 2, "max_moves": 9},
+    memory.sweep: {"pairs": [2], "games": 2, "players": ["perfect"], "rng": 1},
     memory.play: {"boards": [0, 0], "player": "perfect", "rng": 1},
-    memory.simulate: {"pairs": 2, "games": 2, "player": "perfect", "rng": 1, "workers": 1},
+    memory.simulate: {
+        "pairs": 2,
+        "games": 2,
+        "player": "perfect",
+        "decoys": 1,
+        "max_moves": 9,
+        "rng": 1,
+        "workers": 1,
+    },
 }
 MAY_BE_ZERO = {"base", "rng", "decoys", "first", "riffles"}
 ANY_SIZE = {"n", "k", "k_min", "limit", "max_steps"}

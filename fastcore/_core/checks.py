@@ -1,14 +1,15 @@
 """The argument checker. Every error names the argument, its value and what is allowed."""
 
+import itertools
 import math
 import numbers
 import os
 import reprlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -134,13 +135,34 @@ def common_shape(arrays: Mapping[str, NDArray[Any]], bytes_each: int) -> tuple[i
     return shape
 
 
-def probability(name: str, value: object) -> float:
-    """Return `value` as a float strictly between 0 and 1."""
+def number(name: str, value: object, low: float, high: float, unit: str = "") -> float:
+    """Return `value` as a float from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {show(value)}")
-    if not (value > 0 and value < 1):  # type: ignore[operator]
-        raise ValueError(f"{name} must be between 0 and 1, exclusive, not {show(value)}")
+    if not low <= cast(float, value) <= high:
+        raise ValueError(
+            f"{name} must be from {low:g} to {high:g}{unit and ' ' + unit}, not {show(value)}"
+        )
     return float(value)
+
+
+def probability(name: str, value: object) -> float:
+    """Return `value` as a float strictly between 0 and 1."""
+    if (checked := number(name, value, 0, 1)) in (0, 1):
+        raise ValueError(f"{name} must be between 0 and 1, exclusive, not {show(value)}")
+    return checked
+
+
+def listed(name: str, items: Any, limit: int) -> tuple[Any, ...]:
+    """Return the items of a collection, other than text, that has from one to `limit`."""
+    if isinstance(items, str | bytes | dict) or not isinstance(items, Iterable):
+        raise TypeError(f"{name} must be a list, not {show(items)}")
+    given = tuple(itertools.islice(items, limit + 1))
+    if not given:
+        raise ValueError(f"{name} must not be empty")
+    if len(given) > limit:
+        raise LimitError(f"{name} is longer than the limit of {limit:,}")
+    return given
 
 
 def flag(name: str, value: object) -> bool:

@@ -1,10 +1,13 @@
-"""Writing a file whole or not at all."""
+"""Stored files: written whole or not at all, by one writer, in a versioned format."""
 
+import errno
+import glob
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _BYTES_AT_ONCE = 2**26
+_LOCKED: dict[Path, object] = {}
 
 
 @contextmanager
@@ -48,3 +52,61 @@ def write_array(path: Path, array: NDArray[Any]) -> None:
         data = array.data.cast("B")
         for start in range(0, len(data), _BYTES_AT_ONCE):
             stream.write(data[start : start + _BYTES_AT_ONCE])
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Be the only writer of `path`, by the operating system's lock on a side file.
+
+    It is a record lock, which child processes do not inherit and a kill releases. Such locks do
+    not tell threads apart, so this process also keeps a list.
+    """
+    target, token = path.resolve(), object()
+    side = target.with_name(f".{target.name}.lock")
+    busy = BlockingIOError(errno.EAGAIN, "another run is writing to this file", str(path))
+    if not target.parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, f"there is no folder {path.parent}", str(path))
+    if _LOCKED.setdefault(target, token) is not token:
+        raise busy
+    try:
+        with side.open("ab") as stream:
+            if not _try_lock(stream, side):
+                raise busy
+            for stale in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.part"):
+                stale.unlink()  # A killed writer left it.
+            try:
+                yield
+            finally:
+                with suppress(OSError):
+                    side.unlink()
+    finally:
+        del _LOCKED[target]
+
+
+def _try_lock(stream: BinaryIO, side: Path) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(stream.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.lockf(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        # The last holder may have removed the file between our opening and locking it.
+        return os.path.samestat(os.fstat(stream.fileno()), side.stat())
+    except (BlockingIOError, PermissionError, FileNotFoundError):
+        return False
+
+
+def check_format(stored: Any, name: str, version: int, what: str) -> None:
+    """Raise `ValueError` unless a stored object names this format, in a version that we read."""
+    if not isinstance(stored, dict) or stored.get("format") != name:
+        raise ValueError(f"this is not {what}: its format is not {name!r}")
+    found = stored.get("version")
+    if type(found) is not int or found < 1:
+        raise ValueError(f"it is damaged: {found!r} is no version number")
+    if found > version:
+        raise ValueError(
+            f"its format is version {found}, newer than our {version}; upgrade fastcore"
+        )

@@ -1,8 +1,6 @@
 """``python -m fastcore.cli`` is the ``fastcore`` command."""
 
-import sys
-
-from fastcore.cli import main
+from fastcore.cli._main import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run()

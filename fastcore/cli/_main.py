@@ -60,10 +60,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("fastcore: interrupted", file=sys.stderr)
         return INTERRUPTED
-    except (CycloptsError, ValueError, TypeError, OSError, MemoryError) as error:
+    except (CycloptsError, ValueError, TypeError, OSError, MemoryError, ImportError) as error:
         print(f"fastcore: {_explain(error)}", file=sys.stderr)
         return BAD_INPUT
     return status
+
+
+def run() -> None:
+    """Be the whole process. After Ctrl-C, do not wait for a thread that is still in a long game."""
+    status = main()
+    if status == INTERRUPTED:
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)
 
 
 def _explain(error: Exception) -> str:
@@ -78,6 +88,6 @@ def _explain(error: Exception) -> str:
     else:
         message = str(error) or "out of memory"
     message = re.sub(
-        r"\b(max_steps|k_min)\b", lambda name: "--" + name[0].replace("_", "-"), message
+        r"\b(max_steps|max_moves|k_min)\b", lambda name: "--" + name[0].replace("_", "-"), message
     )
     return printable(re.sub(r"^rng\b", "--seed", message))

@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -40,6 +40,20 @@ def parse_integer(text: str) -> int:
         if fraction:
             raise ValueError("expected a whole number")
     return int((-value if match["sign"] == "-" else value) + mpz(plus or "0", 10))
+
+
+def parse_integers(name: str, text: str) -> Iterator[int]:
+    """Read numbers and ranges, with commas between: ``2..12``, ``10..100..10`` or ``4,8,16``."""
+    for part in text.split(","):
+        try:
+            first, *rest = map(parse_integer, part.split(".."))
+            last, step = [*(rest or [first]), 1][:2]
+            if len(rest) > 2 or step < 1 or last < first or re.match(r"0[0-9]", part):
+                raise ValueError
+        except ValueError:
+            allowed = "numbers or rising ranges, such as 4,8,16 or 2..12"
+            raise ValueError(f"{name} must be {allowed}, not {reprlib.repr(text)}") from None
+        yield from range(first, last + 1, step)
 
 
 def _convert(_: type, tokens: Sequence[Token]) -> int:

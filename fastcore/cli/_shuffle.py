@@ -5,6 +5,7 @@ import re
 import runpy
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from dataclasses import asdict
 from functools import reduce
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import App, Parameter
 
 from fastcore._core.text import chance
+from fastcore.cli._cluster import Scheduler, cluster
 from fastcore.cli._names import names_from
 from fastcore.cli._options import Json, MaybeInteger, Plot, Seed, Workers
 from fastcore.cli._output import DEFECT, report, wants_progress
@@ -40,6 +42,7 @@ def audit(
     plot: Plot = None,
     seed: Seed = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> int:
     """Audit a shuffle. Exits 1 if it is biased, or loses or duplicates an item.
@@ -67,17 +70,19 @@ def audit(
     given, labels = _resolve(source), None if items is None else _labels(items)
     if n is None and labels is None and (isinstance(given, str) or callable(given)):
         n = _CARDS
-    result = shuffles.audit(
-        given,
-        n=n,
-        items=labels,
-        samples=samples,
-        alpha=alpha,
-        require=[name.strip() for name in require.split(",")] if require else (),
-        rng=seed,
-        workers=workers,
-        progress=wants_progress(),
-    )
+    with cluster(scheduler) as executor:
+        result = shuffles.audit(
+            given,
+            n=n,
+            items=labels,
+            samples=samples,
+            alpha=alpha,
+            require=[name.strip() for name in require.split(",")] if require else (),
+            rng=seed,
+            workers=workers,
+            executor=executor,
+            progress=wants_progress(),
+        )
     if result.samples:
         save_plot(plot, lambda: plots.position_bias(result))
     facts = {name: getattr(result, name) for name in ("ok", "pvalue", "reason", "failed", "n")}
@@ -127,7 +132,8 @@ def _load(source: str, module: str, name: str) -> Callable[[list[Any]], Any]:
 
     def shuffle(row: list[Any]) -> Any:
         try:
-            return function(row)
+            with redirect_stdout(sys.stderr):  # Standard output is for the verdict.
+                return function(row)
         except Exception as error:
             raise ValueError(f"{source} raised {type(error).__name__}: {error}") from None
 

@@ -13,7 +13,6 @@ import numpy as np
 from fastcore._core import checks
 from fastcore._core.jit import Array
 from fastcore._core.text import counted
-from fastcore.errors import LimitError
 from fastcore.planes import Plane
 
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ class Deck:
     notes: tuple[str, ...] = field(compare=False)
 
     def __init__(self, cards: Iterable[Iterable[str | int]], *, notes: Iterable[str] = ()) -> None:
-        given = _listed("cards", cards, MAX_CARDS)
+        given = checks.listed("cards", cards, MAX_CARDS)
         checked = tuple(names_of("each of cards", card, MAX_SYMBOLS_PER_CARD) for card in given)
         vars(self).update(cards=checked, notes=tuple(notes))
 
@@ -118,12 +117,12 @@ class Deck:
 
 def as_deck(deck: Any) -> Deck:
     """Return a user's deck, which may be plain lists."""
-    return deck if isinstance(deck, Deck) else Deck(_listed("deck", deck, MAX_CARDS))
+    return deck if isinstance(deck, Deck) else Deck(checks.listed("deck", deck, MAX_CARDS))
 
 
 def names_of(name: str, symbols: Any, limit: int) -> Card:
     """Return some symbols as text."""
-    given = _listed(name, symbols, limit)
+    given = checks.listed(name, symbols, limit)
     if set(map(type, given)) != {str}:
         for symbol in given:
             if isinstance(symbol, bool) or not isinstance(symbol, str | numbers.Integral):
@@ -133,17 +132,6 @@ def names_of(name: str, symbols: Any, limit: int) -> Card:
         given = tuple(sorted(given))
     if not all(map(str.strip, given)):
         raise ValueError(f"{name} must not hold a blank symbol")
-    return given
-
-
-def _listed(name: str, items: Any, limit: int) -> tuple[Any, ...]:
-    if isinstance(items, str | bytes | dict) or not isinstance(items, Iterable):
-        raise TypeError(f"{name} must be a list, not {checks.show(items)}")
-    given = tuple(itertools.islice(items, limit + 1))
-    if not given:
-        raise ValueError(f"{name} must not be empty")
-    if len(given) > limit:
-        raise LimitError(f"{name} is longer than the limit of {limit:,}")
     return given
 
 

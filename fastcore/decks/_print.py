@@ -1,7 +1,6 @@
 """A deck as a PDF, ready to cut."""
 
 import math
-import numbers
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -16,7 +15,6 @@ from fastcore.decks._layout import Spot, lay_out
 _MM = 72 / 25.4  # Lengths are in points.
 _PAPERS = {"a4": (210 * _MM, 297 * _MM), "letter": (612, 792)}
 _MARGIN, _GUTTER = 8 * _MM, 3 * _MM
-_DIAMETERS = 30, 190
 _DPI = 300
 _SMALLEST_TYPE = 4
 _MAX_SYMBOLS_PER_CARD = 33
@@ -62,14 +60,10 @@ def print_deck(
     """
     deck, path, seed = as_deck(deck), checks.path("path", path), philox.seed_from(rng)
     page = _PAPERS[checks.choice("paper", paper, _PAPERS)]
-    if isinstance(diameter, bool) or not isinstance(diameter, numbers.Real):
-        raise TypeError(f"diameter must be a number of millimetres, not {checks.show(diameter)}")
-    if not _DIAMETERS[0] <= diameter <= _DIAMETERS[1]:
-        allowed = f"from {_DIAMETERS[0]} to {_DIAMETERS[1]} millimetres"
-        raise ValueError(f"diameter must be {allowed}, not {checks.show(diameter)}")
+    diameter = checks.number("diameter", diameter, 30, 190, "millimetres")
     checks.integer("symbols a card, to print,", deck.symbols_per_card, limit=_MAX_SYMBOLS_PER_CARD)
     require_valid(deck, "print")
-    radius = float(diameter) / 2 * _MM
+    radius = diameter / 2 * _MM
     art: Mapping[str, _words.Word | _pictures.Picture]
     if images is None:
         art, spots = _as_words(deck, font, radius, seed)

@@ -76,12 +76,12 @@ def check_boards(boards: ArrayLike) -> Array:
         faces = checks.integers("boards", faces, -checks.INT64_MAX, checks.INT64_MAX)
     if faces.ndim not in (1, 2) or faces.shape[-1] == 0:
         raise ValueError(f"boards must be a row of faces or a board a row, not shape {faces.shape}")
-    checks.integer("the number of cards in boards", faces.shape[-1], limit=2 * MAX_PAIRS)
+    checks.integer("the number of cards in boards", faces.shape[-1], limit=3 * MAX_PAIRS)
     return faces
 
 
-def number_faces(boards: Array, first: int) -> Array:
-    """Rename each board's faces from 0, and check them. Errors count boards from `first`."""
+def number_faces(boards: Array, first: int) -> tuple[Array, Array]:
+    """Rename each board's faces from 0, and count its pairs. Errors count boards from `first`."""
     cards = boards.shape[1]
     if boards.min() >= 0 and boards.max() < cards:
         faces = np.ascontiguousarray(boards, np.uint32)
@@ -91,24 +91,35 @@ def number_faces(boards: Array, first: int) -> Array:
         faces = np.zeros(boards.shape, np.uint32)
         ranks = np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1)
         np.put_along_axis(faces, places[:, 1:], ranks, axis=1)
-    game = _first_unpaired(faces, np.zeros(cards, np.int32))
-    if game >= 0:
+    pairs = np.zeros(len(faces), np.int64)
+    _count_pairs(faces, np.zeros(cards, np.int32), pairs)
+    if not pairs.all():
+        game = int(np.argmin(pairs))
         names, counts = np.unique(boards[game], return_counts=True)
-        odd = np.argmax(counts != 2)
-        raise ValueError(
-            f"boards must hold each face twice, but board {first + game} has face {names[odd]} "
-            f"on {counts[odd]} of its cards"
+        cause = (
+            f"face {names[counts.argmax()]} on {counts.max()} cards"
+            if counts.max() > 2
+            else "no pair"
         )
-    return faces
+        raise ValueError(
+            f"boards must hold a pair and no face thrice, but board {first + game} has {cause}"
+        )
+    return faces, pairs
+
+
+def count_pairs(board: Array) -> int:
+    """Check one board, and count its pairs."""
+    return int(number_faces(board[None], 0)[1][0])
 
 
 @kernel
-def _first_unpaired(boards: Array, counts: Array) -> int:
+def _count_pairs(boards: Array, copies: Array, pairs: Array) -> None:
+    """Leave 0 for a board with a face on three cards or more."""
     for game, board in enumerate(boards):
+        most = 0
         for face in board:
-            counts[face] += 1
-        for face in board:
-            if counts[face] != 2:
-                return game
-        counts[:] = 0
-    return -1
+            copies[face] += 1
+            pairs[game] += copies[face] == 2
+            most = max(most, copies[face])
+        pairs[game] *= most <= 2
+        copies[:] = 0

@@ -1,70 +1,118 @@
-"""The result of a simulation."""
+"""The results of simulations and matches, and their files."""
 
 import math
+import os
 from dataclasses import dataclass
 from fractions import Fraction
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
-from fastcore._core import checks, philox
+from fastcore._core import checks
 from fastcore._core.jit import Array
+from fastcore._core.text import counted, fault
+from fastcore.montecarlo import Record
+
+SIMULATION, MATCH = "memory simulation", "memory match"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Simulation:
-    """How many moves the games of a run took. The moments are exact until their last rounding.
+def _moments(histogram: Array, offset: int = 0) -> tuple[float, float]:
+    """Return the mean and sample standard deviation, exact until their last rounding."""
+    cells = np.flatnonzero(histogram)
+    counts = list(zip((cells - offset).tolist(), histogram[cells].tolist(), strict=True))
+    n, total, squares = (sum(count * x**power for x, count in counts) for power in range(3))
+    spread = math.sqrt(Fraction(n * squares - total**2, n * (n - 1))) if n > 1 else math.nan
+    return total / n, spread
 
-    Attributes
-    ----------
-    histogram : ndarray
-        Entry `m` counts the games that finished in `m` moves.
-    unfinished : int
-        The games that were cut off.
-    pairs, player, shuffle
-        As given to `simulate`.
-    seed : int
-        Pass it as ``rng=`` to repeat the run.
-    stream : int
-        The version of the random stream.
+
+def _parameter(name: str, doc: str) -> Any:
+    return property(lambda result: result.record.parameters[name], doc=doc)
+
+
+@dataclass(frozen=True, repr=False)
+class _Result:
+    record: Record
+
+    pairs = _parameter("pairs", "The pairs on each board.")
+    decoys = _parameter("decoys", "The cards with no partner on each board.")
+    shuffle = _parameter("shuffle", "How the boards were shuffled.")
+    max_moves = _parameter("max_moves", "The moves after which a game was cut off.")
+
+    @property
+    def games(self) -> int:
+        """The number of games played, finished or not."""
+        return self.record.samples
+
+    @property
+    def seed(self) -> int:
+        """Pass it as ``rng=`` to repeat the run."""
+        return self.record.seed
+
+    @property
+    def stream(self) -> int:
+        """The version of the random stream."""
+        return self.record.stream
+
+    @property
+    def histogram(self) -> Array:
+        """Entry `m` counts the games that finished in `m` moves."""
+        return self.record.counts["moves"]
+
+    @property
+    def unfinished(self) -> int:
+        """The games that were cut off."""
+        return self.games - int(self.histogram.sum())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write versioned JSON, whole or not at all. `load` reads it, and a run can extend it.
+
+        Examples
+        --------
+        >>> from fastcore import memory
+        >>> memory.simulate(8, 1000, rng=1).save("run.json")
+        """
+        self.record.save(path)
+
+    def _require_finished(self) -> None:
+        if self.unfinished:
+            raise ValueError(
+                f"{self.unfinished:,} of {self.games:,} games were cut off at max_moves="
+                f"{self.max_moves:,}, so a mean would be biased; raise it, or use the histogram"
+            )
+
+    def _title(self) -> str:
+        decoys = f" and {counted(self.decoys, 'decoy')}" * bool(self.decoys)
+        return f"{counted(self.games, 'game')} of {counted(self.pairs, 'pair')}{decoys}"
+
+
+class Simulation(_Result):
+    """How many moves the games of a run took. The moments raise if any game was cut off.
 
     Examples
     --------
     >>> from fastcore import memory
     >>> result = memory.simulate(2, 3000, rng=1)
-    >>> result.histogram
-    array([   0,    0, 1015, 1985])
+    >>> result.histogram, result.games, result.seed
+    (array([   0,    0, 1015, 1985]), 3000, 1)
     """
 
-    histogram: Array
-    unfinished: int
-    pairs: int
-    player: str
-    shuffle: str
-    seed: int
-    stream: int = philox.STREAM
-
-    def __post_init__(self) -> None:
-        self.histogram.flags.writeable = False
-
     @property
-    def games(self) -> int:
-        """The number of games played, finished or not."""
-        return self._power_sum(0) + self.unfinished
+    def player(self) -> str:
+        """The player's name; an LSTM's is a hash of its weights."""
+        return str(self.record.parameters["players"][0])
 
     @property
     def mean(self) -> float:
         """The mean number of moves."""
-        return self._power_sum(1) / self.games
+        self._require_finished()
+        return _moments(self.histogram)[0]
 
     @property
     def std(self) -> float:
         """The sample standard deviation of the moves; NaN for one game."""
-        games = self.games
-        if games == 1:
-            return math.nan
-        spread = games * self._power_sum(2) - self._power_sum(1) ** 2
-        return math.sqrt(Fraction(spread, games * (games - 1)))
+        self._require_finished()
+        return _moments(self.histogram)[1]
 
     @property
     def standard_error(self) -> float:
@@ -85,19 +133,87 @@ class Simulation:
         reach = -NormalDist().inv_cdf(tail) * self.standard_error
         return self.mean - reach, self.mean + reach
 
-    def _power_sum(self, power: int) -> int:
-        lengths = np.flatnonzero(self.histogram)
-        counts = zip(lengths.tolist(), self.histogram[lengths].tolist(), strict=True)
-        return sum(count * moves**power for moves, count in counts)
+    def __repr__(self) -> str:
+        if self.unfinished:
+            outcome = f"{self.unfinished:,} cut off at {self.max_moves:,} moves"
+        else:
+            outcome = (
+                f"{self.mean:.4f} ± {self.standard_error:.4f} moves, {2 * self.mean:.4f} flips"
+            )
+        return f"Simulation({self._title()}, {self.player} player: {outcome}, seed {self.seed})"
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Simulation) and all(
-            np.array_equal(value, getattr(other, name)) for name, value in vars(self).items()
-        )
+
+class Match(_Result):
+    """Who won the games of a match, by seat. The means raise if any game was cut off.
+
+    Examples
+    --------
+    >>> from fastcore import memory
+    >>> result = memory.simulate_match(4, 1000, players=["perfect", "memoryless"], rng=1)
+    >>> sum(result.wins) + result.draws, result.lead > 2
+    (1000, True)
+    """
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The players' names."""
+        return tuple(self.record.parameters["players"])
+
+    @property
+    def wins(self) -> tuple[int, ...]:
+        """The finished games in which each seat alone scored most."""
+        return tuple(self.record.counts["wins"].tolist())
+
+    @property
+    def draws(self) -> int:
+        """The finished games in which several seats scored most."""
+        return self.games - self.unfinished - sum(self.wins)
+
+    @property
+    def mean_scores(self) -> tuple[float, ...]:
+        """The mean pairs that each seat took."""
+        self._require_finished()
+        scores = (self.record.counts[f"scores {seat}"] for seat in range(len(self.players)))
+        return tuple(_moments(histogram)[0] for histogram in scores)
+
+    @property
+    def lead(self) -> float:
+        """The mean of seat 0's score minus the best of the others'."""
+        self._require_finished()
+        return _moments(self.record.counts["leads"], self.pairs)[0]
+
+    @property
+    def lead_error(self) -> float:
+        """The standard error of `lead`."""
+        self._require_finished()
+        return _moments(self.record.counts["leads"])[1] / math.sqrt(self.games)
 
     def __repr__(self) -> str:
-        return (
-            f"Simulation({self.games:,} games of {self.pairs:,} pairs, {self.player} player: "
-            f"{self.mean:.4f} ± {self.standard_error:.4f} moves, {2 * self.mean:.4f} flips, "
-            f"seed {self.seed})"
+        wins = ", ".join(
+            f"{name} {won:,}" for name, won in zip(self.players, self.wins, strict=True)
         )
+        cut = f", {self.unfinished:,} cut off" * bool(self.unfinished)
+        return f"Match({self._title()}; wins: {wins}; {self.draws:,} drawn{cut}, seed {self.seed})"
+
+
+def load(path: str | os.PathLike[str]) -> Simulation | Match:
+    """Read a saved result, or the finished part of a checkpoint.
+
+    Parameters
+    ----------
+    path : str or Path
+
+    Examples
+    --------
+    >>> from fastcore import memory
+    >>> memory.simulate(8, 1000).save("run.json")
+    >>> saved = memory.load("run.json")
+    >>> saved == memory.simulate(saved.pairs, saved.games, rng=saved.seed)
+    True
+    """
+    record = Record.load(path)
+    if record.kind not in (SIMULATION, MATCH):
+        raise fault(str(path), None, f"it holds a {record.kind!r}, not games of Memory")
+    if not record.samples:
+        raise fault(str(path), None, "this checkpoint holds no finished games yet")
+    return Simulation(record) if record.kind == SIMULATION else Match(record)

@@ -1,6 +1,8 @@
-"""Long work in short chunks: threads, other executors, progress and Ctrl-C."""
+"""Long work in short chunks: threads and clusters, progress, checkpoints and saved counts."""
 
+from fastcore.montecarlo._accumulate import accumulate
 from fastcore.montecarlo._chunks import run_chunks
 from fastcore.montecarlo._progress import Progress
+from fastcore.montecarlo._record import Record
 
-__all__ = ["Progress", "run_chunks"]
+__all__ = ["Progress", "Record", "accumulate", "run_chunks"]

@@ -1,19 +1,18 @@
 """The chunk runner."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from contextlib import closing
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from fastcore._core import checks
+from fastcore.montecarlo._executors import Pool, check_workers
 from fastcore.montecarlo._progress import Progress, reporting
 
 _Params = TypeVar("_Params")
 _Result = TypeVar("_Result")
 
-_MAX_WORKERS = 4096
 _IN_FLIGHT_PER_WORKER = 3
 
 
@@ -23,9 +22,10 @@ def run_chunks(
     total: int,
     *,
     chunk: int,
+    start: int = 0,
     fold: Callable[[_Result], object] | None = None,
     workers: int | None = None,
-    executor: Executor | None = None,
+    executor: Any = None,
     progress: Progress = False,
 ) -> None:
     """Run ``task(params, start, stop)`` over ``range(total)`` and fold the results in order.
@@ -42,14 +42,16 @@ def run_chunks(
     total : int
         The number of indices.
     chunk : int
-        The number of indices in a task.
+        The number of indices in a task. Tasks for other processes hold up to 32 chunks.
+    start : int
+        The index to go on from.
     fold : callable, optional
         Called in the caller's thread with each result, in index order. Returning True ends
         the run.
     workers : int, optional
         The number of threads, or of the executor's workers to keep busy. By default, every
-        core that the process may use.
-    executor : concurrent.futures.Executor, optional
+        core that the process may use, or all of the executor's workers.
+    executor : concurrent.futures.Executor or dask.distributed.Client, optional
         Runs the tasks in place of threads. It is left open.
     progress : bool or callable
         True for a bar, or a callable ``(done, total)``.
@@ -69,16 +71,11 @@ def run_chunks(
         checks.function("fold", fold)
     total = checks.integer("total", total, 0)
     chunk = checks.integer("chunk", chunk)
-    workers = check_workers(workers)
-    if executor is not None and not isinstance(executor, Executor):
-        raise TypeError(
-            f"executor must be a concurrent.futures.Executor, not {checks.show(executor)}"
-        )
-    spans = ((start, min(start + chunk, total)) for start in range(0, total, chunk))
-    if executor is None and (workers == 1 or total <= chunk):
-        results = ((stop, task(params, start, stop)) for start, stop in spans)
+    start = checks.integer("start", start, 0, total)
+    if executor is None and (check_workers(workers) == 1 or total - start <= chunk):
+        results = ((stop, task(params, first, stop)) for first, stop in _spans(start, total, chunk))
     else:
-        results = _submitted(task, params, spans, workers, executor)
+        results = _submitted(Pool(executor, workers), task, params, start, total, chunk)
     with reporting(progress, total) as report, closing(results):
         for done, result in results:
             if fold is not None and fold(result) is True:
@@ -86,15 +83,23 @@ def run_chunks(
             report(done)
 
 
+def _spans(start: int, total: int, chunk: int) -> Iterator[tuple[int, int]]:
+    """Cut at the multiples of `chunk`, wherever the run starts."""
+    while start < total:
+        stop = min(total, (start // chunk + 1) * chunk)
+        yield start, stop
+        start = stop
+
+
 def _submitted(
+    pool: Pool,
     task: Callable[[_Params, int, int], _Result],
     params: _Params,
-    spans: Iterator[tuple[int, int]],
-    workers: int,
-    executor: Executor | None,
+    start: int,
+    total: int,
+    chunk: int,
 ) -> Generator[tuple[int, _Result], None, None]:
-    """Yield each span's end and result, in order, from an executor or from threads of our own."""
-    pool = executor or ThreadPoolExecutor(workers, "fastcore")
+    """Yield each span's end and result, in order."""
     flying: deque[tuple[int, Future[_Result]]] = deque()
 
     def oldest() -> tuple[int, _Result]:
@@ -105,23 +110,13 @@ def _submitted(
         return stop, future.result()
 
     try:
-        for start, stop in spans:
-            flying.append((stop, pool.submit(task, params, start, stop)))
-            if len(flying) == _IN_FLIGHT_PER_WORKER * workers:
+        for first, stop in _spans(start, total, chunk * pool.growth((total - start) // chunk)):
+            flying.append((stop, pool.submit(task, params, first, stop)))
+            while len(flying) >= _IN_FLIGHT_PER_WORKER * pool.size:
                 yield oldest()
         while flying:
             yield oldest()
     finally:
-        for _, future in flying:  # One by one: not every executor can cancel as it shuts down.
+        for _, future in flying:  # One by one: Dask's executor cannot cancel as it shuts down.
             future.cancel()
-        if executor is None:
-            pool.shutdown(wait=False)
-
-
-def check_workers(workers: object) -> int:
-    """Return the number of threads that a user's ``workers=`` means."""
-    if workers is not None:
-        return checks.integer("workers", workers, 1, _MAX_WORKERS)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+        pool.close()

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, TypeAlias
 
+from fastcore._core import checks
 from fastcore._core.text import printable
 
 if TYPE_CHECKING:
@@ -22,6 +23,12 @@ def axes(ax: "Axes | None", size: tuple[float, float] = (7, 4.5)) -> Axes:
     _, new = plt.subplots(figsize=size, layout="constrained")
     new.spines[["top", "right"]].set_visible(False)
     return new
+
+
+def require(name: str, value: object, kind: type) -> None:
+    """Refuse what is not the result that a picture is of."""
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be of type {kind.__name__}, not {checks.show(value)}")
 
 
 def label(text: object, longest: int = 24) -> str:

@@ -8,7 +8,7 @@ from fastcore import planes
 from fastcore._core import checks
 from fastcore._core.jit import Array
 from fastcore.decks import Deck
-from fastcore.plots._axes import ACCENT, INK, Axes, axes, label
+from fastcore.plots._axes import ACCENT, INK, Axes, axes, label, require
 
 MAX_DRAWN_ORDER = 5
 MAX_MATRIX_ORDER = 47
@@ -76,8 +76,7 @@ def points_and_lines(plane: planes.Plane, *, ax: "Axes | None" = None) -> Axes:
     >>> from fastcore import planes, plots
     >>> plots.points_and_lines(planes.projective_plane(2)).figure.savefig("fano.png")
     """
-    if not isinstance(plane, planes.Plane):
-        raise TypeError(f"plane must be a Plane, not {checks.show(plane)}")
+    require("plane", plane, planes.Plane)
     checks.integer(
         "the order to draw",
         plane.order,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fastcore._core import checks
-from fastcore.plots._axes import Axes, axes, label
+from fastcore.plots._axes import Axes, axes, label, require
 from fastcore.shuffles import Audit
 
 _MAX_NAMED = 60
@@ -22,8 +22,7 @@ def position_bias(audit: Audit, *, ax: "Axes | None" = None) -> Axes:
     >>> from fastcore import plots, shuffles
     >>> plots.position_bias(shuffles.audit("naive", n=20, rng=1)).figure.savefig("bias.png")
     """
-    if not isinstance(audit, Audit):
-        raise TypeError(f"audit must be an Audit, not {checks.show(audit)}")
+    require("audit", audit, Audit)
     n, samples = audit.n, checks.integer("the number of shuffles in audit", audit.samples)
     deviations = (audit.positions - samples / n) / np.sqrt(samples / n * (1 - 1 / n))
     reach = max(5, np.abs(deviations).max())  # Chance alone stays pale.

@@ -3,7 +3,6 @@
 import itertools
 import os
 from collections.abc import Hashable, Iterable, Iterator, Sized
-from concurrent.futures import Executor
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ import numpy as np
 
 from fastcore._core import checks, philox
 from fastcore.montecarlo import Progress, run_chunks
-from fastcore.montecarlo._chunks import check_workers
+from fastcore.montecarlo._executors import check_workers
 from fastcore.montecarlo._progress import reporting
 from fastcore.shuffles import _sources
 from fastcore.shuffles._battery import BATTERY
@@ -21,7 +20,7 @@ from fastcore.shuffles._logs import from_log
 from fastcore.shuffles._methods import check_method, is_method
 from fastcore.shuffles._permutations import Shuffles
 from fastcore.shuffles._sources import Batch
-from fastcore.shuffles._tally import Tally
+from fastcore.shuffles._tally import Part, Tally
 from fastcore.shuffles._verdict import Audit
 
 _DEFAULT_SAMPLES = 10**6
@@ -39,7 +38,7 @@ def audit(
     require: str | Iterable[str] = (),
     rng: philox.Rng = None,
     workers: int | None = None,
-    executor: Executor | None = None,
+    executor: Any = None,
     progress: Progress = False,
 ) -> Audit:
     """Test whether a shuffle is uniform, in constant memory: ``assert audit(my_shuffle, n=52)``.
@@ -80,7 +79,7 @@ def audit(
     alpha, seed = checks.probability("alpha", alpha), philox.seed_from(rng)
     names = [require] if isinstance(require, str) or not isinstance(require, Iterable) else require
     required = [checks.choice("require", name, BATTERY) for name in names]
-    workers = check_workers(workers)
+    check_workers(workers)
     if isinstance(source, str) and not is_method(source) and Path(source).suffix:
         raise ValueError(f"source {source!r} is no method; for a log, pass Path({source!r})")
     if isinstance(source, str) or callable(source):
@@ -101,7 +100,9 @@ def audit(
     with ExitStack() as stack:
         total = samples or (len(source) if isinstance(source, Sized) else None)
         report = stack.enter_context(reporting(progress, total))
-        tally, flaw = _tally_rows(_batches(source, samples, stack), known, n, samples, seed, report)
+        tally, flaw = _tally_rows(
+            _batches(source, known, samples, stack), known, n, samples, seed, report
+        )
     return _conclude(tally, flaw, alpha, required)
 
 
@@ -118,8 +119,8 @@ def _check_items(n: int | None, items: Iterable[Hashable] | None) -> Items | Non
 def _tally_method(
     params: tuple[Shuffles, Items, bool],
     samples: int,
-    workers: int,
-    executor: Executor | None,
+    workers: int | None,
+    executor: Any,
     progress: Progress,
 ) -> Tally:
     run, items, orderings = params
@@ -137,7 +138,7 @@ def _tally_method(
     return tally
 
 
-def _tally_chunk(params: tuple[Shuffles, Items, bool], start: int, stop: int) -> Tally:
+def _tally_chunk(params: tuple[Shuffles, Items, bool], start: int, stop: int) -> Part:
     run, items, orderings = params
     tally = Tally(items, run.seed, start, orderings=orderings)
     room = np.empty((run.chunk(_ITEMS_AT_ONCE), run.n), np.uint16)
@@ -145,14 +146,17 @@ def _tally_chunk(params: tuple[Shuffles, Items, bool], start: int, stop: int) ->
         rows = room[: stop - first]
         run.fill(first, rows)
         tally.add(items.codes[rows] if items.has_ties else rows)
-    return tally
+    return tally.part()
 
 
-def _batches(source: Any, samples: int | None, stack: ExitStack) -> Iterator[Batch]:
+def _batches(
+    source: Any, items: Items | None, samples: int | None, stack: ExitStack
+) -> Iterator[Batch]:
+    labels = items.labels if items else ()
     if isinstance(source, os.PathLike):
-        return from_log(stack.enter_context(Path(source).open("rb")), str(source))
+        return from_log(stack.enter_context(Path(source).open("rb")), str(source), labels)
     if hasattr(source, "read"):
-        return from_log(source, str(getattr(source, "name", "the log")))
+        return from_log(source, str(getattr(source, "name", "the log")), labels)
     if hasattr(source, "__array__"):
         return _sources.from_array(np.asarray(source))
     if isinstance(source, Iterable):

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,6 @@ import numpy as np
 from fastcore._core import checks, philox
 from fastcore._core.jit import Array, kernel, uint64
 from fastcore._core.text import listed
-from fastcore.errors import LimitError
 from fastcore.shuffles._picks import Plan, draw_row, plan_for
 
 MAX_ITEMS = 2_000
@@ -24,11 +23,10 @@ class Items:
 
     def __init__(self, labels: Any) -> None:
         labels = labels.tolist() if isinstance(labels, np.ndarray) else labels
-        if not isinstance(labels, Iterable) or isinstance(labels, set | frozenset):
-            raise TypeError(f"items must be a list of labels, not {checks.show(labels)}")
-        self.labels: tuple[Hashable, ...] = tuple(itertools.islice(labels, MAX_ITEMS + 1))
-        if len(self.labels) > MAX_ITEMS:
-            raise LimitError(f"items is longer than the limit of {MAX_ITEMS:,}")
+        if isinstance(labels, set | frozenset):
+            raise TypeError("items must be in their order before shuffling, not a set")
+        ordered = list(labels) if isinstance(labels, str) else labels
+        self.labels: tuple[Hashable, ...] = checks.listed("items", ordered, MAX_ITEMS)
         try:
             self._code = {label: i for i, label in enumerate(dict.fromkeys(self.labels))}
         except TypeError as error:

@@ -1,7 +1,9 @@
 """Finding the shuffles among a log's titles, header and other columns."""
 
+import itertools
 import re
 from collections import Counter
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from fastcore._core import checks, tables
@@ -11,14 +13,14 @@ from fastcore._core.text import fault
 _MAX_TITLES = 10
 _MAX_OTHER_COLUMNS = 4
 _MIN_ITEMS_FOR_HEADER = 8  # With fewer, 0, 1, 2, ... may well be a shuffle.
-_PREFIX = re.compile(r"^[^:=]*[:=]\s*")
+_ELLIPSIS = re.compile(r"(\.\.\.|…)( \d+ more items?)?")
 
 
 class Layout(NamedTuple):
     """How to turn a row of a log into a shuffle."""
 
-    packing: str
-    """How the last cell holds the whole shuffle: as "words", as "letters", or "" for not."""
+    packing: str = ""
+    """How the row holds the shuffle, if not as cells: "words", "letters" or "after a colon"."""
     left: int = 0
     right: int = 0
     """The other columns on each side."""
@@ -30,122 +32,153 @@ class Layout(NamedTuple):
     def cells(self, row: Row) -> list[str]:
         """Return the cells that hold the shuffle."""
         cells = row.filled
-        if self.packing:
-            return re.split(r"[\s,;|]+", cells[-1]) if self.packing == "words" else list(cells[-1])
-        if ":" in cells[0] and (rest := _PREFIX.sub("", cells[0])) and self.left == -1:
-            return [rest, *cells[1:]]
-        return cells[self.left : len(cells) - self.right]
+        if self.packing == "after a colon":
+            return [cells[0].rpartition(":")[2].strip(), *cells[1:]]
+        if self.packing == "words":
+            return re.split(r"[\s,;|]+|(?<=\w)-", cells[-1])
+        return list(cells[-1]) if self.packing else cells[self.left : len(cells) - self.right]
+
+    def read(self, row: Row) -> list[Any]:
+        """Return a row's labels. In a log of numbers, None stands for any other cell."""
+        return _numbers(self.cells(row)) if self.numeric else self.cells(row)
 
     def shuffle(self, row: Row, source: str) -> list[Any] | None:
         """Return a row's labels, or None for a title or a comment."""
-        if row.is_comment and row.filled[0] not in self.labels:
-            return None
-        cells: list[Any] = self.cells(row)
-        labels = _numbers(cells) if self.numeric else cells
+        labels = self.read(row)
         if self.labels.issuperset(labels) and len(labels) == self.width:
             return labels
-        if row.cells in self.titles:
+        if row.is_comment or row.cells in self.titles:
             return None
-        if self.numeric and None in labels:
-            raise fault(
-                source, row.line, f"{checks.show(cells[labels.index(None)])} is not a whole number"
-            )
+        if None in labels:
+            cell = checks.show(self.cells(row)[labels.index(None)])
+            raise fault(source, row.line, f"{cell} is not a whole number")
         if 2 * sum(label in self.labels for label in labels) < max(1, len(labels)):
-            raise fault(
-                source,
-                row.line,
-                f"{checks.show(' '.join(row.filled))} is not a shuffle like those before",
-            )
+            text = checks.show(" ".join(row.filled))
+            raise fault(source, row.line, f"{text} is not a shuffle like those before")
         return labels
 
 
 def _numbers(cells: list[str]) -> list[int | None]:
-    if "".join(cells).isdecimal() and max(map(len, cells)) < 19:
+    if "".join(cells).isdecimal() and 0 < min(map(len, cells)) <= max(map(len, cells)) < 19:
         return list(map(int, cells))
     return list(map(tables.whole_number, cells))
 
 
-def find_layout(head: list[Row], source: str) -> tuple[Layout, list[Row]]:
+def find_layout(table: tables.Table, items: Collection[str]) -> tuple[Layout, list[Row]]:
     """Work out the layout from a log's first rows, and return those that follow its titles."""
-    rows = [row for row in head if not row.is_comment] or head
-    sample = rows[min(_MAX_TITLES, len(rows) // 2) :][:100]
-    layout = _columns(sample, rows[: len(rows) - len(sample)])
+    rows = [row for row in table.head if not row.is_comment] or table.head
+    above = rows[: min(_MAX_TITLES, len(rows) // 2)]
+    sample = rows[len(above) :][:100]
+    _require_whole(sample, table)
+    layout = Layout() if table.has_lists else _columns(sample, rows[0], items, table.source)
     shuffles = [layout.cells(row) for row in sample]
-    if len(shuffles[-1]) < 2 and len(shuffles[0]) < 2:
-        raise fault(source, sample[0].line, "a shuffle needs two items or more on each row")
-    cells = [cell for shuffle in shuffles for cell in shuffle]
-    numeric = (
-        10 * _numbers(cells).count(None) < len(cells) / len(shuffles[0])
-        and _numbers(shuffles[-1]).count(None) < 2
-    )
-    known: list[Any] = [n for n in _numbers(cells) if n is not None] if numeric else cells
     width = Counter(map(len, shuffles)).most_common(1)[0][0]
-    layout = layout._replace(width=width, labels=frozenset(known), numeric=numeric)
-    start = 0
-    while start < min(_MAX_TITLES, len(rows) - 1) and _is_title(layout, *rows[start : start + 2]):
-        start += 1
-    titles = tuple(row.cells for row in rows[:start])
-    return layout._replace(titles=titles), rows[start:]
+    if width < 2:
+        raise fault(table.source, sample[0].line, "a shuffle needs two items or more on each row")
+    numeric = 2 * sum(None not in _numbers(cells) for cells in shuffles) > len(shuffles)
+    layout = layout._replace(width=width, numeric=numeric)
+    layout = layout._replace(labels=frozenset().union(*map(layout.read, sample)) - {None})
+    pairs = itertools.pairwise(rows[: _MAX_TITLES + 1])
+    titles = [row.cells for row, _ in itertools.takewhile(lambda p: _is_title(layout, *p), pairs)]
+    return layout._replace(titles=tuple(titles)), rows[len(titles) :]
 
 
-def _columns(sample: list[Row], above: list[Row]) -> Layout:
+def _require_whole(sample: list[Row], table: tables.Table) -> None:
+    """Refuse rows that were shortened for display, or that have holes."""
+    holes = [
+        {i for i, cell in enumerate(row.cells) if not cell and any(row.cells[i:])} for row in sample
+    ]
+    spacers = set.intersection(*holes)
+    for row, empty in zip(sample, holes, strict=True):
+        if any(map(_ELLIPSIS.fullmatch, row.cells)):
+            raise fault(table.source, row.line, "the program shortened this with '...'; log it all")
+        if table.has_lists and "" in row.cells:
+            raise fault(table.source, row.line, "the shuffle holds a null")
+        if empty - spacers and 2 * sum(map(bool, (h - spacers for h in holes))) > len(sample):
+            raise fault(table.source, row.line, f"cell {min(empty - spacers) + 1} is empty")
+
+
+def _columns(sample: list[Row], first: Row, items: Collection[str], source: str) -> Layout:
     """Find the widest span of columns in which most rows hold the same labels."""
-    spans = sorted(
-        (
-            (left, right)
-            for left in range(_MAX_OTHER_COLUMNS + 1)
-            for right in range(_MAX_OTHER_COLUMNS + 1)
-        ),
-        key=sum,
-    )
-    options = [Layout("", left, right) for left, right in spans]
-    for layout in [options[0], Layout("", -1), *options[1:], Layout("words"), Layout("letters")]:
+    spans = sorted(itertools.product(range(_MAX_OTHER_COLUMNS + 1), repeat=2), key=sum)
+    whole, *narrower = (Layout("", left, right) for left, right in spans)
+    packed = [Layout("words"), Layout("letters")]
+    for layout in [whole, Layout("after a colon"), *narrower, *packed]:
         shuffles = [layout.cells(row) for row in sample]
         usual, count = Counter(tuple(sorted(cells)) for cells in shuffles).most_common(1)[0]
         if len(usual) > 1 and 2 * count > len(sample):
-            return layout if layout.packing else _without_constants(layout, shuffles, above)
-    # The rows disagree, which the audit will report.
-    return Layout("", int(tables.is_running([row.filled[0] for row in sample])))
+            if layout.packing:
+                return layout
+            if not _hides_an_item(layout, sample, usual, first):
+                return _without_constants(layout, shuffles, first, items)
+    # The rows disagree. If they still draw on one set of labels, the audit will report it.
+    layout = Layout("", int(tables.is_running([row.filled[0] for row in sample])))
+    shuffles = [layout.cells(row) for row in sample]
+    if len(sample) > 10 and len(set().union(*shuffles)) > max(map(len, shuffles)) + 1:
+        raise fault(
+            source, None, "no columns hold the same items on most rows; log a shuffle a row"
+        )
+    return layout
 
 
-def _without_constants(layout: Layout, shuffles: list[list[str]], above: list[Row]) -> Layout:
+def _hides_an_item(layout: Layout, sample: list[Row], labels: Collection[str], first: Row) -> bool:
+    """Say whether a column with no heading, just outside the span, holds labels at random."""
+    if len(sample) < 10 or not set(layout.cells(first)) <= set(labels):
+        return False
+    edges = [layout.left - 1] * bool(layout.left) + [-layout.right] * bool(layout.right)
+    rows = [row.filled for row in sample if len(row.filled) > layout.left + layout.right]
+    columns = [[cells[edge] for cells in rows] for edge in edges]
+    return any(
+        len(set(c)) > 1 and set(c) <= set(labels) and not tables.is_running(c) for c in columns
+    )
+
+
+def _without_constants(
+    layout: Layout, shuffles: list[list[str]], first: Row, items: Collection[str]
+) -> Layout:
     """Narrow the span past columns that never change and are plainly not items.
 
     Any other such column stays, as it may be an item that a faulty shuffle never moves.
     """
-    for edge, side in (0, "left"), (-1, "right"):
-        while len(shuffles) > 2 and len(shuffles[-1]) > 2 and layout.left >= 0:
-            rest = [cells[1:] if edge == 0 else cells[:-1] for cells in shuffles]
-            constant = {cells[edge] for cells in shuffles if cells}
-            heads = layout.cells(above[-1 if len(above) == 1 else 0]) if above else []
-            if len(constant) > 1 or not _is_foreign(constant.pop(), rest[-1], heads, edge):
-                break
-            layout, shuffles = layout._replace(**{side: getattr(layout, side) + 1}), rest
-    return layout
+    width = len(shuffles[-1])
+    columns = list(zip(*(cells for cells in shuffles if len(cells) == width), strict=True))
+    moving = [i for i, column in enumerate(columns) if len(set(column)) > 1]
+    if len(shuffles) < 3 or not moving:
+        return layout
+    cells, heads = shuffles[-1], layout.cells(first)
+    start, stop = moving[0], moving[-1] + 1
+    spare = width - (stop - start)
 
+    def is_item(i: int) -> bool:
+        inside = cells[start:stop]
+        if items:
+            return cells[i] in items or str(tables.whole_number(cells[i])) in items
+        if (
+            len(heads) == width
+            and heads[start:stop] != inside
+            and tables.is_running(heads[start:stop])
+        ):
+            return tables.is_running(heads[min(i, start) : max(i + 1, stop)])
+        numbers, number = _numbers(inside), tables.whole_number(cells[i])
+        if None in numbers:
+            return not cells[i].endswith((":", "="))
+        known = [n for n in numbers if n is not None]
+        return number is not None and min(known) - spare <= number <= max(known) + spare
 
-def _is_foreign(cell: str, others: list[str], heads: list[str], edge: int) -> bool:
-    numbers, number = _numbers(others), tables.whole_number(cell)
-    if len(heads) == len(others) + 1 and not tables.is_running(heads):
-        return tables.is_running(heads[1:] if edge == 0 else heads[:-1])
-    if None in numbers:
-        return cell.endswith((":", "="))
-    ordered = sorted(n for n in numbers if n is not None)
-    is_range = ordered == list(range(ordered[0], ordered[0] + len(ordered)))
-    return number is None or (is_range and number not in (ordered[0] - 1, ordered[-1] + 1))
+    while start > 0 and is_item(start - 1):
+        start -= 1
+    while stop < width and is_item(stop):
+        stop += 1
+    return Layout("", layout.left + start, layout.right + width - stop)
 
 
 def _is_title(layout: Layout, row: Row, following: Row) -> bool:
-    cells: list[Any] = layout.cells(row)
-    labels = _numbers(cells) if layout.numeric else cells
+    labels = layout.read(row)
     is_shuffle = len(labels) == layout.width and layout.labels.issuperset(labels)
-    numbers = row.filled[-layout.width :]
+    numbers = row.filled[: len(row.filled) - layout.right][-layout.width :]
     if len(numbers) == layout.width and numbers[0] in "01" and tables.is_running(numbers):
-        has_corner = (
-            layout.left > 0
-            and tables.whole_number(row.cells[0]) is None
-            and row.cells[0][:3] != following.cells[0][:3]
-        )
-        is_unlikely = layout.width >= _MIN_ITEMS_FOR_HEADER and cells != layout.cells(following)
+        is_word = layout.left > 0 and tables.whole_number(row.cells[0]) is None
+        has_corner = is_word and row.cells[0][:3] != following.cells[0][:3]
+        is_unlikely = layout.width >= _MIN_ITEMS_FOR_HEADER and labels != layout.read(following)
         return has_corner or is_unlikely or not is_shuffle
     return 2 * sum(label in layout.labels for label in labels) <= min(len(labels), layout.width - 1)

@@ -54,8 +54,8 @@ def read_log(path: str | os.PathLike[str]) -> Array:
     return np.concatenate(parts)
 
 
-def from_log(stream: Any, source: str) -> Iterator[Batch]:
-    """Yield the shuffles of an open log."""
+def from_log(stream: Any, source: str, items: Iterable[object] = ()) -> Iterator[Batch]:
+    """Yield the shuffles of an open log. `items`, if known, tell them from other columns."""
     if isinstance(stream, io.StringIO):
         stream = io.BytesIO(stream.read().encode())
     stream = getattr(stream, "buffer", stream)
@@ -64,10 +64,10 @@ def from_log(stream: Any, source: str) -> Iterator[Batch]:
         yield from _from_npy(stream, source)
         return
     table = tables.read_table(stream, source, start=start)
-    layout, head = find_layout(table.head, source)
+    layout, head = find_layout(table, set(map(str, items)))
     yield from _batches(head, layout, source)
     width = layout.left + layout.width + layout.right
-    is_plain = layout.numeric and not layout.packing and layout.left >= 0
+    is_plain = layout.numeric and not layout.packing
     for line, block in table.rest:
         if is_plain and (parsed := table.integers(line, block, width)):
             rows, lines = parsed

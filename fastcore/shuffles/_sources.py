@@ -55,6 +55,8 @@ def calls(shuffle: Callable[[list[Any]], Any], items: Sequence[Hashable]) -> Ite
 
 
 def _as_list(row: Any) -> list[Any]:
+    if isinstance(row, str) and any(c.isspace() or c == "," for c in row):
+        raise TypeError("source holds lines of text; pass the log's Path, or the open file")
     try:
         return list(row.tolist() if hasattr(row, "tolist") else row)
     except TypeError:

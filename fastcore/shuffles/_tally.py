@@ -31,6 +31,14 @@ class Counts(NamedTuple):
     rising_sequences: Array
 
 
+class Part(NamedTuple):
+    """What travels from a worker: counts, and the hashes, which must meet in one place."""
+
+    samples: int
+    counts: Counts
+    hashes: Array
+
+
 class Tally:
     """The counts of some consecutive samples from an even one on, and hashes of the run's first."""
 
@@ -62,11 +70,15 @@ class Tally:
                 _count_orderings(rows, self.counts.orderings)
         self.samples += len(codes)
 
-    def merge(self, later: "Tally") -> None:
-        """Take in the tally of the next samples."""
+    def part(self) -> Part:
+        """Return what another tally needs of this one."""
+        return Part(self.samples, self.counts, np.concatenate(self.hashes))
+
+    def merge(self, later: Part) -> None:
+        """Take in the next samples."""
         for ours, theirs in zip(self.counts, later.counts, strict=True):
             ours += theirs
-        self.hashes += later.hashes[1:]
+        self.hashes += [later.hashes] if len(later.hashes) else []
         self.samples += later.samples
 
     def close(self) -> None:

@@ -73,7 +73,9 @@ class Audit:
     def failed(self) -> list[str]:
         """The tests that fail at ``alpha / len(tests)``, the strongest evidence first."""
         pvalues = {name: len(self.tests) * test.pvalue for name, test in self.tests.items()}
-        return [name for name in sorted(pvalues, key=pvalues.__getitem__) if pvalues[name] <= self.alpha]
+        return [
+            name for name in sorted(pvalues, key=pvalues.__getitem__) if pvalues[name] <= self.alpha
+        ]
 
     @property
     def detectable(self) -> float:

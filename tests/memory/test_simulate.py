@@ -24,7 +24,7 @@ def by_hand(pairs, games, **options):
 @pytest.mark.parametrize("shuffle", ["fisher-yates", "naive", "sattolo", "random-sort", "riffle:2"])
 @pytest.mark.parametrize("workers", [1, 2])
 def test_simulate_plays_the_boards_that_deal_returns(pairs, shuffle, workers, monkeypatch):
-    monkeypatch.setattr("fastcore.memory._simulate._CARDS_A_CHUNK", 2**10)
+    monkeypatch.setattr("fastcore.memory._run._CARDS_A_CHUNK", 2**10)
     result = memory.simulate(pairs, 700, shuffle=shuffle, rng=pairs, workers=workers)
     assert result.histogram.tolist() == by_hand(pairs, 700, shuffle=shuffle, rng=pairs)
 
@@ -86,7 +86,7 @@ def test_play_takes_any_integers_as_faces():
 
 @pytest.mark.parametrize(
     "board",
-    [[0, 0, 1], [0, 0, 0, 0], [0, 1, 2, 3], [], [[[0, 0]]], [0.5, 0.5], "aa", [[0, 0], [1]]],
+    [[0, 0, 0, 0], [0, 1, 2, 3], [], [[[0, 0]]], [0.5, 0.5], "aa", [[0, 0], [1]]],
 )
 def test_play_refuses_what_is_no_board(board):
     with pytest.raises((TypeError, ValueError), match="boards"):

@@ -1,10 +1,8 @@
-import multiprocessing
 import threading
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fastcore import memory
 from fastcore.montecarlo import run_chunks
 
 
@@ -75,9 +73,3 @@ def test_ctrl_c_cancels_what_is_queued():
 def test_a_task_error_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         run_chunks(lambda _, start, stop: 1 / (start - 3), None, 9, chunk=1, workers=2)
-
-
-def test_processes_give_the_result_of_threads():
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-        far = memory.simulate(8, 3 * 10**6, rng=1, executor=pool)
-    assert far == memory.simulate(8, 3 * 10**6, rng=1)

@@ -1,4 +1,6 @@
-"""A perfect player who turns cards and remembers them."""
+"""Players who turn cards and remember them."""
+
+import itertools
 
 
 def perfect_moves(board):
@@ -27,3 +29,71 @@ def all_boards(pairs):
         for rest in all_boards(pairs - 1)
         for i in range(2 * pairs - 1)
     ]
+
+
+class Twin:
+    """A compiled player's rules in plain Python. It learns through `observe` alone.
+
+    `words(w)` gives word `w` of its stream, and `below(bound, w)` an integer from that word.
+    """
+
+    def __init__(self, name, words, below, duel=None):
+        self.kind, _, setting = name.partition(":")
+        self.setting, self.words, self.below, self.duel = float(setting or 0), words, below, duel
+
+    def reset(self, view):
+        self.memory, self.seen, self.draws, self.passed = [], set(), itertools.count(), False
+
+    def choose(self, view, rng=None):
+        others = [(position, face) for position, face in self.memory if position != view.first]
+        faces = [face for _, face in others]
+        if view.first is None:
+            self.passed = False
+            sure = [position for position, face in others if faces.count(face) == 2]
+        else:
+            sure = [position for position, face in others if face == view.faces[view.first]]
+        if sure:
+            return sure[-1]
+        if self.kind == "optimal":
+            move = self.duel[str(view.pairs_left)][len(self.memory)]
+            self.passed = move == "0"
+            if self.passed or (move == "1" and view.first is not None):
+                return others[-1][0]
+        if self.kind in ("perfect", "optimal"):
+            return min(set(range(len(view.states))) - self.seen)
+        while True:
+            position = self.below(len(view.states), next(self.draws))
+            if view.states[position] == 0 and position not in dict(others):
+                return position
+
+    def observe(self, flip):
+        self.seen.add(flip.position)
+        if flip.outcome == "first":
+            self.first = flip.position, flip.face
+            return
+        turned = [self.first, (flip.position, flip.face)]
+        self.memory = [card for card in self.memory if card not in turned]
+        if flip.outcome == "mismatch":
+            self.memory += turned
+        if self.kind in ("limited", "memoryless"):
+            self.memory = self.memory[max(0, len(self.memory) - int(self.setting)) :]
+        if self.kind == "forgetful":
+            loss = int(2**32 * (1 - 2 ** (-1 / self.setting)))
+            self.memory = [card for card in self.memory if self.words(next(self.draws)) >= loss]
+
+
+def drive(game, players):
+    """Play a game to its end, and return the positions turned."""
+    turned, passes = [], 0
+    for player in players:
+        player.reset(game.view)
+    while not game.is_over and passes < 2:
+        mover = players[game.view.seat]
+        for _ in range(2):
+            flip = game.flip(mover.choose(game.view))
+            turned.append(flip.position)
+            for player in players:
+                player.observe(flip)
+        passes = passes + 1 if mover.passed else 0
+        game.hide_unmatched()
+    return turned

@@ -39,6 +39,9 @@ FORMS = {
         "header": f"day,run,{numbered('p')},state\n",
     },
     "labels": {"form": "shuffle {i}: {row}", "separator": " "},
+    "logger": {"form": "12:00:00 INFO shuffle: {row}", "separator": " "},
+    "dashes": {"form": "{row}", "separator": "-"},
+    "typed": {"form": "Uint8Array(30) {list}"},
     "labels and commas": {"form": "shuffle {i}: {row}", "separator": ", "},
     "one cell": {"form": "{i},{row}", "separator": " ", "header": "run,deck\n"},
     "lists": {"form": "{list}"},
@@ -121,6 +124,9 @@ def test_a_damaged_row_is_named_by_its_line_in_any_block(line, damage, outcome):
         ("1\n2\n3\n", "a shuffle needs two items"),
         (lines("{row}", CARDS) + "Done in 3 s\n", "line 451: 'Done in 3 s' is not a shuffle"),
         (lines("{row}") + "1,2\n", "line 451: it has 2 items, not 30"),
+        (str(shuffles.permutations(30, 450, rng=1)), "shortened"),
+        ("[1, null, 0]\n[0, 1, null]\n", "null"),
+        ("1,,0,2\n2,0,,1\n" * 9, "is empty"),
         (lines("{list}")[:-9], "line 450"),
     ],
     ids=lambda _: "",
@@ -129,3 +135,14 @@ def test_faults_name_the_line(text, message):
     LOG.write_text(text)
     with pytest.raises(FormatError, match=message):
         shuffles.read_log(LOG)
+
+
+@pytest.mark.parametrize("form", ["{row}", "{list}"])
+def test_an_extra_item_on_each_row_is_not_another_column(form):
+    LOG.write_text(lines(form, np.column_stack([ROWS, ROWS[:, 3]])))
+    assert "duplicates" in shuffles.audit(LOG, items=range(30)).reason
+
+
+def test_items_tell_a_constant_word_from_an_item():
+    LOG.write_text(lines("deal {row}", CARDS, " "))
+    assert shuffles.audit(LOG, items=CARDS[0], rng=1)

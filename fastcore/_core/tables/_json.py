@@ -86,5 +86,5 @@ def _cells(entry: Any, source: str, number: int) -> list[str]:
         entry = entry[lists[0]] if lists else list(entry.values())
     values = entry if isinstance(entry, list) else [entry]
     if _holds_rows(values):
-        raise fault(source, number, "a row must be a list of names or numbers, not of lists")
+        raise fault(source, number, "a row must be a list of names or numbers, with nothing nested")
     return ["" if value is None else str(value).strip() for value in values]

@@ -13,7 +13,7 @@ _MARK = re.compile(rf"{_STRING}|[\[\](){{}}]")
 _BRACKET = re.compile(r"[\[\](){}]")
 _BY_COMMAS = re.compile(rf"{_STRING}|[^,;\s][^,;]*")
 _BY_SPACES = re.compile(rf"{_STRING}|\S+")
-_NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
+_TYPE_NAME = re.compile(r"np\.\w+\(([^()]*)\)|\w+Array\(\d+\)")
 _ENDING = re.compile(r'[\s,;"\])}]*(dtype=.*)?$')
 _MAX_LIST = 2**24
 
@@ -43,7 +43,7 @@ class Lists:
         """Parse more numbered lines."""
         for number, line in lines:
             if self.depth or _BRACKET.search(line):
-                yield from self._lists(number, _NUMPY_SCALAR.sub(r"\1", line))
+                yield from self._lists(number, _TYPE_NAME.sub(r"\1", line))
             else:
                 yield Row(number, _items(line))
 

@@ -36,6 +36,8 @@ class Table:
     head: list[Row]
     rest: Iterator[tuple[int, str]] = field(default_factory=lambda: iter(()))
     parser: Delimited | Lists | _json.JsonLines | None = None
+    has_lists: bool = False
+    """Whether rows were bracketed lists, so that all their cells belong together."""
 
     def parse(self, line: int, block: str) -> Iterator[Row]:
         """Yield the rows of the next block of `rest`."""
@@ -125,7 +127,10 @@ def _text_table(blocks: Iterator[str], source: str, spaces: bool) -> Table:
             line += block.count("\n")
         parser.finish()
 
-    return Table(source, parser.form, list(_filled(parser.rows(lines))), rest(), parser)
+    has_lists = not isinstance(parser, Delimited) and (
+        isinstance(parser, Lists) or "[" in sample[0]
+    )
+    return Table(source, parser.form, list(_filled(parser.rows(lines))), rest(), parser, has_lists)
 
 
 def _document(text: str, blocks: Iterator[str], source: str) -> Table:
@@ -138,14 +143,15 @@ def _document(text: str, blocks: Iterator[str], source: str) -> Table:
             )
     text = re.sub(r"(?m)^```.*", "", text)
     try:
-        return Table(source, "JSON", list(_filled(_json.document_rows(text, source))))
+        rows = list(_filled(_json.document_rows(text, source)))
+        return Table(source, "JSON", rows, has_lists=text.count("[") >= len(rows))
     except FormatError as error:
         if "{" in text or "not JSON" not in str(error):
             raise
     parser = Lists(source)
     rows = list(_filled(parser.rows(_numbered(text, 1))))
     parser.finish()
-    return Table(source, parser.form, rows)
+    return Table(source, parser.form, rows, has_lists=True)
 
 
 def _unpacked(rows: list[Row], spaces: bool) -> list[Row]:

@@ -1,0 +1,34 @@
+"""Train the default LSTM on simulated players with power-law forgetting. Needs PyTorch.
+
+No person played these games. To ship new weights, copy the .npz to fastcore/memory/lstm.npz.
+"""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from common import Experiment
+from common.players import Fading, power_law
+
+from fastcore import memory, plots
+
+run = Experiment(__doc__)
+player = Fading("simulated players with power-law forgetting", power_law)
+with tempfile.TemporaryDirectory() as folder:
+    log = Path(folder, "games.jsonl")
+    for pairs in 6, 8, 12:
+        memory.simulate(
+            pairs, 40 if run.quick else 3000, player=player, log=log, rng=run.seed + pairs
+        )
+    trained = memory.train(log, steps=20 if run.quick else 1500, rng=run.seed)
+trained.player.save(run.stem.with_suffix(".npz"))
+
+score = trained.held_out
+losses = {"LSTM": score.loss, "One rate": score.constant_loss, "Table by lag": score.table_loss}
+run.table(["Model", "Held-out log loss"], [(name, f"{loss:.4f}") for name, loss in losses.items()])
+
+ax = plots.recall_by_lag(score, ax=run.axes())
+lags = np.arange(1, ax.get_xlim()[1])
+ax.plot(lags, power_law(lags), "k--", label="the simulated players' forgetting curve")
+ax.legend(frameon=False)
+run.save()

@@ -1,0 +1,31 @@
+"""``--scheduler ADDRESS``."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+Scheduler = Annotated[
+    str | None, Parameter(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+]
+_SECONDS_TO_CONNECT = 10
+
+
+@contextmanager
+def cluster(address: str | None) -> Iterator[Any]:
+    """Yield a Dask client, or None if there is no address."""
+    if address is None:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ImportError(
+            "--scheduler needs Dask: in the clone, pip install '.[cluster]'"
+        ) from None
+    with Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False) as client:
+        if not client.nthreads():
+            print(f"fastcore: {address} has no workers yet; waiting for them", file=sys.stderr)
+        yield client

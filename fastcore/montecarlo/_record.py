@@ -1,0 +1,160 @@
+"""The counts of a run with how they were made, and their file."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fastcore._core import checks, files, philox, tables
+from fastcore._core.jit import Array
+from fastcore._core.text import fault
+
+_FORMAT, _VERSION = "fastcore-run", 1
+_MAX_BYTES = 2**28
+
+
+@cache
+def _package_version() -> str:
+    from importlib import metadata
+
+    try:
+        return metadata.version("fastcore-sim")
+    except metadata.PackageNotFoundError:
+        return "unknown"
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """The counts of the first `samples` samples of a run.
+
+    Attributes
+    ----------
+    kind : str
+        What was counted.
+    parameters : dict
+        All that the counts depend on, besides the seed and the stream, as JSON values.
+    seed, samples, stream : int
+    counts : dict of 1-D int64 arrays
+    package : str
+        The version of fastcore that counted last.
+
+    Examples
+    --------
+    >>> from fastcore import montecarlo
+    >>> record = montecarlo.Record("dice", {"sides": 2}, seed=1).plus(10, {"faces": [4, 6]})
+    >>> record.save("dice.json")
+    >>> montecarlo.Record.load("dice.json") == record
+    True
+    """
+
+    kind: str
+    parameters: Mapping[str, Any]
+    seed: int
+    samples: int = 0
+    counts: Mapping[str, Array] = field(default_factory=dict)
+    stream: int = philox.STREAM
+    package: str = field(default_factory=_package_version)
+
+    def __post_init__(self) -> None:
+        for array in self.counts.values():
+            array.flags.writeable = False
+
+    def plus(self, samples: int, counts: Mapping[str, Any]) -> "Record":
+        """Return the record with more samples. Where arrays differ in length, zeros fill up."""
+        totals = dict(self.counts)
+        for name, more in counts.items():
+            short, long = sorted([np.asarray(more), totals.get(name, np.empty(0, int))], key=len)
+            totals[name] = long.astype(np.int64)
+            totals[name][: len(short)] += short
+        return replace(
+            self, samples=self.samples + samples, counts=totals, package=_package_version()
+        )
+
+    def resume(
+        self, path: Path, kind: str, parameters: Mapping[str, Any], rng: philox.Rng, total: int
+    ) -> "Record":
+        """Return the record from `path`, if the run that is asked for begins with it."""
+        seed = self.seed if rng is None else philox.seed_from(rng)
+        saved = {"kind": self.kind, **self.parameters, "seed": self.seed, "stream": self.stream}
+        asked = {
+            "kind": kind,
+            **json.loads(json.dumps(parameters)),
+            "seed": seed,
+            "stream": philox.STREAM,
+        }
+        for name in {**saved, **asked}:
+            if saved.get(name) != asked.get(name):
+                raise ValueError(
+                    f"checkpoint {path} is of a run with {name} {saved.get(name)!r}, "
+                    f"not {asked.get(name)!r}; use the same, or another file"
+                )
+        if self.samples > total:
+            raise ValueError(
+                f"checkpoint {path} holds {self.samples:,}, more than the {total:,} asked for"
+            )
+        return self
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write JSON: write a side file, sync it, rename it."""
+        content = {**self._content(), "package": self.package}
+        content = {"format": _FORMAT, "version": _VERSION, **content, "sha256": _digest(content)}
+        lines = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in content.items())
+        with files.replacing(checks.path("path", path)) as stream:
+            stream.write(("{\n" + ",\n".join(lines) + "\n}\n").encode())
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Record":
+        """Read a record, or raise `FormatError`."""
+        path = checks.path("path", path)
+        if path.stat().st_size > _MAX_BYTES:
+            raise fault(str(path), None, "it is too large to be a saved run")
+        text = "".join(tables.text_blocks(path))
+        try:
+            stored = json.loads(text)
+            files.check_format(stored, _FORMAT, _VERSION, "a saved run")
+            content = {name: stored[name] for name in [*cls.__dataclass_fields__]}
+            if stored["sha256"] != _digest(content):
+                raise ValueError("it is damaged or was edited: the checksum does not match")
+            return cls(
+                **{**content, "counts": {k: _dense(**v) for k, v in content["counts"].items()}}
+            )
+        except json.JSONDecodeError as error:
+            cause = f"it is damaged, or no saved run: {error.msg}"
+            raise fault(str(path), error.lineno, cause) from None
+        except KeyError as error:
+            raise fault(str(path), None, f"it is damaged: {error} is missing") from None
+        except (ValueError, RecursionError) as error:
+            raise fault(str(path), None, str(error)) from None
+
+    def _content(self) -> dict[str, Any]:
+        counts = {
+            name: {
+                "length": len(array),
+                "at": np.flatnonzero(array).tolist(),
+                "values": array[array != 0].tolist(),
+            }
+            for name, array in self.counts.items()
+        }
+        names = "kind", "parameters", "seed", "stream", "samples"
+        return {**{name: getattr(self, name) for name in names}, "counts": counts}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Record) and _digest(self._content()) == _digest(other._content())
+
+
+def _digest(content: Mapping[str, Any]) -> str:
+    return hashlib.sha256(
+        json.dumps(content, sort_keys=True, separators=(",", ":")).encode()
+    ).hexdigest()
+
+
+def _dense(length: int, at: list[int], values: list[int]) -> Array:
+    array = np.zeros(length, np.int64)
+    array[at] = values
+    return array

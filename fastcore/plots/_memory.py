@@ -1,0 +1,145 @@
+"""Pictures of Memory."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fastcore import memory
+from fastcore.plots._axes import ACCENT, INK, Axes, axes, label, require
+
+_MAX_EXACT_PAIRS = 1_000
+_MAX_BARS = 150
+_MAX_WRITTEN = 12
+_MIN_TURNS = 20
+
+
+def moves_histogram(result: memory.Simulation, *, ax: "Axes | None" = None) -> Axes:
+    """Draw how long games took, over the exact distribution for perfect play on a fair board.
+
+    Parameters
+    ----------
+    result : Simulation
+        The exact distribution is left out with decoys, or past 1,000 pairs.
+    ax : matplotlib.axes.Axes, optional
+
+    Examples
+    --------
+    >>> from fastcore import memory, plots
+    >>> plots.moves_histogram(memory.simulate(8, 10**5)).figure.savefig("moves.png")
+    """
+    require("result", result, memory.Simulation)
+    ax, lengths = axes(ax), np.flatnonzero(result.histogram)
+    if len(lengths):
+        low, width = lengths[0], -(-(np.ptp(lengths) + 1) // _MAX_BARS)
+        starts = np.arange(low, lengths[-1] + 1, width)
+        shares = np.add.reduceat(result.histogram, starts) / (result.games * width)
+        name = f"simulated: {label(result.player)}, {result.shuffle}"
+        ax.bar(
+            starts + (width - 1) / 2,
+            shares,
+            width * (1 if len(starts) > 40 else 0.9),
+            color=INK,
+            alpha=0.6,
+            label=name,
+        )
+    if not result.decoys and result.pairs <= _MAX_EXACT_PAIRS:
+        exact = memory.moves_distribution(result.pairs)
+        shown = np.flatnonzero(exact > 1e-7)
+        ax.plot(shown, exact[shown], "o", color=ACCENT, markersize=4, label="exact: perfect, fair")
+    cut = f", {result.unfinished:,} cut off" * bool(result.unfinished)
+    title = f"{result.games:,} games of {result.pairs:,} pairs{cut}"
+    ax.set(xlabel="moves", ylabel="share of games", title=title)
+    ax.locator_params("x", integer=True)
+    if ax.get_legend_handles_labels()[0]:
+        ax.legend(frameon=False)
+    return ax
+
+
+def moves_table(table: ArrayLike, *, ax: "Axes | None" = None) -> Axes:
+    """Draw the expected moves still to come.
+
+    Parameters
+    ----------
+    table : ndarray
+        A result of `fastcore.memory.expected_moves_table`.
+    ax : matplotlib.axes.Axes, optional
+
+    Examples
+    --------
+    >>> from fastcore import memory, plots
+    >>> plots.moves_table(memory.expected_moves_table(8)).figure.savefig("table.png")
+    """
+    values = np.asarray(table, float)
+    if values.ndim != 2 or len(values) != values.shape[1]:
+        raise ValueError(f"table must be square, not shape {values.shape}")
+    ax = axes(ax, (7.5, 6))
+    image = ax.imshow(values, "Blues", origin="lower", interpolation="nearest")
+    ax.figure.colorbar(image, ax=ax, label="expected moves to come")
+    if len(values) <= _MAX_WRITTEN + 1:
+        for k, u in np.argwhere(np.isfinite(values)):
+            colour = "white" if values[k, u] > 0.6 * np.nanmax(values) else "black"
+            ax.text(u, k, f"{values[k, u]:.1f}", ha="center", va="center", color=colour, size=9)
+    ax.set(xlabel="unseen pairs", ylabel="known singles", title="Perfect play")
+    ax.locator_params(integer=True)
+    return ax
+
+
+def duel_strategy(duel: memory.Duel, *, ax: "Axes | None" = None) -> Axes:
+    """Draw the best move in each state of the two-player game.
+
+    Parameters
+    ----------
+    duel : Duel
+    ax : matplotlib.axes.Axes, optional
+
+    Examples
+    --------
+    >>> from fastcore import memory, plots
+    >>> plots.duel_strategy(memory.solve_duel(20)).figure.savefig("duel.png")
+    """
+    from matplotlib.colors import ListedColormap
+    from matplotlib.patches import Patch
+
+    require("duel", duel, memory.Duel)
+    ax, colours = axes(ax, (7, 6.5)), [ACCENT, "#9ecae1", INK]
+    names = ["0: pass", "1: a new card, then a known one", "2: two new cards"]
+    moves = np.where(duel.move < 0, np.nan, duel.move).T
+    ax.imshow(
+        moves, ListedColormap(colours), vmin=-0.5, vmax=2.5, origin="lower", interpolation="nearest"
+    )
+    patches = [Patch(color=colour, label=name) for colour, name in zip(colours, names, strict=True)]
+    ax.legend(handles=patches, loc="upper left", frameon=False)
+    ax.set(xlabel="pairs left", ylabel="unmatched cards known", title="The best move in a duel")
+    ax.set_xlim(left=0.5)
+    ax.locator_params(integer=True)
+    return ax
+
+
+def recall_by_lag(recall: memory.Recall, *, ax: "Axes | None" = None) -> Axes:
+    """Draw an LSTM's mean recall, and the rate fitted to the games, against the lag.
+
+    Parameters
+    ----------
+    recall : Recall
+    ax : matplotlib.axes.Axes, optional
+
+    Examples
+    --------
+    >>> from fastcore import memory, plots
+    >>> _ = memory.simulate(8, 500, player="forgetful:6", log="games.jsonl", rng=1)
+    >>> plots.recall_by_lag(memory.recall("games.jsonl")).figure.savefig("recall.png")
+    """
+    require("recall", recall, memory.Recall)
+    ax, turns = axes(ax), np.bincount(recall.lags)[: len(recall.table) - 1]
+    lags = np.flatnonzero(turns >= min(_MIN_TURNS, max(1, turns.max())))
+    means = np.bincount(recall.lags, recall.predicted)[lags] / turns[lags]
+    ax.plot(lags, means, "-", color=INK, label="the LSTM's mean r")
+    ax.plot(lags, recall.table[lags], "o", color=ACCENT, label="a rate fitted to each lag")
+    ax.set(xlabel="moves since the partner was last seen", ylabel="recall", ylim=(0, 1.02))
+    ax.set_title(
+        "Recall on the turns that were played. It lies above the forgetting curve,\n"
+        "because forgotten cards get turned again.",
+        size=10,
+    )
+    ax.locator_params("x", integer=True)
+    ax.legend(frameon=False, loc="lower left")
+    return ax

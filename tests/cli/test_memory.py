@@ -1,0 +1,131 @@
+import csv
+import io
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from fastcore import memory
+from tests.processes import ROOT, start
+
+# The cards of the board of 3 pairs for seed 1, pair by pair, as a person numbers them.
+SOLUTION = [str(p + 1) for p in np.argsort(memory.deal(3, 1, rng=1)[0], kind="stable")]
+PLAY = ["-m", "fastcore.cli", "memory", "play", "3", "--seed", "1", "--log", "log"]
+
+
+def logged():
+    return json.loads(Path("log").read_text())
+
+
+def test_a_game_through_a_pipe_with_typos(run, monkeypatch):
+    a, b, *rest = SOLUTION
+    typed = ["x", "99", "", a, a, b, a, " ".join(rest[:2]), *rest[2:]]
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(typed)))
+    out = run("memory play 3 --seed 1 --log log").out
+    for line in "'x' is not a card", "already face up", "is gone", "Finished in 3 moves (6 flips)":
+        assert line in out
+    assert "\x1b" not in out
+    assert logged()["flips"] == [int(card) - 1 for card in SOLUTION]
+
+
+def test_the_end_of_input_keeps_the_game_so_far(run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"{SOLUTION[0]} {SOLUTION[2]}\n"))
+    outcome = run("memory play 3 --seed 1 --players human:[red],human --log log")
+    assert (outcome.status, len(logged()["flips"])) == (0, 2)
+    assert "[red] turned" in outcome.out
+    assert "Player 2, first card" in outcome.out
+    assert "Stopped after 1 move" in outcome.out
+
+
+def test_silence_past_the_time_limit_turns_random_cards():
+    with start(*PLAY, "--time-limit", "0.01", "--max-moves", "2", stdin=subprocess.PIPE) as process:
+        out = process.stdout.read()
+    assert (out.count("Out of time!"), logged()["forced"]) == (4, [0, 1, 2, 3])
+    assert "Out of moves" in out
+
+
+@pytest.mark.parametrize("is_interrupted", [False, True])
+def test_a_game_on_a_terminal(is_interrupted):
+    ours, theirs = pty.openpty()
+    process = subprocess.Popen(
+        [sys.executable, *PLAY, "--pause", "0"],
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        env={**os.environ, "PYTHONPATH": str(ROOT), "TERM": "xterm", "NO_COLOR": ""},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    os.close(theirs)
+
+    def until(text):
+        screen = b""
+        while text not in screen:
+            screen += os.read(ours, 4096)
+        return screen
+
+    try:
+        for card in SOLUTION[: 3 if is_interrupted else 6]:
+            until(b" card: ")
+            os.write(ours, f"{card}\n".encode())
+        if is_interrupted:
+            assert b"\x1b[1;97" in until(b" card: ")
+            process.send_signal(signal.SIGINT)
+        until(b"interrupted" if is_interrupted else b"Finished in 3 moves")
+        assert (process.wait(), len(logged()["flips"])) == ((130, 3) if is_interrupted else (0, 6))
+    finally:
+        process.kill()
+        os.close(ours)
+
+
+def test_watching_shows_the_first_game_of_the_run(run):
+    moves = memory.simulate(8, 1, player="forgetful:6", rng=5).mean
+    assert f"Finished in {moves:.0f} moves" in run("memory play --watch forgetful:6 --seed 5").out
+    endings = [run(f"memory play --watch optimal,optimal --seed {seed}").out for seed in range(12)]
+    assert any("Both passed" in out for out in endings)
+
+
+def test_results_files_and_plots(run):
+    simulated = run("memory simulate 6 999 --player lstm --seed 1 -o a.json --plot a.png --log log")
+    assert "simulated players" in simulated.out
+    assert memory.load("a.json") == memory.simulate(6, 999, player="lstm", rng=1)
+    assert run("memory train log -o w.npz --steps 5 --plot b.png --json").json["loss"] > 0
+    assert sum(run("memory match 5 99 --players lstm:w.npz,optimal --json").json["wins"]) <= 99
+    assert run("memory duel 4 --exact --plot c.png --json").json["lead"] == "-4/35"
+    assert run("memory expected 4 --plot d.png").status == 0
+    assert len(list(Path().glob("*.png"))) == 4
+    cut = run("memory simulate 8 99 --max-moves 9 --plot e.png --json")
+    assert (cut.status, cut.json["mean"]) == (0, None)
+
+
+def test_sweep(run):
+    assert (
+        run("memory sweep 2..6..2,9 99 --players perfect,limited:2 --seed 1 -o a.csv").status == 0
+    )
+    rows = list(csv.DictReader(Path("a.csv").read_text().splitlines()))
+    assert [row["pairs"] for row in rows[::2]] == ["2", "4", "6", "9"]
+    assert float(rows[-1]["mean"]) == memory.simulate(9, 99, player="limited:2", rng=1).mean
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("play --against Ann", "human:Ann"),
+        ("play --watch optimal", "two players"),
+        ("play --watch perfect --against perfect", "only one"),
+        ("play 999", "limit"),
+        ("play --time-limit -1", "--time-limit"),
+        ("sweep 9..2", "rising"),
+        ("sweep 1..1e18", "limit"),
+        ("simulate --player lstm:absent.npz", "absent.npz"),
+        ("train absent -o w.npz", "absent"),
+    ],
+)
+def test_bad_input(run, command, cause):
+    outcome = run(f"memory {command}")
+    assert (outcome.status, cause in outcome.err) == (2, True)

@@ -1,0 +1,141 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from experiments.common.players import Fading, halving_in_six, power_law
+from fastcore import memory
+from fastcore.errors import FormatError
+from fastcore.memory import _lstm
+from fastcore.memory._train import weights_of
+from fastcore.memory._turns import read_turns
+from tests.processes import python
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+GAME = {
+    "format": "fastcore-game",
+    "version": 1,
+    "board": [0, 1, 0, 1, 2, 2],
+    "players": ["human", "perfect"],
+}
+
+
+@pytest.fixture(autouse=True)
+def _one_thread():
+    torch.set_num_threads(1)
+
+
+@pytest.mark.parametrize("curve", [halving_in_six, power_law])
+def test_training_recovers_what_the_player_really_remembered(curve):
+    player = Fading("fading", curve)
+    memory.simulate(8, 2500, player=player, log="train", rng=1)
+    trained = memory.train("train", rng=1)
+    assert trained.held_out.loss < trained.held_out.constant_loss
+    assert trained.held_out.loss <= 1.01 * trained.held_out.table_loss
+
+    memory.simulate(8, 1500, player=player, log="test", rng=2)
+    player.recalled = []
+    memory.simulate(8, 1500, player=player, rng=2)
+    lags, remembered = np.array(player.recalled).T
+    found = memory.recall("test", model=trained.player)
+    assert sorted(found.lags) == sorted(lags)
+    for lag in range(1, 9):
+        share = remembered[lags == lag].mean()
+        assert abs(found.predicted[found.lags == lag].mean() - share) < 0.05
+        assert share > curve(lag)
+
+
+@pytest.mark.parametrize("hidden", [1, 8])
+def test_the_kernel_agrees_with_pytorch_also_when_padded(hidden):
+    torch.manual_seed(hidden)
+    cell, readout = torch.nn.LSTM(2, hidden, batch_first=True), torch.nn.Linear(hidden, 1)
+    inputs = np.random.default_rng(1).random((5, 200, 2)) < 0.3
+    expected = readout(cell(torch.tensor(inputs).float())[0]).sigmoid().detach().numpy().ravel()
+    weights, out = _lstm.Weights(*weights_of(cell, readout), ""), np.empty(1000)
+    for units in hidden, hidden + 3:
+        starts, state = np.arange(0, 1001, 200), np.empty((3, units))
+        _lstm.run(*weights.padded(units), inputs.reshape(-1, 2), starts, state, out)
+        np.testing.assert_allclose(out, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(("bias", "like"), [(-50, 64), (50, 558242 / 45045)])
+def test_an_lstm_that_never_or_always_recalls_is_a_known_player(bias, like):
+    player = memory.Lstm(_lstm.Weights(np.zeros((4, 1, 4), "f4"), np.array([0, bias], "f4"), ""))
+    result = memory.simulate(8, 10_000, player=player, rng=1)
+    assert abs(result.mean - like) < 4 * result.standard_error
+
+
+def test_the_default_plays_without_pytorch():
+    code = """
+import sys
+from fastcore import memory
+print(memory.simulate(8, 999, player="lstm").mean, "torch" in sys.modules)
+"""
+    mean, imported = python(code).split()
+    assert (13 < float(mean) < 40, imported) == (True, "False")
+
+
+def test_turns_of_a_game_worked_by_hand():
+    Path("log").write_text(
+        json.dumps({**GAME, "flips": [0, 1, 4, 3, 2, 4, 2, 0, 5, 4], "forced": [9]})
+    )
+    people, everyone = read_turns("log", None), read_turns("log", "perfect")
+    assert (people.lags.tolist(), people.found.tolist(), people.chances.tolist()) == (
+        [2],
+        [False],
+        [0.2],
+    )
+    assert (everyone.lags.tolist(), everyone.found.tolist()) == ([3], [True])
+    assert everyone.inputs.tolist() == [[True, False], [False, False], [False, False]]
+
+
+def test_logs_grow_and_another_file_is_left_alone():
+    for seed in 1, 2:
+        memory.simulate(4, 10, player="limited:2", log="log", rng=seed)
+    assert len(Path("log").read_text().splitlines()) == 20
+    Path("notes").write_text("mine")
+    with pytest.raises(FormatError, match="notes, line 1"):
+        memory.simulate(4, 10, log="notes")
+    assert Path("notes").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "newer"),
+        ({"format": "other"}, "not a logged game"),
+        ({"flips": [0, 0]}, "flip 2 turns position 0"),
+        ({"flips": [0, 2, 2]}, "flip 3"),
+        ({"flips": [6]}, "flip 1"),
+        ({"flips": "0 1"}, "flips must be a list of integers"),
+        ({"board": [0, 0, 0]}, "more than two"),
+    ],
+)
+def test_a_malformed_log_names_the_line_and_cause(change, message):
+    good = {**GAME, "flips": [0, 1]}
+    Path("log").write_text(f"{json.dumps(good)}\n{json.dumps(good | change)}\n")
+    with pytest.raises(FormatError, match=f"log, line 2: .*{message}"):
+        memory.train("log")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 9}, "newer"),
+        ({"format": "other"}, "not a file of weights"),
+        ({"readout": np.zeros(3, "f4")}, "do not fit"),
+        ({"gates": np.full((4, 8, 11), np.nan, "f4")}, "finite"),
+        ({"gates": np.array([{}])}, "not a readable"),
+    ],
+)
+def test_malformed_weights_name_the_cause(change, message):
+    np.savez("bad.npz", **dict(np.load(_lstm.DEFAULT_WEIGHTS)) | change)
+    with pytest.raises(FormatError, match=message):
+        memory.Lstm("bad.npz")
+
+
+def test_the_stored_samples_open():
+    found = memory.recall(SAMPLES / "games-v1.jsonl", model=memory.Lstm(SAMPLES / "weights-v1.npz"))
+    assert (len(found.lags), round(found.loss, 4)) == (66, 0.31)

@@ -1,0 +1,72 @@
+import multiprocessing
+import os
+import signal
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+from distributed import Client, LocalCluster
+
+from fastcore import cli, memory, shuffles
+from fastcore.montecarlo._executors import Pool
+from tests.memory.test_players import Guesser
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+def everything(**options):
+    return (
+        memory.simulate(8, 4 * 10**7, rng=1, **options),
+        memory.simulate(3, 300, player=Guesser(), rng=1, **options),
+        memory.simulate_match(6, 10**5, players=["optimal", "forgetful:4"], rng=1, **options),
+        shuffles.audit("fisher-yates", n=30, samples=1_200_001, rng=1, **options),
+        shuffles.audit("riffle:4", items="aabbc", samples=2 * 10**6, rng=1, **options),
+    )
+
+
+def test_threads_a_process_pool_and_dask_agree(client):
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert everything(workers=2) == everything(executor=pool) == everything(executor=client)
+    assert Pool(client, None).size == 2
+
+
+def test_a_worker_that_is_killed_changes_nothing(client):
+    client.wait_for_workers(2)
+    victims = [min(client.run(os.getpid).values())]
+
+    def kill_one(done, total):
+        if victims and done > total // 4:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    survived = memory.simulate(8, 2 * 10**8, rng=2, executor=client, progress=kill_one)
+    assert (survived, victims) == (memory.simulate(8, 2 * 10**8, rng=2), [])
+
+
+def test_a_worker_with_another_stream_is_refused(client):
+    client.wait_for_workers(2)
+    patch = "import fastcore._core.philox as p; p.STREAM = {}"
+    client.run(lambda: exec(patch.format(99)))
+    try:
+        with pytest.raises(ValueError, match="a worker has random stream 99"):
+            memory.simulate(8, 100, executor=client)
+    finally:
+        client.run(lambda: exec(patch.format(1)))
+
+
+@pytest.mark.parametrize(
+    "command", ["memory simulate 8 1e6", "memory match 4 1e4", "shuffle audit naive -n 4"]
+)
+def test_the_command_line(client, command, capsys):
+    arguments = [*command.split(), "--seed", "1"]
+    here = cli.main(arguments), capsys.readouterr().out
+    assert (
+        cli.main([*arguments, "--scheduler", client.scheduler.address]),
+        capsys.readouterr().out,
+    ) == here

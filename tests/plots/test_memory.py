@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+from fastcore import memory, plots
+
+
+@pytest.mark.parametrize("player", ["perfect", "memoryless"])
+def test_the_histogram_is_a_density_over_the_exact_one(player):
+    ax = plots.moves_histogram(memory.simulate(12, 5000, player=player, rng=1))
+    step = ax.patches[1].get_x() - ax.patches[0].get_x()
+    assert sum(bar.get_height() for bar in ax.patches) * step == pytest.approx(1)
+    assert ax.lines[0].get_ydata().sum() == pytest.approx(1)
+
+
+def test_tables():
+    assert plots.moves_table(memory.expected_moves_table(2)).texts[2].get_text() == "2.7"
+    shown = plots.duel_strategy(memory.solve_duel(5)).images[0].get_array()
+    assert shown[:, 5].tolist() == [2, 1, 2, 1, 0, 1]
+
+
+def test_recall_says_that_it_is_not_the_forgetting_curve():
+    memory.simulate(8, 500, player="forgetful:2", log="log", rng=1)
+    ax = plots.recall_by_lag(memory.recall("log"))
+    assert "above the forgetting curve" in ax.get_title()
+    assert (np.diff(ax.lines[1].get_ydata()[:4]) < 0).all()
