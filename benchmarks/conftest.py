@@ -34,14 +34,15 @@ def c(tmp_path_factory):
 def race(benchmark):
     """Time `ours` and `theirs` in turn, after a round of warm-up whose results must `agree`."""
 
-    def race(work, ours, baseline, theirs, *, agree, target=None, per=None, rounds=7):
+    def race(work, ours, baseline, theirs, *, agree, target=None, per=None, scale=1, rounds=7):
+        """`scale` is how many times as much work `ours` does."""
         assert agree(ours(), theirs())
         their_times = []
 
         def time_theirs():
             started = time.perf_counter()
             theirs()
-            their_times.append(time.perf_counter() - started)
+            their_times.append((time.perf_counter() - started) * scale)
 
         def run_ours():
             ours()  # The result is freed at once, as theirs is.

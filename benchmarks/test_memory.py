@@ -1,8 +1,12 @@
 import math
+import random
 
+import numpy as np
 import pytest
 
 from fastcore import memory
+from tests.naive import memory as naive
+from tests.published import MEMORY
 
 
 @pytest.mark.parametrize(("pairs", "games", "target"), [(8, 10**7, 8), (26, 3 * 10**6, 4)])
@@ -58,3 +62,46 @@ def test_expected_moves_memory(peak):
         "memory.expected_moves(100_000)",
         limit=10e6,
     )
+
+
+@pytest.mark.parametrize(
+    "names", [["perfect"], ["memoryless"], ["limited:4"], ["forgetful:6"], ["optimal"] * 2]
+)
+def test_players(race, names):
+    """Each side's time is for one game. The twins draw from Python's own fast generator."""
+    rng, slow_games, fast_games = random.Random(1), 500, 200_000
+    boards = memory.deal(8, slow_games, rng=1)
+    draws = (lambda _: rng.getrandbits(32)), (lambda bound, _: rng.randrange(bound))
+    twins = [naive.Twin(name, *draws, MEMORY["duel_best_moves"]["values"]) for name in names]
+
+    def compiled():
+        if len(names) > 1:
+            return memory.simulate_match(8, fast_games, players=names, rng=1, workers=1)
+        return memory.simulate(8, fast_games, player=names[0], rng=1, workers=1)
+
+    def by_twins():
+        games = (memory.Game.from_board(board, seats=len(names)) for board in boards)
+        return np.mean([len(naive.drive(game, twins)) / 2 for game in games])
+
+    race(
+        f"`{' against '.join(names)}`, 8 pairs",
+        compiled,
+        "its Python twin driving `Game`",
+        by_twins,
+        agree=lambda run, mean: math.isclose(
+            np.average(range(len(run.histogram)), weights=run.histogram), mean, rel_tol=0.08
+        ),
+        target=50,
+        per=(fast_games, "game"),
+        scale=fast_games / slow_games,
+        rounds=3,
+    )
+
+
+def test_lstm(benchmark):
+    games = 10_000
+    benchmark.pedantic(
+        memory.simulate, (8, games), {"player": "lstm", "workers": 1}, rounds=3, warmup_rounds=1
+    )
+    figure = f"{1e6 * benchmark.stats['min'] / games:.3g} µs a game"
+    benchmark.extra_info.update(work="`lstm`, 8 pairs", figure=figure, target="", met=True)
