@@ -22,7 +22,12 @@ def test_checkpoints(race):
 
 
 def test_dask(race):
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "worker_dashboard_address": "127.0.0.1:0",
+        "threads_per_worker": 1,
+    }
     sizes = {side: iter([10**8, 10**10]) for side in ("ours", "theirs")}  # A short warm-up.
     with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
         race(

@@ -210,6 +210,12 @@ def integer_dtype(dtype: DTypeLike, largest: int) -> np.dtype[Any]:
     return checked
 
 
+def file_size(path: Path, limit: int, what: str) -> None:
+    """Refuse, unread, a file of more than `limit` bytes."""
+    if path.stat().st_size > limit:
+        raise LimitError(f"{path} is past the limit of {limit >> 20} MiB for {what}")
+
+
 def memory(what: str, size: int, instead: str = "") -> None:
     """Refuse to start `what` if its `size` bytes would not fit in memory."""
     if size > 2**26 and size > (room := _free_memory()):

@@ -1,5 +1,6 @@
 """Wording for messages, which may hold users' text."""
 
+import math
 from collections.abc import Iterable
 
 from fastcore.errors import FormatError
@@ -32,3 +33,9 @@ def listed(names: Iterable[object], most: int = 8) -> str:
     """Join names with commas, summarizing a long list."""
     every = list(map(str, names))
     return ", ".join(every[:most]) + f" and {len(every) - most:,} more" * (len(every) > most)
+
+
+def percentages(a: float, b: float) -> tuple[str, str]:
+    """Spell two shares with enough digits to tell them apart."""
+    digits = min(12, max(3, 2 + math.ceil(math.log10(max(a, b) / (abs(a - b) or 1)))))
+    return f"{100 * a:.{digits}g}%", f"{100 * b:.{digits}g}%"

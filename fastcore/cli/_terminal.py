@@ -44,10 +44,12 @@ class Terminal:
                 print()
             raise
         finally:
-            if not (self.is_live and sys.stdin.isatty()):
+            if not (self.is_live and sys.stdin and sys.stdin.isatty()):
                 print()
 
     def _line(self, deadline: float | None) -> str:
+        if sys.stdin is None:
+            raise EOFError
         if deadline is None:
             if line := sys.stdin.readline():
                 return line

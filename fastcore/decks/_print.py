@@ -10,7 +10,7 @@ from fastcore._core import checks, files, philox
 from fastcore.decks import _pictures, _words
 from fastcore.decks._check import require_valid
 from fastcore.decks._deck import Deck, as_deck
-from fastcore.decks._layout import Spot, lay_out
+from fastcore.decks._packing import Spot, lay_out
 
 _MM = 72 / 25.4  # Lengths are in points.
 _PAPERS = {"a4": (210 * _MM, 297 * _MM), "letter": (612, 792)}

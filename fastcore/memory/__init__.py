@@ -6,12 +6,15 @@ A *move* is one turn of two *flips*. The first card is seen before the second is
 from fastcore.memory._boards import deal
 from fastcore.memory._duel import Duel, solve_duel
 from fastcore.memory._expected import expected_moves, expected_moves_table, moves_distribution
-from fastcore.memory._game import Flip, Game, Outcome, State, View
+from fastcore.memory._game import Game
+from fastcore.memory._play import play
 from fastcore.memory._players import Forgetful, Limited, Lstm, Memoryless, Optimal, Perfect, Player
 from fastcore.memory._recall import Recall, recall
 from fastcore.memory._result import Match, Simulation, load
-from fastcore.memory._simulate import play, simulate, simulate_match, sweep
+from fastcore.memory._simulate import simulate, simulate_match
+from fastcore.memory._sweep import sweep
 from fastcore.memory._train import Training, train
+from fastcore.memory._view import Flip, Outcome, State, View
 
 __all__ = [
     "Duel",

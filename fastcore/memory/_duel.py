@@ -42,7 +42,9 @@ class Duel:
 
     def __repr__(self) -> str:
         pairs = len(self.move) - 1
-        return f"Duel({pairs:,} pairs: the first player leads by {float(self.value[pairs, 0]):.4g})"
+        return (
+            f"Duel({pairs:,} pairs: the first player's lead is {float(self.value[pairs, 0]):+.4g})"
+        )
 
 
 def solve_duel(pairs: int, *, exact: bool = False) -> Duel:

@@ -35,6 +35,9 @@ def check_log(path: Path) -> None:
         with path.open("rb") as stream:
             if b"\0" in stream.read(4):
                 raise fault(str(path), None, "games can be added only to UTF-8; save it as that")
+            stream.seek(max(0, path.stat().st_size - 64))
+            if not stream.read().rstrip().endswith(b"}"):
+                raise fault(str(path), None, "its last line is cut short; remove that line")
 
 
 @contextmanager
@@ -78,6 +81,8 @@ def _parse(line: str) -> LoggedGame:
     players = _list(entry, "players", str)
     if not players:
         raise ValueError("players must name at least one")
+    if not all(0 <= flip < len(flips) for flip in forced):
+        raise ValueError(f"forced must hold indices of flips, not {checks.show(forced)}")
     places: dict[int, int] = {}
     for face in board:
         places[face] = places.get(face, 0) + 1

@@ -1,8 +1,7 @@
-"""The players, by name or as objects."""
+"""The players, as objects."""
 
 import decimal
 import os
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, Protocol, runtime_checkable
@@ -12,9 +11,8 @@ import numpy as np
 from fastcore._core import checks, philox
 from fastcore._core.jit import Array
 from fastcore.memory import _duel, _lstm, _minds
-from fastcore.memory._game import MAX_SEATS, Flip, Outcome, View
-
-_NAMES = "perfect, memoryless, limited:M, forgetful:H, lstm, lstm:FILE or, in a duel, optimal"
+from fastcore.memory._game import MAX_SEATS
+from fastcore.memory._view import Flip, Outcome, View
 
 
 @runtime_checkable
@@ -205,65 +203,15 @@ class Optimal(Compiled):
 
     def reset(self, view: View, *, rng: philox.Rng = None, game: int = 0, seat: int = 0) -> None:
         """Start a game."""
-        _require_duel(len(view.scores), view.pairs_left, len(view.states) - 2 * view.pairs_left)
+        require_duel(len(view.scores), view.pairs_left, len(view.states) - 2 * view.pairs_left)
         super().reset(view, rng=rng, game=game, seat=seat)
 
 
-def _require_duel(seats: int, pairs: int, decoys: int) -> None:
+def require_duel(seats: int, pairs: int, decoys: int) -> None:
+    """Refuse a game that the optimal player's table does not cover."""
     if seats != 2 or decoys:
         raise ValueError("the optimal player needs exactly two players and no decoys")
     checks.integer("pairs, for the optimal player,", pairs, limit=_duel.MAX_PAIRS)
-
-
-def player_from(name: str, player: Any) -> Player:
-    """Return the player that an argument names or is."""
-    if not isinstance(player, str):
-        if isinstance(player, type) or not isinstance(player, Player):
-            raise TypeError(
-                f"{name} must be a name, or an object with reset, choose and observe, "
-                f"not {checks.show(player)}"
-            )
-        return player
-    kind, colon, setting = player.partition(":")
-    plain = {"perfect": Perfect, "memoryless": Memoryless, "lstm": Lstm, "optimal": Optimal}
-    if kind in plain and not colon:
-        return plain[kind]()
-    if kind == "lstm" and setting:
-        return Lstm(setting)
-    if kind in ("limited", "forgetful") and re.fullmatch(r"-?[0-9]*\.?[0-9]+(e-?[0-9]+)?", setting):
-        value: Any = float(setting)
-        return Limited(value) if kind == "limited" else Forgetful(value)
-    raise ValueError(f"{name} must be {_NAMES}, not {checks.show(player)}")
-
-
-def lineup(name: str, players: Sequence[Any], pairs: int, decoys: int) -> list[Player]:
-    """Return the players of a game, checked against it."""
-    checks.integer(f"the number of {name}", len(players), limit=MAX_SEATS)
-    seated = [player_from(name, player) for player in players]
-    if any(isinstance(player, Optimal) for player in seated):
-        _require_duel(len(seated), pairs, decoys)
-    return seated
-
-
-def is_compiled(player: Player) -> bool:
-    """Say whether a kernel may stand in: not for a subclass, which may have its own ideas."""
-    return type(player) in (Perfect, Memoryless, Limited, Forgetful, Lstm, Optimal)
-
-
-def key_of(player: Player, *, required: bool = False) -> str:
-    """Return the name under which a player's results are stored."""
-    key = getattr(player, "key", None)
-    inherited = (
-        isinstance(player, Compiled) and not is_compiled(player) and "key" not in vars(type(player))
-    )
-    if isinstance(key, str) and key and not inherited:
-        return key
-    if required:
-        raise ValueError(
-            f"checkpoint needs the player {type(player).__name__} to have a `key`: "
-            "a string that changes whenever its play does"
-        )
-    return type(player).__name__
 
 
 def minds_of(players: Sequence[Any], cards: int, pairs: int, seed: int) -> _minds.Minds:

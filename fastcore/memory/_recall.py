@@ -6,7 +6,8 @@ import numpy as np
 
 from fastcore._core.jit import Array
 from fastcore.memory import _lstm
-from fastcore.memory._players import Lstm, player_from
+from fastcore.memory._lineup import player_from
+from fastcore.memory._players import Lstm
 from fastcore.memory._turns import Logs, Turns, read_turns
 
 _MAX_LAG = 30  # Longer lags share the table's last entry.

@@ -9,9 +9,11 @@ import numpy as np
 from fastcore._core import checks, philox
 from fastcore._core.jit import Array, kernel
 from fastcore.memory import _minds
-from fastcore.memory._game import Flip, Game, Outcome
+from fastcore.memory._game import Game
+from fastcore.memory._lineup import is_compiled, key_of
 from fastcore.memory._minds import LEFT, PASSED, WORK, Minds
-from fastcore.memory._players import Compiled, Optimal, Player, is_compiled, key_of, minds_of
+from fastcore.memory._players import Compiled, Optimal, Player, minds_of
+from fastcore.memory._view import Flip, Outcome
 
 MAX_MOVES = 10**9
 GAMES_A_COPY = 64

@@ -81,7 +81,9 @@ class _Result:
                 f"{self.max_moves:,}, so a mean would be biased; raise it, or use the histogram"
             )
 
-    def _title(self) -> str:
+    @property
+    def title(self) -> str:
+        """The games and their board, in words."""
         decoys = f" and {counted(self.decoys, 'decoy')}" * bool(self.decoys)
         return f"{counted(self.games, 'game')} of {counted(self.pairs, 'pair')}{decoys}"
 
@@ -140,7 +142,7 @@ class Simulation(_Result):
             outcome = (
                 f"{self.mean:.4f} ± {self.standard_error:.4f} moves, {2 * self.mean:.4f} flips"
             )
-        return f"Simulation({self._title()}, {self.player} player: {outcome}, seed {self.seed})"
+        return f"Simulation({self.title}, {self.player} player: {outcome}, seed {self.seed})"
 
 
 class Match(_Result):
@@ -193,7 +195,7 @@ class Match(_Result):
             f"{name} {won:,}" for name, won in zip(self.players, self.wins, strict=True)
         )
         cut = f", {self.unfinished:,} cut off" * bool(self.unfinished)
-        return f"Match({self._title()}; wins: {wins}; {self.draws:,} drawn{cut}, seed {self.seed})"
+        return f"Match({self.title}; wins: {wins}; {self.draws:,} drawn{cut}, seed {self.seed})"
 
 
 def load(path: str | os.PathLike[str]) -> Simulation | Match:

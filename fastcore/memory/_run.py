@@ -8,8 +8,9 @@ from fastcore._core import checks
 from fastcore._core.jit import Array
 from fastcore.memory import _perfect, _referee
 from fastcore.memory._boards import MAX_PAIRS, deal
+from fastcore.memory._lineup import is_compiled, key_of, lineup
 from fastcore.memory._logs import LoggedGame
-from fastcore.memory._players import Lstm, Optimal, Perfect, Player, is_compiled, key_of, lineup
+from fastcore.memory._players import Lstm, Optimal, Perfect, Player
 from fastcore.shuffles._dealer import has_tiles, new_tile, row_dealer, tile_dealer
 from fastcore.shuffles._methods import check_method
 from fastcore.shuffles._permutations import Shuffles

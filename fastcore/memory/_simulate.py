@@ -1,23 +1,16 @@
 """Playing many games."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
-from urllib.parse import quote
-
-import numpy as np
-from numpy.typing import ArrayLike
 
 from fastcore._core import checks, philox
-from fastcore._core.jit import Array
-from fastcore.errors import LimitError
-from fastcore.memory import _logs, _perfect, _referee
-from fastcore.memory._boards import check_boards, number_faces
-from fastcore.memory._players import Player, is_compiled, lineup
+from fastcore.memory import _logs
+from fastcore.memory._lineup import is_compiled
+from fastcore.memory._players import Player
 from fastcore.memory._result import MATCH, SIMULATION, Match, Simulation
 from fastcore.memory._run import Run, count_games, log_games
 from fastcore.montecarlo import Progress, Record, accumulate, run_chunks
-from fastcore.montecarlo._progress import reporting
 
 File: TypeAlias = str | os.PathLike[str]
 _MAX_LOGGED = 10**7
@@ -63,7 +56,8 @@ def simulate(
     workers, executor, checkpoint, progress
         See `fastcore.montecarlo.accumulate`.
     log : str or Path, optional
-        Play the games again, up to 10**7 of them, and add every flip to this file.
+        Play the games again, up to 10**7 of them, and add every flip to this file. Not with
+        a checkpoint.
 
     Examples
     --------
@@ -74,11 +68,13 @@ def simulate(
     run = Run.check(pairs, decoys, shuffle, max_moves, player=[player])
     if log is None:
         return Simulation(
-            _count(SIMULATION, run, games, rng, workers, executor, checkpoint, progress)
+            count_run(SIMULATION, run, games, rng, workers, executor, checkpoint, progress)
         )
+    if checkpoint is not None:
+        raise ValueError("log and checkpoint do not combine: resuming would log games twice")
     games = checks.integer("games, with a log,", games, limit=_MAX_LOGGED)
     with _logs.appending(checks.path("log", log)) as write:
-        record = _count(SIMULATION, run, games, rng, workers, executor, checkpoint, False)
+        record = count_run(SIMULATION, run, games, rng, workers, executor, checkpoint, False)
         chunk = run.chunk(logged=True)
         run_chunks(
             log_games,
@@ -124,10 +120,10 @@ def simulate_match(
     if isinstance(players, str) or not isinstance(players, Sequence) or len(players) < 2:
         raise ValueError(f"players must be a list of two or more, not {checks.show(players)}")
     run = Run.check(pairs, decoys, shuffle, max_moves, players=players)
-    return Match(_count(MATCH, run, games, rng, workers, executor, checkpoint, progress))
+    return Match(count_run(MATCH, run, games, rng, workers, executor, checkpoint, progress))
 
 
-def _count(
+def count_run(
     kind: str,
     run: Run,
     games: int,
@@ -137,6 +133,7 @@ def _count(
     checkpoint: File | None,
     progress: Progress,
 ) -> Record:
+    """Play a checked run."""
     if workers is None and executor is None and not all(map(is_compiled, run.players)):
         workers = 1  # Threads would only queue for the interpreter.
     return accumulate(
@@ -152,134 +149,3 @@ def _count(
         checkpoint=checkpoint,
         progress=progress,
     )
-
-
-def sweep(
-    pairs: Iterable[int],
-    games: int,
-    *,
-    players: Iterable[str | Player] = ("perfect",),
-    shuffle: str = "fisher-yates",
-    decoys: int = 0,
-    max_moves: int | None = None,
-    rng: philox.Rng = None,
-    workers: int | None = None,
-    executor: Any = None,
-    checkpoint: File | None = None,
-    progress: Progress = False,
-) -> list[Simulation]:
-    """Run `simulate` for each board size and each player, all from one seed.
-
-    Parameters
-    ----------
-    pairs : iterable of int
-    players : iterable of str or Player
-    checkpoint : str or Path, optional
-        A folder, which gets a checkpoint for each run.
-    games, shuffle, decoys, max_moves, rng, workers, executor, progress
-        As for `simulate`.
-
-    Returns
-    -------
-    list of Simulation
-        For the first size each player in turn, then for the next size, and so on.
-
-    Examples
-    --------
-    >>> from fastcore import memory
-    >>> runs = memory.sweep([2, 3], 10**4, players=["perfect", "memoryless"], rng=1)
-    >>> [round(run.mean) for run in runs]
-    [3, 4, 4, 9]
-    """
-    sizes, seats = checks.listed("pairs", pairs, 10**5), checks.listed("players", players, 10**3)
-    runs = [
-        Run.check(size, decoys, shuffle, max_moves, players=[p]) for size in sizes for p in seats
-    ]
-    games = checks.integer("games", games, limit=checks.MAX_SAMPLES)
-    paths: list[Any] = [None] * len(runs)
-    if checkpoint is not None:
-        folder = checks.path("checkpoint", checkpoint)
-        keys = [run.parameters(need_keys=True)["players"][0] for run in runs]
-        paths = [
-            folder / f"{run.pairs}-{quote(key, '')}.json"
-            for run, key in zip(runs, keys, strict=True)
-        ]
-        for run, path in zip(runs, paths, strict=True):  # Refuse before anything is written.
-            if path.exists():
-                rng = (
-                    Record.load(path)
-                    .resume(path, SIMULATION, run.parameters(need_keys=True), rng, games)
-                    .seed
-                )
-        folder.mkdir(exist_ok=True)
-    seed = philox.seed_from(rng)
-    results: list[Simulation] = []
-    with reporting(progress, games * len(runs)) as report:
-        for run, path in zip(runs, paths, strict=True):
-
-            def advance(done: int, _: int) -> None:
-                report(games * len(results) + done)
-
-            results.append(
-                Simulation(_count(SIMULATION, run, games, seed, workers, executor, path, advance))
-            )
-    return results
-
-
-def play(
-    boards: ArrayLike,
-    *,
-    player: str | Player = "perfect",
-    max_moves: int | None = None,
-    rng: philox.Rng = None,
-) -> Any:
-    """Play given boards alone, as games 0, 1, ... of a run.
-
-    Parameters
-    ----------
-    boards : array_like of int
-        A board a row, or one board. A face, any integer, lies on two cards, or on one decoy.
-    player, max_moves, rng
-        As for `simulate`. A game that is cut off raises `LimitError`.
-
-    Returns
-    -------
-    ndarray or int
-        The moves that each board takes.
-
-    Examples
-    --------
-    >>> from fastcore import memory
-    >>> memory.play([[0, 0, 1, 1], [0, 1, 0, 1]])
-    array([2, 3])
-    """
-    faces = check_boards(boards)
-    rows = np.atleast_2d(faces)
-    cards, moves = rows.shape[1], np.empty(len(rows), np.int64)
-    run = Run(
-        cards // 2,
-        cards % 2,
-        "fisher-yates",
-        lineup("player", [player], 1, 0),
-        _referee.move_cap(max_moves, cards),
-    )
-    params = run, philox.seed_from(rng), rows, moves
-    workers = None if is_compiled(run.players[0]) else 1
-    run_chunks(_play, params, len(rows), chunk=min(run.chunk(), 2**21 // cards), workers=workers)
-    return moves if faces.ndim == 2 else int(moves[0])
-
-
-def _play(params: tuple[Run, int, Array, Array], start: int, stop: int) -> None:
-    run, seed, boards, moves = params
-    faces, pairs = number_faces(boards[start:stop], start)
-    if run.is_plain and (pairs == run.pairs).all():
-        _perfect.play_rows(faces, np.zeros(boards.shape[1], np.uint8), moves[start:stop])
-        finished = moves[start:stop] <= run.max_moves
-    else:
-        played = _referee.play_games(run.players, faces, pairs, start, seed, run.max_moves)
-        moves[start:stop], finished = played.moves, played.finished
-    if not finished.all():
-        board = start + np.argmin(finished)
-        raise LimitError(
-            f"board {board} was not finished in {run.max_moves:,} moves; raise max_moves"
-        )

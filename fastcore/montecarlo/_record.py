@@ -112,8 +112,7 @@ class Record:
     def load(cls, path: str | os.PathLike[str]) -> "Record":
         """Read a record, or raise `FormatError`."""
         path = checks.path("path", path)
-        if path.stat().st_size > _MAX_BYTES:
-            raise fault(str(path), None, "it is too large to be a saved run")
+        checks.file_size(path, _MAX_BYTES, "a saved run")
         text = "".join(tables.text_blocks(path))
         try:
             stored = json.loads(text)
@@ -125,7 +124,7 @@ class Record:
                 **{**content, "counts": {k: _dense(**v) for k, v in content["counts"].items()}}
             )
         except json.JSONDecodeError as error:
-            cause = f"it is damaged, or no saved run: {error.msg}"
+            cause = "it is damaged or cut short, or no saved run: this is not valid JSON"
             raise fault(str(path), error.lineno, cause) from None
         except KeyError as error:
             raise fault(str(path), None, f"it is damaged: {error} is missing") from None

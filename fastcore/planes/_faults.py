@@ -6,7 +6,8 @@ lie on exactly one line; with these counts, that is the definition of a plane.
 """
 
 import math
-from typing import TypeAlias
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from fastcore.planes._shape import Shape
 Clash: TypeAlias = tuple[int, int] | None
 """Two lines that share several points."""
 
+_Fault = TypeVar("_Fault")
+
 _CELLS_A_CHUNK = 2**24
 _WORDS = simd.LINE // 8
 _BAND = 64 * _WORDS
@@ -25,20 +28,33 @@ _BAND = 64 * _WORDS
 
 def malformed_line(lines: Array, shape: Shape, workers: int | None) -> int | None:
     """Return the first line that repeats a point or has one out of range."""
-    found: list[int] = []
-
-    def fold(line: int) -> bool:
-        found.append(line)
-        return line >= 0
-
     chunk = max(1, _CELLS_A_CHUNK // shape.line_size)
-    run_chunks(_scan_lines, (lines, shape), len(lines), chunk=chunk, fold=fold, workers=workers)
-    return found[-1] if found[-1] >= 0 else None
+    return _first(_scan_lines, (lines, shape), len(lines), chunk, workers, False)
 
 
-def _scan_lines(params: tuple[Array, Shape], start: int, stop: int) -> int:
+def _first(
+    scan: Callable[[Any, int, int], _Fault | None],
+    params: Any,
+    total: int,
+    chunk: int,
+    workers: int | None,
+    progress: Progress,
+) -> _Fault | None:
+    """Scan chunk by chunk, until one finds something."""
+    found: list[_Fault] = []
+
+    def fold(fault: _Fault | None) -> bool:
+        found.extend([] if fault is None else [fault])
+        return bool(found)
+
+    run_chunks(scan, params, total, chunk=chunk, fold=fold, workers=workers, progress=progress)
+    return found[0] if found else None
+
+
+def _scan_lines(params: tuple[Array, Shape], start: int, stop: int) -> int | None:
     lines, shape = params
-    return _first_malformed(lines, start, stop, np.zeros(shape.points, np.int32))
+    line = _first_malformed(lines, start, stop, np.zeros(shape.points, np.int32))
+    return line if line >= 0 else None
 
 
 @kernel
@@ -64,23 +80,13 @@ def clash_exactly(lines: Array, shape: Shape, workers: int | None, progress: Pro
         for band in range(0, len(lines), _BAND)
         for start in range(0, min(band + _BAND, len(lines)), rows)
     ]
-    found: list[tuple[int, int]] = []
-
-    def fold(clash: tuple[int, int]) -> bool:
-        found.append(clash)
-        return clash[0] >= 0
-
-    params = lines, shape, tasks
     chunk = max(1, _CELLS_A_CHUNK // lines.size)
-    run_chunks(
-        _scan_bands, params, len(tasks), chunk=chunk, fold=fold, workers=workers, progress=progress
-    )
-    return found[-1] if found[-1][0] >= 0 else None
+    return _first(_scan_bands, (lines, shape, tasks), len(tasks), chunk, workers, progress)
 
 
 def _scan_bands(
     params: tuple[Array, Shape, list[tuple[int, int, int]]], start: int, stop: int
-) -> tuple[int, int]:
+) -> Clash:
     lines, shape, tasks = params
     pencils = simd.aligned((shape.points, _WORDS), np.uint64)
     for band, first, end in tasks[start:stop]:
@@ -88,7 +94,7 @@ def _scan_bands(
         if line >= 0:
             shared = np.isin(lines[band : band + _BAND], lines[line]).sum(axis=1)
             return line, next(int(i) for i in band + np.flatnonzero(shared > 1) if i != line)
-    return -1, -1
+    return None
 
 
 @kernel

@@ -46,8 +46,7 @@ def moves_histogram(result: memory.Simulation, *, ax: "Axes | None" = None) -> A
         shown = np.flatnonzero(exact > 1e-7)
         ax.plot(shown, exact[shown], "o", color=ACCENT, markersize=4, label="exact: perfect, fair")
     cut = f", {result.unfinished:,} cut off" * bool(result.unfinished)
-    title = f"{result.games:,} games of {result.pairs:,} pairs{cut}"
-    ax.set(xlabel="moves", ylabel="share of games", title=title)
+    ax.set(xlabel="moves", ylabel="share of games", title=result.title + cut)
     ax.locator_params("x", integer=True)
     if ax.get_legend_handles_labels()[0]:
         ax.legend(frameon=False)

@@ -9,7 +9,7 @@ import numpy as np
 
 from fastcore._core import checks
 from fastcore._core.jit import Array
-from fastcore._core.text import counted
+from fastcore._core.text import counted, percentages
 from fastcore.shuffles import _nulls, _orderings
 from fastcore.shuffles._chi_square import (
     MIN_SHUFFLES,
@@ -42,10 +42,8 @@ class Test(NamedTuple):
 
 
 def _shares(seen: float, expected: float, of: str = "shuffles") -> str:
-    """Spell two shares as percentages, with enough digits to tell them apart."""
-    gap = abs(seen - expected) or 1
-    digits = min(12, max(3, 2 + math.ceil(math.log10(max(seen, expected) / gap))))
-    return f"in {100 * seen:.{digits}g}% of {of}; {100 * expected:.{digits}g}% expected"
+    share, fair = percentages(seen, expected)
+    return f"in {share} of {of}; {fair} expected"
 
 
 def _worst(counts: Array, expected: Array | float) -> tuple[int, ...]:

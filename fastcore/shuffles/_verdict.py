@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from fastcore._core import philox
 from fastcore._core.jit import Array
-from fastcore._core.text import chance
+from fastcore._core.text import chance, percentages
 from fastcore.shuffles._chi_square import TestResult
 
 _POWER = 0.9
@@ -99,10 +99,10 @@ class Audit:
         seen, fair = 1 / self.n + self.detectable, 1 / self.n
         if seen > 1:
             return "no bias found, but this sample is too small to show any but a gross one"
-        digits = max(3, 2 + math.ceil(math.log10(fair / self.detectable)))
+        share, usual = percentages(seen, fair)
         return (
-            f"no bias found; this sample would show an item that lands in one place in about "
-            f"{100 * seen:.{digits}g}% of shuffles instead of {100 * fair:.{digits}g}%"
+            "no bias found; this sample would show an item that lands in one place in about "
+            f"{share} of shuffles instead of {usual}"
         )
 
     def __bool__(self) -> bool:

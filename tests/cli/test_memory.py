@@ -118,6 +118,8 @@ def test_sweep(run):
         ("play --against Ann", "human:Ann"),
         ("play --watch optimal", "two players"),
         ("play --watch perfect --against perfect", "only one"),
+        ("play --difficulty hard --against optimal", "no decoys"),
+        ("play --watch human", "computer players"),
         ("play 999", "limit"),
         ("play --time-limit -1", "--time-limit"),
         ("sweep 9..2", "rising"),

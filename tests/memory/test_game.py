@@ -50,3 +50,8 @@ def test_a_view_gives_nothing_away_and_cannot_change_the_game():
     assert all(value.base is None for value in vars(view).values() if isinstance(value, np.ndarray))
     assert game.flip(3).face == memory.deal(8, 1, decoys=1, rng=5)[0, 3]
     assert not view.states.any()
+
+
+@pytest.mark.parametrize("pairs", [50, 75, 100])
+def test_a_large_board_fits_a_terminal(pairs):
+    assert max(map(len, str(memory.Game(pairs)).splitlines())) <= 80

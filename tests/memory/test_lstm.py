@@ -95,6 +95,9 @@ def test_logs_grow_and_another_file_is_left_alone():
     for seed in 1, 2:
         memory.simulate(4, 10, player="limited:2", log="log", rng=seed)
     assert len(Path("log").read_text().splitlines()) == 20
+    Path("log").write_text(Path("log").read_text()[:-9])
+    with pytest.raises(FormatError, match="cut short"):
+        memory.simulate(4, 10, log="log")
     Path("notes").write_text("mine")
     with pytest.raises(FormatError, match="notes, line 1"):
         memory.simulate(4, 10, log="notes")
@@ -108,6 +111,7 @@ def test_logs_grow_and_another_file_is_left_alone():
         ({"format": "other"}, "not a logged game"),
         ({"flips": [0, 0]}, "flip 2 turns position 0"),
         ({"flips": [0, 2, 2]}, "flip 3"),
+        ({"forced": [2]}, "forced"),
         ({"flips": [6]}, "flip 1"),
         ({"flips": "0 1"}, "flips must be a list of integers"),
         ({"board": [0, 0, 0]}, "more than two"),

@@ -64,7 +64,7 @@ def test_a_saved_match_is_extended_from_any_length():
     memory.simulate_match(5, 777, rng=4, **options).save(SAVED)
     longer = memory.simulate_match(5, 5000, checkpoint=SAVED, **options)
     assert longer == memory.simulate_match(5, 5000, rng=4, **options) == memory.load(SAVED)
-    assert longer.players[1] == memory.Lstm().key
+    assert longer == memory.simulate_match(5, 5000, players=longer.players, decoys=1, rng=4)
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,7 @@ def test_a_saved_match_is_extended_from_any_length():
         ({"player": "limited:4"}, "players"),
         ({"shuffle": "naive"}, "shuffle"),
         ({"max_moves": 12}, "max_moves"),
+        ({"log": "log"}, "do not combine"),
         ({"games": 999}, "more than the 999"),
         ({"player": Guesser()}, "`key`"),
     ],

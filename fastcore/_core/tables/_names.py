@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from fastcore._core import checks
 from fastcore._core.tables._cells import Row, is_running
 from fastcore._core.tables._open import open_table
 from fastcore._core.text import fault
-from fastcore.errors import LimitError
 
 _MAX_BYTES = 2**26
 _MAX_TITLES = 10
@@ -14,8 +14,7 @@ _HEADERS = {"name", "names", "person", "people", "player", "players", "symbol", 
 
 def read_names(path: Path) -> list[str]:
     """Read one row of names, or a column: alone, numbered, or under a header like ``name``."""
-    if path.stat().st_size > _MAX_BYTES:
-        raise LimitError(f"{path} is past the limit of {_MAX_BYTES >> 20} MiB for a list of names")
+    checks.file_size(path, _MAX_BYTES, "a list of names")
     with open_table(path, spaces=False) as table:
         rows = list(table.rows())
     for i, row in enumerate(rows[:_MAX_TITLES]):

@@ -28,7 +28,7 @@ def blocks(stream: BinaryIO, source: str, encoding: str | None, start: bytes) ->
     data = start + stream.read(_BLOCK)
     chosen = _guess_encoding(data) if encoding is None else _check_encoding(encoding)
     if "\0" in data.decode(chosen, "replace"):
-        raise fault(source, None, "this is a binary file, not a table")
+        raise fault(source, None, "this is a binary file, not text")
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(chosen)(), translate=True)
     held, line = "", 1
     while True:

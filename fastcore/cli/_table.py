@@ -1,0 +1,123 @@
+"""The people at a game in the terminal: what they are shown, and what they type."""
+
+import time
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from fastcore._core.text import counted
+from fastcore.cli._output import say
+from fastcore.cli._terminal import Terminal
+
+if TYPE_CHECKING:
+    from fastcore.memory import Flip, Game, View
+
+
+def is_human(name: str) -> bool:
+    return name.partition(":")[0] == "human"
+
+
+@dataclass
+class Table:
+    """What the people in the room are shown."""
+
+    game: "Game"
+    names: list[str]
+    terminal: Terminal
+    time_limit: float
+    news: str = ""
+    forced: list[int] = field(default_factory=list)
+
+    def name(self, seat: int) -> str:
+        name = self.names[seat]
+        if not is_human(name):
+            return name if self.names.count(name) == 1 else f"{name} {seat + 1}"
+        is_alone = sum(map(is_human, self.names)) == 1
+        return name.partition(":")[2] or ("You" if is_alone else f"Player {seat + 1}")
+
+    def show(self, message: str) -> None:
+        from fastcore.memory._view import draw
+
+        view = self.game.view
+        scores = [f"{self.name(seat)} {score}" for seat, score in enumerate(view.scores)]
+        facts = [counted(self.game.moves, "move"), f"{counted(view.pairs_left, 'pair')} left"]
+        heading = "   ".join(facts + scores * (len(scores) > 1))
+        self.terminal.show(
+            heading, draw(view, 1, self.terminal.paint), f"{self.news} {message}".strip()
+        )
+        self.news = ""
+
+    def announce(self, flip: "Flip") -> None:
+        from fastcore.memory._view import face_name
+
+        ending = {"first": "", "mismatch": " No match."}.get(flip.outcome, " A pair!")
+        card = f"card {flip.position + 1}: {face_name(flip.face)}"
+        self.show(f"{self.name(flip.seat)} turned {card}.{ending}")
+        if flip.outcome != "first" or not is_human(self.names[flip.seat]):
+            self.terminal.linger(1 if flip.outcome == "mismatch" else 0.6)
+
+    def result(self, cap: int) -> str:
+        from fastcore import memory
+
+        game, scores = self.game, self.game.view.scores
+        length = f"{counted(game.moves, 'move')} ({game.flips:,} flips)"
+        if game.is_over:
+            ending = f"Finished in {length}."
+        else:
+            ending = f"{'Out of moves' if game.moves == cap else 'Both passed'} after {length}."
+        if len(scores) > 1:
+            best = [self.name(seat) for seat, score in enumerate(scores) if score == max(scores)]
+            verdict = f"The winner: {best[0]}" if len(best) == 1 else "A draw"
+            points = " to ".join(map(str, sorted(scores, reverse=True)))
+            return f"{ending} {verdict}, {points}."
+        if game.is_over and len(game.view.states) == 2 * scores[0]:
+            ending += f" Perfect play averages {memory.expected_moves(scores[0]):.1f}."
+        return ending
+
+
+class Human:
+    """A person at the keyboard, who may type both cards of a move on one line."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.typed: list[str] = []
+
+    def reset(self, view: "View") -> None:
+        """People see to their own memory."""
+
+    def observe(self, flip: "Flip") -> None:
+        """The table shows every flip."""
+
+    def choose(self, view: "View", rng: Any) -> int:
+        table, limit = self.table, self.table.time_limit
+        if view.first is None:
+            self.typed = []
+            table.show("Type a card's number, or q to stop.")
+        deadline = time.monotonic() + limit if limit else None
+        prompt = f"{table.name(view.seat)}, {'first' if view.first is None else 'second'} card"
+        prompt += f" ({limit:g} s)" * bool(limit) + ": "
+        while True:
+            try:
+                self.typed = (
+                    self.typed or table.terminal.ask(prompt, deadline).replace(",", " ").split()
+                )
+            except TimeoutError:
+                table.news = "Out of time!"
+                table.forced.append(table.game.flips)
+                return int(rng.choice(view.hidden))
+            if self.typed:
+                word = self.typed.pop(0)
+                if word.lower() in ("q", "quit", "exit"):
+                    raise EOFError
+                if not (complaint := _complaint(word, view)):
+                    return int(word) - 1
+                self.typed = []
+                say(complaint)
+
+
+def _complaint(word: str, view: "View") -> str | None:
+    cards = len(view.states)
+    if not (word.isdecimal() and len(word) < 9 and 1 <= int(word) <= cards):
+        return f"{word[:20]!r} is not a card: type a number from 1 to {cards}, or q to stop."
+    return [None, f"Card {word} is already face up.", f"Card {word} is gone."][
+        int(view.states[int(word) - 1])
+    ]
