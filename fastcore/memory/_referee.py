@@ -122,13 +122,10 @@ def flips(
     for seat, player in enumerate(players):
         counter = [0, 0, number, philox.CHOOSING + seat]
         generators.append(np.random.Generator(np.random.Philox(counter=counter, key=seed)))
-        if isinstance(player, Compiled):
-            Compiled.reset(player, view, rng=seed, game=number, seat=seat)
-        if not isinstance(player, Compiled) or type(player).reset not in (
-            Compiled.reset,
-            Optimal.reset,
-        ):
+        if not is_compiled(player):
             player.reset(view)
+        if isinstance(player, Compiled):  # Last, in case a subclass's reset drew a fresh seed.
+            Compiled.reset(player, view, rng=seed, game=number, seat=seat)
     while not game.is_over and game.moves < cap and passes < 2:
         view = game.view
         mover = players[view.seat]

@@ -82,7 +82,8 @@ def test_a_game_that_outlasts_the_fuel_goes_on():
 )
 def test_players_driven_flip_by_flip_play_as_in_the_kernel(names):
     kind, _, setting = names[0].partition(":")
-    subclass = type("Mine", (getattr(memory, kind.capitalize()),), {})
+    base = getattr(memory, kind.capitalize())
+    subclass = type("Mine", (base,), {"reset": lambda self, view: base.reset(self, view)})
     mine = subclass(int(setting)) if setting else subclass()
     ours, theirs = (
         memory.simulate_match(6, 70, players=[p, names[1]], rng=2) for p in (mine, names[0])
