@@ -23,7 +23,14 @@ def speed_row(seconds, *, work, baseline, baseline_time, target, per):
     ratio = baseline_time / seconds
     goal = "" if target is None else f"{target:.3g}×" + (" **missed**" if ratio < target else "")
     theirs = duration(baseline_time, per and (per[0], None))
-    return work, duration(seconds, per), baseline, theirs, f"**{ratio:.3g}×**", goal
+    return (
+        work,
+        duration(seconds, per),
+        baseline,
+        theirs,
+        f"**{ratio:{',.0f' if ratio >= 100 else '.3g'}}×**",
+        goal,
+    )
 
 
 def memory_row(seconds, *, work, growth, peak, limit):

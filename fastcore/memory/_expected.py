@@ -23,6 +23,7 @@ MAX_DISTRIBUTION_PAIRS = 2_000
 MAX_EXACT_PAIRS = 1_000
 
 _LANES = 8
+_BAND, _STRIP = 32, 768
 _CELLS_AT_ONCE = 2**26
 _NEGLIGIBLE = 1e-300
 
@@ -136,22 +137,38 @@ def _diagonals(pairs: int, stride: int) -> Iterator[tuple[int, Array]]:
 def _advance(pairs: int, start: int, stop: int, recent: Array) -> None:
     """Compute diagonals `start` to `stop`, each in row c mod 3, after a vector of zeros.
 
-    Whole vectors overrun a diagonal's ends. No state of the game reads what they write below;
-    above, where k = 0 reads with a factor of zero, it is cleared.
+    A band of diagonals is done a strip of u at a time, so that it stays in the first-level cache.
+    Each diagonal's strip lags the last by a vector, so it overwrites nothing that is still needed.
     """
-    for c in range(start, stop):
-        new, last, older = recent[c % 3], recent[(c + 2) % 3], recent[(c + 1) % 3]
-        per_card, per_two_cards = 1 / c, 1 / max(1, c * (c - 1))
-        low = max(0, c - pairs) // _LANES * _LANES
-        twice_u = (simd.arange(_LANES, np.float64) + low) * 2
-        for at in range(low + _LANES, c // 2 + _LANES + 1, _LANES):
-            k = c - twice_u
-            rest = simd.multiply_add(k + 1, simd.load(older, at - 1, _LANES), k)
-            rest = simd.multiply_add(twice_u - 2, simd.load(older, at - 2, _LANES), rest)
-            single = simd.multiply_add(k * per_card, simd.load(last, at, _LANES), 1)
-            simd.store(new, at, simd.multiply_add(twice_u * per_two_cards, rest, single))
-            twice_u += 2 * _LANES
-        simd.store(new, c // 2 + _LANES + 1, simd.full(_LANES, 0, np.float64))
+    for first in range(start, stop, _BAND):
+        end = min(first + _BAND, stop)
+        bottom = max(0, first - pairs) // _LANES * _LANES
+        for strip in range(bottom, end // 2 + _BAND * _LANES, _STRIP):
+            for c in range(first, end):
+                left = strip - (c - first) * _LANES
+                low = max(left, max(0, c - pairs) // _LANES * _LANES)
+                _fill(c, low, min(left + _STRIP, c // 2 + 1), recent)
+
+
+@kernel
+def _fill(c: int, low: int, high: int, recent: Array) -> None:
+    """Compute a diagonal for u from `low` to `high`.
+
+    Whole vectors overrun its ends. No state of the game reads what they write below; above, where
+    k = 0 reads with a factor of zero, it is cleared.
+    """
+    new, last, older = recent[c % 3], recent[(c + 2) % 3], recent[(c + 1) % 3]
+    per_card, per_two_cards = 1 / c, 1 / max(1, c * (c - 1))
+    twice_u = (simd.arange(_LANES, np.float64) + low) * 2
+    for at in range(low + _LANES, high + _LANES, _LANES):
+        k = c - twice_u
+        rest = simd.multiply_add(k + 1, simd.load(older, at - 1, _LANES), k)
+        rest = simd.multiply_add(twice_u - 2, simd.load(older, at - 2, _LANES), rest)
+        single = simd.multiply_add(k * per_card, simd.load(last, at, _LANES), 1)
+        simd.store(new, at, simd.multiply_add(twice_u * per_two_cards, rest, single))
+        twice_u += 2 * _LANES
+    if low < high == c // 2 + 1:
+        simd.store(new, high + _LANES, simd.full(_LANES, 0, np.float64))
 
 
 @kernel

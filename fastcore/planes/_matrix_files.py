@@ -77,4 +77,4 @@ def _load_matrix_market(path: Path) -> Any:
 
     text = "".join(tables.text_blocks(path)).lstrip().encode()
     checks.memory(f"reading {path}", 24 * scipy.io.mminfo(io.BytesIO(text))[2])
-    return scipy.io.mmread(io.BytesIO(text))
+    return scipy.io.mmread(io.BytesIO(text), spmatrix=False)

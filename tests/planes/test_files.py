@@ -104,7 +104,11 @@ def test_scipy_reads_and_writes_the_same_files():
     matrix = PLANE.incidence()
     planes.write_plane(PLANE, "a.mtx")
     planes.write_plane(PLANE, "a.npz")
-    assert (io.mmread("a.mtx") != matrix).nnz == (sparse.load_npz("a.npz") != matrix).nnz == 0
+    assert (
+        (io.mmread("a.mtx", spmatrix=False) != matrix).nnz
+        == (sparse.load_npz("a.npz") != matrix).nnz
+        == 0
+    )
     io.mmwrite("b.mtx", matrix, field="pattern")
     sparse.save_npz("b.npz", sparse.csc_matrix(matrix, dtype=float))
     Path("c.mtx").write_text(Path("b.mtx").read_text(), "utf-8-sig", newline="\r\n")
