@@ -15,7 +15,7 @@ from fastcore.shuffles._dealer import has_tiles, new_tile, row_dealer, tile_deal
 from fastcore.shuffles._methods import check_method
 from fastcore.shuffles._permutations import Shuffles
 
-_CARDS_A_CHUNK = 2**24
+_CARDS_A_CHUNK = 2**25
 _MOVES_A_CHUNK = 2**20
 
 

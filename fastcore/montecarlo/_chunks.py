@@ -42,7 +42,7 @@ def run_chunks(
     total : int
         The number of indices.
     chunk : int
-        The number of indices in a task. Tasks for other processes hold up to 32 chunks.
+        The number of indices in a task. Tasks for other processes hold up to 16 chunks.
     start : int
         The index to go on from.
     fold : callable, optional

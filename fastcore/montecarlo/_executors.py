@@ -10,7 +10,7 @@ from typing import Any
 from fastcore._core import checks, philox
 
 _MAX_WORKERS = 4096
-_MAX_GROWTH = 32
+_MAX_GROWTH = 16
 _SECONDS_BETWEEN_COUNTS = 2.0
 
 

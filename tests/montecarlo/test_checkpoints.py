@@ -54,9 +54,9 @@ memory.simulate(8, 10**14, checkpoint="run.json", progress=progress)
 
 def test_ctrl_c_saves_the_finished_prefix():
     with pytest.raises(KeyboardInterrupt):
-        memory.simulate(8, 10**8, checkpoint=SAVED, progress=interrupt_at(3 * 2**20))
+        memory.simulate(8, 10**8, checkpoint=SAVED, progress=interrupt_at(2**22))
     part = memory.load(SAVED)
-    assert part == memory.simulate(8, 3 * 2**20, rng=part.seed)
+    assert part == memory.simulate(8, 2**22, rng=part.seed)
 
 
 def test_a_saved_match_is_extended_from_any_length():
