@@ -1,0 +1,133 @@
+"""Describing the public names, commands and JSON keys of whichever fastcore is imported."""
+
+import contextlib
+import dataclasses
+import enum
+import importlib
+import inspect
+import io
+import json
+import shlex
+
+from fastcore import cli
+from fastcore.cli._main import app
+
+PACKAGES = [
+    "cli",
+    "decks",
+    "errors",
+    "josephus",
+    "memory",
+    "montecarlo",
+    "planes",
+    "plots",
+    "shuffles",
+]
+
+# In order: some read what others wrote.
+JSON_COMMANDS = [
+    "demo",
+    "josephus survivor 41 3",
+    "josephus order 6 5",
+    "josephus order 3 2 --names Ann,Bo,Cy --trace",
+    "josephus order 6 5 -o order.txt",
+    "josephus eliminated 41 3 2",
+    "josephus index 41 3 2",
+    "josephus least-k 13 13",
+    "plane exists 6",
+    "plane build 2",
+    "plane build 3 -o plane.txt",
+    "plane check plane.txt",
+    "plane check plane.txt --method random --seed 1",
+    "deck make 3 --seed 1",
+    "deck make 4 --cards 11 --seed 1 -o deck.csv",
+    "deck check deck.csv",
+    "deck missing deck.csv",
+    "deck print deck.csv -o deck.pdf --seed 1",
+    "shuffle audit naive -n 4 --samples 1000 --seed 1",
+    "memory expected 4 --exact",
+    "memory duel 3",
+    "memory simulate 4 100 --seed 1",
+    "memory match 4 100 --seed 1",
+    "memory sweep 2,3 100 --seed 1",
+    "memory simulate 6 30 --player limited:3 --log games.jsonl --seed 1",
+]
+TRAINING_COMMAND = "memory train games.jsonl -o weights.npz --steps 2 --seed 1"
+
+
+def parameters(function):
+    """List each parameter as [name, kind] or, if it has one, [name, kind, default]."""
+    listed = []
+    for parameter in inspect.signature(function).parameters.values():
+        default = [] if parameter.default is parameter.empty else [repr(parameter.default)]
+        listed.append([parameter.name, parameter.kind.name.lower(), *default])
+    return listed
+
+
+def public_names():
+    """Map each public function, class and member to its parameters, or to None if it has none."""
+    names = {}
+    for package in PACKAGES:
+        module = importlib.import_module(f"fastcore.{package}")
+        for name in module.__all__:
+            thing = getattr(module, name)
+            names[f"{package}.{name}"] = parameters(thing) if _has_signature(thing) else None
+            if inspect.isclass(thing):
+                names |= {f"{package}.{name}.{key}": value for key, value in _members(thing)}
+    return names
+
+
+def _has_signature(thing):
+    if inspect.isclass(thing):
+        is_protocol = getattr(thing, "_is_protocol", False)
+        return not (is_protocol or issubclass(thing, BaseException | enum.Enum))
+    return inspect.isfunction(thing)
+
+
+def _members(cls):
+    if dataclasses.is_dataclass(cls):
+        yield from ((field.name, None) for field in dataclasses.fields(cls))
+    ours = [base for base in cls.__mro__ if base.__module__.startswith("fastcore")]
+    protocols = {"__bool__", "__len__", "__iter__", "__getitem__", "__eq__", "__array__"}
+    for name in sorted({name for base in ours for name in vars(base)}):
+        if name in protocols:
+            yield name, None
+        elif not name.startswith("_"):
+            member = getattr(cls, name)
+            is_method = inspect.isfunction(member) or inspect.ismethod(member)
+            yield name, parameters(member) if is_method else None
+
+
+def commands(group=app, path=()):
+    """Map each command to its positional arguments, in order, and all its flags."""
+    found = {}
+    for name in group:
+        if name.startswith("-"):
+            continue
+        command = group[name]
+        if command.default_command is None:
+            found |= commands(command, (*path, name))
+            continue
+        arguments = [a for a in command.assemble_argument_collection() if a.parse]
+        found[" ".join((*path, name))] = {
+            "positional": [a.field_info.name for a in arguments if a.index is not None],
+            "flags": sorted(n for a in arguments for n in a.names if n.startswith("-")),
+        }
+    return found
+
+
+def json_keys(command):
+    """Run a command in the current folder, and list the paths to all the keys that it prints."""
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        cli.main([*shlex.split(command), "--json"])
+    return sorted(set(_paths(json.loads(printed.getvalue()))))
+
+
+def _paths(value, above=""):
+    if isinstance(value, dict):
+        for key, entry in value.items():
+            yield above + key
+            yield from _paths(entry, f"{above}{key}.")
+    elif isinstance(value, list):
+        for entry in value:
+            yield from _paths(entry, above)
