@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import DTypeLike
 
+from fastcore._core.arrays import WholeArray
+from fastcore._core.text import argument
 from fastcore.errors import LimitError
 
 INT64_MAX = 2**63 - 1
@@ -58,6 +60,7 @@ def integer(
     `high` is where the value stops making sense; `limit` is where we stop, and `instead` is the
     way round it. `also` names other types that the caller allows.
     """
+    name = argument(name)
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if isinstance(value, float | np.floating):
@@ -88,7 +91,7 @@ def _exact_up_to(kind: type) -> int:
     )
 
 
-def integers(name: str, values: Any, low: int | None = 1, high: int | None = None) -> NDArray[Any]:
+def integers(name: str, values: Any, low: int | None = 1, high: int | None = None) -> WholeArray:
     """Check each element like `integer`. Return int64 if all fit, else Python ints as objects."""
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked elements; fill or drop them")
@@ -123,7 +126,7 @@ def integers(name: str, values: Any, low: int | None = 1, high: int | None = Non
     return array.astype(object)
 
 
-def common_shape(arrays: Mapping[str, NDArray[Any]], bytes_each: int) -> tuple[int, ...]:
+def common_shape(arrays: Mapping[str, WholeArray], bytes_each: int) -> tuple[int, ...]:
     """Return the shape that arguments broadcast to, if that much work fits in memory."""
     try:
         shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))

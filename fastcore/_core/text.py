@@ -1,9 +1,27 @@
 """Wording for messages, which may hold users' text."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from fastcore.errors import FormatError
+
+_spellings: dict[str, str] = {}
+
+
+def argument(name: str) -> str:
+    """Spell an argument's name as the user types it: `max_steps`, or its flag under a command."""
+    return _spellings.get(name, name)
+
+
+@contextmanager
+def spelling(flags: Mapping[str, str]) -> Iterator[None]:
+    """Have `argument` give these flags for their arguments, on every thread."""
+    _spellings.update(flags)
+    try:
+        yield
+    finally:
+        _spellings.clear()
 
 
 def fault(source: str, line: int | None, cause: str) -> FormatError:

@@ -2,18 +2,24 @@
 
 import io
 import os
-import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
 from cyclopts import App, CoercionError, CycloptsError, Parameter
 
-from fastcore._core.text import printable
-from fastcore.cli import _deck, _demo, _josephus, _memory, _plane, _shuffle
+from fastcore._core.text import printable, spelling
+from fastcore.cli.commands import deck, demo, josephus, memory, plane, shuffle
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+_FLAGS = {
+    "k_min": "--k-min",
+    "max_moves": "--max-moves",
+    "max_steps": "--max-steps",
+    "rng": "--seed",
+}
+"""The flags that are not spelled like the arguments that they stand for."""
 
 
 def _version() -> str:
@@ -33,8 +39,8 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-app.command(_demo.demo)
-for _group in _josephus, _plane, _deck, _shuffle, _memory:
+app.command(demo.demo)
+for _group in josephus, plane, deck, shuffle, memory:
     app.command(_group.app)
 
 
@@ -52,7 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     status = 0
     try:
-        status = app(arguments, print_error=False, exit_on_error=False) or 0
+        with spelling(_FLAGS):
+            status = app(arguments, print_error=False, exit_on_error=False) or 0
         sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         with suppress(OSError):
@@ -87,7 +94,4 @@ def _explain(error: Exception) -> str:
             message = f"{error.argument.name}: {error.msg}"
     else:
         message = str(error) or "out of memory"
-    message = re.sub(
-        r"\b(max_steps|max_moves|k_min)\b", lambda name: "--" + name[0].replace("_", "-"), message
-    )
-    return printable(re.sub(r"^rng\b", "--seed", message))
+    return printable(message)

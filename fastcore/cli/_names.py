@@ -6,7 +6,7 @@ from pathlib import Path
 
 def names_from(option: str, text: str, count: int | None = None) -> list[str]:
     """Return the names that an option gives; there must be `count` of them, if that is known."""
-    from fastcore._core import tables
+    from fastcore import _tables as tables
 
     if os.path.isfile(text) or text == "/dev/stdin":  # noqa: PTH113 (Path raises on a long list.)
         names, source = tables.read_names(Path(text)), text

@@ -1,5 +1,6 @@
 """Dobble (Spot It!) decks, in which any two cards share exactly one symbol."""
 
+from fastcore._core.exports import publish
 from fastcore.decks._check import BadPair, DeckReport, Suggestion, check
 from fastcore.decks._complete import Completion, missing_cards
 from fastcore.decks._deck import Deck
@@ -20,3 +21,5 @@ __all__ = [
     "read_deck",
     "write_deck",
 ]
+
+publish(__name__)

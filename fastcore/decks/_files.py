@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterable
 
-from fastcore._core import checks, tables
-from fastcore._core.tables import Row
+from fastcore import _tables as tables
+from fastcore._core import checks
 from fastcore._core.text import fault
+from fastcore._tables import Row
 from fastcore.decks._deck import MAX_CARDS, MAX_SYMBOLS_PER_CARD, Deck, as_deck
 from fastcore.decks._layouts import LAYOUTS, interpret, tidy
 from fastcore.errors import FormatError, LimitError

@@ -5,9 +5,9 @@ import re
 import statistics
 from collections import Counter
 
-from fastcore._core import tables
-from fastcore._core.tables import Row
+from fastcore import _tables as tables
 from fastcore._core.text import fault
+from fastcore._tables import Row
 from fastcore.decks._reading import reading
 
 HEADING = re.compile(

@@ -6,9 +6,9 @@ import statistics
 import unicodedata
 from collections.abc import Callable, Iterable
 
-from fastcore._core import tables
-from fastcore._core.tables import Row
+from fastcore import _tables as tables
 from fastcore._core.text import fault
+from fastcore._tables import Row
 from fastcore.decks import _matrix
 from fastcore.decks._deck import MAX_CARDS
 from fastcore.decks._lists import read_lists, read_pairs

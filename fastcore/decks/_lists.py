@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fastcore._core import tables
-from fastcore._core.tables import Row
+from fastcore import _tables as tables
 from fastcore._core.text import fault, listed
+from fastcore._tables import Row
 from fastcore.decks._headers import HEADING, has_header, symbol_columns, without_titles
 from fastcore.decks._reading import Reading, reading, skipped
 

@@ -10,7 +10,7 @@ from fastcore._core import checks, philox
 from fastcore._core.jit import Array
 from fastcore._core.text import listed
 from fastcore.decks._deck import MAX_SYMBOLS_PER_CARD, Deck, names_of
-from fastcore.planes._field import nearest_prime_powers
+from fastcore.planes import nearest_prime_powers
 
 _MAX_NAMES = 10**6
 

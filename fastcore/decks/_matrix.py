@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
-from fastcore._core import checks, tables
-from fastcore._core.tables import Row
+from fastcore import _tables as tables
+from fastcore._core import checks
 from fastcore._core.text import fault
+from fastcore._tables import Row
 from fastcore.decks._reading import Reading, reading, skipped
 
 _YES = ["1", "1.0", "x", "×", "✓", "✔", "•", "*", "true", "yes", "y", "ja", "wahr", "oui", "vrai"]

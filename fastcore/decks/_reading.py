@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fastcore._core import checks, tables
+from fastcore import _tables as tables
+from fastcore._core import checks
 from fastcore._core.text import listed
 from fastcore.decks._check import count_faults
 from fastcore.decks._deck import MAX_CARDS, MAX_SYMBOLS_PER_CARD, Deck

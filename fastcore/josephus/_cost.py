@@ -6,6 +6,7 @@ import numpy as np
 
 from fastcore._core import checks
 from fastcore._core.jit import Array
+from fastcore._core.text import argument
 from fastcore.errors import LimitError
 
 MAX_STEPS = 10**11
@@ -53,9 +54,10 @@ def check_limit(max_steps: object) -> int:
 def require(estimate: float, max_steps: int, work: str, *, bound: str = "about") -> None:
     """Refuse work that passes the limit."""
     if estimate > max_steps:
+        option = argument("max_steps")
         raise LimitError(
-            f"{work} takes {bound} {checks.roughly(estimate)} steps, past max_steps="
-            f"{checks.roughly(max_steps)}; raise max_steps to wait for it, at a few seconds "
+            f"{work} takes {bound} {checks.roughly(estimate)} steps, past {option}="
+            f"{checks.roughly(max_steps)}; raise {option} to wait for it, at a few seconds "
             "for each 1e9 steps"
         )
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from fastcore._core import simd
 from fastcore._core.jit import Array, kernel
-from fastcore.montecarlo import run_chunks
+from fastcore._run import run_chunks
 
 MIN_QUERIES = 32
 MAX_N = 2**22

@@ -11,8 +11,8 @@ import numpy as np
 
 from fastcore._core import checks
 from fastcore._core.jit import Array, interpreted
+from fastcore._run import run_chunks
 from fastcore.josephus import _cost, _huge, _lanes, _walk
-from fastcore.montecarlo import run_chunks
 
 _FUEL = 2**24
 _STEPS_A_QUERY = 30  # What a query costs before its first step.

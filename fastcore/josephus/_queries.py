@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 
 from fastcore._core import checks
 from fastcore._core.jit import Array
+from fastcore._run import check_workers
 from fastcore.josephus import _cost, _methods, _table
 from fastcore.josephus._order import order
 from fastcore.josephus._seats import Circles, check_base, offset_of, turn
-from fastcore.montecarlo._executors import check_workers
 
 _ORDER_STEPS_A_SEAT = 10
 _MAX_ORDERED = 10**8

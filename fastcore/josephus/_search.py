@@ -4,9 +4,9 @@ import numpy as np
 
 from fastcore._core import checks
 from fastcore._core.jit import Array, interpreted, kernel
+from fastcore._run import check_workers
 from fastcore.josephus import _cost, _methods
 from fastcore.josephus._seats import check_base, offset_of
-from fastcore.montecarlo._executors import check_workers
 
 _GLANCE = 2**26
 _MAX_BLOCK = 2**12

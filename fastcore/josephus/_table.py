@@ -7,7 +7,7 @@ size at which each wrap happens, and that constant.
 import numpy as np
 
 from fastcore._core.jit import Array, int64, kernel, uint64
-from fastcore.montecarlo import run_chunks
+from fastcore._run import run_chunks
 
 MAX_STEPS = 2**22
 """The longest walk that is worth storing."""

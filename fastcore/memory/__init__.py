@@ -3,6 +3,7 @@
 A *move* is one turn of two *flips*. The first card is seen before the second is chosen.
 """
 
+from fastcore._core.exports import publish
 from fastcore.memory._boards import deal
 from fastcore.memory._duel import Duel, solve_duel
 from fastcore.memory._expected import expected_moves, expected_moves_table, moves_distribution
@@ -47,3 +48,5 @@ __all__ = [
     "sweep",
     "train",
 ]
+
+publish(__name__)

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fastcore._core import checks, files, tables
+from fastcore import _tables as tables
+from fastcore._core import checks, files
 from fastcore._core.text import fault
 
 _FORMAT, _VERSION = "fastcore-game", 1

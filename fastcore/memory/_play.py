@@ -7,13 +7,13 @@ from numpy.typing import ArrayLike
 
 from fastcore._core import philox
 from fastcore._core.jit import Array
+from fastcore._run import run_chunks
 from fastcore.errors import LimitError
 from fastcore.memory import _perfect, _referee
 from fastcore.memory._boards import check_boards, number_faces
 from fastcore.memory._lineup import is_compiled, lineup
 from fastcore.memory._players import Player
 from fastcore.memory._run import Run
-from fastcore.montecarlo import run_chunks
 
 
 def play(

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from fastcore._core import checks, philox
+from fastcore._run import Progress, run_chunks
 from fastcore.memory import _logs
 from fastcore.memory._lineup import is_compiled
 from fastcore.memory._players import Player
 from fastcore.memory._result import MATCH, SIMULATION, Match, Simulation
 from fastcore.memory._run import Run, count_games, log_games
-from fastcore.montecarlo import Progress, Record, accumulate, run_chunks
+from fastcore.montecarlo import Record, accumulate
 
 File: TypeAlias = str | os.PathLike[str]
 _MAX_LOGGED = 10**7

@@ -5,12 +5,12 @@ from typing import Any
 from urllib.parse import quote
 
 from fastcore._core import checks, philox
+from fastcore._run import Progress, reporting
 from fastcore.memory._players import Player
 from fastcore.memory._result import SIMULATION, Simulation
 from fastcore.memory._run import Run
 from fastcore.memory._simulate import File, count_run
-from fastcore.montecarlo import Progress, Record
-from fastcore.montecarlo._progress import reporting
+from fastcore.montecarlo import Record
 
 
 def sweep(

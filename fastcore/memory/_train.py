@@ -8,12 +8,11 @@ import numpy as np
 from fastcore._core import checks, philox
 from fastcore._core.jit import Array
 from fastcore._core.text import counted, listed
+from fastcore._run import Progress, reporting
 from fastcore.memory import _lstm
 from fastcore.memory._players import Lstm
 from fastcore.memory._recall import Recall, score
 from fastcore.memory._turns import Logs, Turns, read_turns
-from fastcore.montecarlo import Progress
-from fastcore.montecarlo._progress import reporting
 
 _MIN_GAMES = 5
 _HELD_OUT = 5  # One game in this many.

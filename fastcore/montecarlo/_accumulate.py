@@ -7,8 +7,7 @@ from contextlib import ExitStack
 from typing import Any, TypeAlias, TypeVar
 
 from fastcore._core import checks, files, philox
-from fastcore.montecarlo._chunks import run_chunks
-from fastcore.montecarlo._progress import Progress
+from fastcore._run import Progress, run_chunks
 from fastcore.montecarlo._record import Record
 
 _Params = TypeVar("_Params")

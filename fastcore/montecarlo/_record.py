@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from fastcore._core import checks, files, philox, tables
+from fastcore import _tables as tables
+from fastcore._core import checks, files, philox
 from fastcore._core.jit import Array
 from fastcore._core.text import fault
 

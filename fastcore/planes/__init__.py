@@ -1,7 +1,9 @@
 """Finite projective and affine planes: construction over GF(q), geometry, checks and files."""
 
+from fastcore._core.exports import publish
 from fastcore.planes._build import affine_plane, projective_plane
 from fastcore.planes._existence import Existence, exists
+from fastcore.planes._field import nearest_prime_powers as nearest_prime_powers  # For decks.
 from fastcore.planes._files import read_plane, write_plane
 from fastcore.planes._greedy import greedy_lines
 from fastcore.planes._plane import Plane
@@ -19,3 +21,5 @@ __all__ = [
     "verify",
     "write_plane",
 ]
+
+publish(__name__)

@@ -9,7 +9,7 @@ import numpy as np
 
 from fastcore._core import checks, simd
 from fastcore._core.jit import Array, kernel
-from fastcore.montecarlo import run_chunks
+from fastcore._run import run_chunks
 from fastcore.planes._algebra import Algebra
 from fastcore.planes._field import Field, field, nearest_prime_powers, prime_power
 from fastcore.planes._plane import Plane

@@ -13,7 +13,7 @@ import numpy as np
 
 from fastcore._core import philox, simd
 from fastcore._core.jit import Array, int64, kernel, uint64
-from fastcore.montecarlo import Progress, run_chunks
+from fastcore._run import Progress, run_chunks
 from fastcore.planes._shape import Shape
 
 Clash: TypeAlias = tuple[int, int] | None

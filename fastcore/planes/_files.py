@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcore._core import checks, tables
+from fastcore import _tables as tables
+from fastcore._core import checks
 from fastcore._core.jit import Array
 from fastcore._core.text import fault
 from fastcore.planes import _matrix_files

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from fastcore._core import checks, files, tables
+from fastcore import _tables as tables
+from fastcore._core import checks, files
 from fastcore._core.jit import Array
 from fastcore._core.text import fault
 from fastcore.errors import FormatError, LimitError

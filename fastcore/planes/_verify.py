@@ -7,7 +7,7 @@ import numpy as np
 
 from fastcore._core import checks, philox
 from fastcore._core.jit import Array
-from fastcore.montecarlo import Progress
+from fastcore._run import Progress
 from fastcore.planes import _faults
 from fastcore.planes._input import MalformedError, as_int32, lines_of
 from fastcore.planes._shape import Shape, misfit, shape_of

@@ -1,11 +1,12 @@
 """Shuffles in bulk, and tests of whether anyone's shuffle is uniform."""
 
-from fastcore.shuffles._audit import audit
+from fastcore._core.exports import publish
+from fastcore.shuffles._audit.audit import audit
+from fastcore.shuffles._audit.result import Audit
 from fastcore.shuffles._chi_square import TestResult, chi_square
 from fastcore.shuffles._exact import exact_distribution, riffle_distance
-from fastcore.shuffles._logs import read_log
+from fastcore.shuffles._io.logs import read_log
 from fastcore.shuffles._permutations import permutations
-from fastcore.shuffles._verdict import Audit
 
 __all__ = [
     "Audit",
@@ -17,3 +18,5 @@ __all__ = [
     "read_log",
     "riffle_distance",
 ]
+
+publish(__name__)

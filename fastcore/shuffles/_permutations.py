@@ -7,7 +7,7 @@ from numpy.typing import DTypeLike
 
 from fastcore._core import checks, philox
 from fastcore._core.jit import Array, kernel
-from fastcore.montecarlo import run_chunks
+from fastcore._run import run_chunks
 from fastcore.shuffles._dealer import (
     MAX_ITEMS,
     Dealer,

@@ -5,7 +5,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from fastcore._core import tables
+from fastcore import _tables as tables
 from fastcore.errors import FormatError
 
 ROWS = [["ice cube", "é", "3"], ["[red]", "a,b", "o'clock"], ["x", "y", "z"]]

@@ -7,7 +7,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from fastcore import cli, memory, shuffles
-from fastcore.montecarlo._executors import Pool
+from fastcore._run.executors import Pool
 from tests.memory.test_players import Guesser
 
 

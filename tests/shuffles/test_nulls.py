@@ -9,10 +9,10 @@ import pytest
 from scipy import stats
 
 from fastcore import shuffles
-from fastcore.shuffles import _nulls
+from fastcore.shuffles._audit import nulls
+from fastcore.shuffles._audit.items import Items
+from fastcore.shuffles._audit.tally import Tally
 from fastcore.shuffles._chi_square import positions_test, successions_test
-from fastcore.shuffles._items import Items
-from fastcore.shuffles._tally import Tally
 from tests.naive import shuffles as naive
 
 FEW = range(3, 7)
@@ -34,12 +34,12 @@ def table(n, cells):
 @pytest.mark.parametrize("name", HISTOGRAMS)
 def test_histograms(n, name):
     counts = np.bincount([getattr(naive, name)(row) for row in every(n)], minlength=n + 1)
-    np.testing.assert_allclose(getattr(_nulls, name)(n), counts / math.factorial(n), atol=1e-15)
+    np.testing.assert_allclose(getattr(nulls, name)(n), counts / math.factorial(n), atol=1e-15)
 
 
 @pytest.mark.parametrize("name", HISTOGRAMS)
 def test_histograms_of_the_most_items_are_distributions(name):
-    chances = getattr(_nulls, name)(2000)
+    chances = getattr(nulls, name)(2000)
     assert (chances.min() >= 0, chances.sum()) == (True, pytest.approx(1))
 
 
@@ -78,7 +78,7 @@ def test_repeats_against_every_sequence(rows, orderings):
     repeats = Counter(rows - len(set(sequence)) for sequence in sequences)
     for least in range(rows):
         tail = sum(repeats[r] for r in range(least, rows)) / orderings**rows
-        assert _nulls.repeats_tail(least, rows, orderings) == pytest.approx(tail)
+        assert nulls.repeats_tail(least, rows, orderings) == pytest.approx(tail)
 
 
 @pytest.mark.parametrize("n", [5, 6])
@@ -91,12 +91,12 @@ def test_repeats_against_stirling_numbers(n):
     ]
     for least in range(rows):
         tail = sum(ways[: rows - least + 1]) / total**rows
-        assert _nulls.repeats_tail(least, rows, total) == pytest.approx(tail, rel=1e-9, abs=0)
+        assert nulls.repeats_tail(least, rows, total) == pytest.approx(tail, rel=1e-9, abs=0)
 
 
 def test_both_sides_of_the_switch_to_poisson():
     for repeats in range(1, 8):
-        exact, poisson = (_nulls.repeats_tail(repeats, 999, n) for n in (10**6 - 1, 10**6))
+        exact, poisson = (nulls.repeats_tail(repeats, 999, n) for n in (10**6 - 1, 10**6))
         assert poisson == pytest.approx(stats.poisson.sf(repeats - 1, 999 * 998 / 2e6))
         assert exact == pytest.approx(poisson, rel=0.05)
 

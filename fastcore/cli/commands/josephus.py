@@ -99,7 +99,7 @@ def order(
     """
     from fastcore import josephus, plots
     from fastcore._core import checks
-    from fastcore.plots._josephus import MAX_CIRCLE
+    from fastcore.plots import MAX_CIRCLE
 
     check_plot(plot)
     check_folder(output)
@@ -150,7 +150,8 @@ def _parts(seats: "Array") -> Iterator[list[int]]:
 
 
 def _write(seats: "Array", name: Callable[[int], str], path: Path) -> None:
-    from fastcore._core import files, tables
+    from fastcore import _tables as tables
+    from fastcore._core import files
 
     if path.suffix.lower() == ".npy":
         files.write_array(path, seats)

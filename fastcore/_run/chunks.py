@@ -7,8 +7,8 @@ from contextlib import closing
 from typing import Any, TypeVar
 
 from fastcore._core import checks
-from fastcore.montecarlo._executors import Pool, check_workers
-from fastcore.montecarlo._progress import Progress, reporting
+from fastcore._run.executors import Pool, check_workers
+from fastcore._run.progress import Progress, reporting
 
 _Params = TypeVar("_Params")
 _Result = TypeVar("_Result")

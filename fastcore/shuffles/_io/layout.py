@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from fastcore._core import checks, tables
-from fastcore._core.tables import Row
+from fastcore import _tables as tables
+from fastcore._core import checks
 from fastcore._core.text import fault
+from fastcore._tables import Row
 
 _MAX_TITLES = 10
 _MAX_OTHER_COLUMNS = 4

@@ -10,7 +10,10 @@ import numpy as np
 from fastcore._core import checks
 from fastcore._core.jit import Array
 from fastcore._core.text import counted, percentages
-from fastcore.shuffles import _nulls, _orderings
+from fastcore.shuffles import _orderings
+from fastcore.shuffles._audit import nulls
+from fastcore.shuffles._audit.items import Items
+from fastcore.shuffles._audit.tally import Tally
 from fastcore.shuffles._chi_square import (
     MIN_SHUFFLES,
     TestResult,
@@ -19,8 +22,6 @@ from fastcore.shuffles._chi_square import (
     positions_test,
     successions_test,
 )
-from fastcore.shuffles._items import Items
-from fastcore.shuffles._tally import Tally
 
 # An audit reads p-values near 1e-5, where the usual 5 a cell is too few.
 _PER_ORDERING = 10
@@ -137,19 +138,19 @@ def _test_repeats(tally: Tally) -> TestResult:
     rows, repeats = len(hashes), int((hashes[1:] == hashes[:-1]).sum())
     finding = (
         f"{repeats:,} of the first {rows:,} shuffles repeat an earlier one; "
-        f"{_nulls.mean_repeats(rows, orderings):.2g} expected"
+        f"{nulls.mean_repeats(rows, orderings):.2g} expected"
     )
-    return TestResult(float(repeats), None, _nulls.repeats_tail(repeats, rows, orderings), finding)
+    return TestResult(float(repeats), None, nulls.repeats_tail(repeats, rows, orderings), finding)
 
 
 BATTERY = {
     "orderings": Test(_test_orderings, _orderings_needs),
     "positions": Test(_test_positions),
     "successions": Test(_test_successions, lambda i: MIN_SHUFFLES if i.n > 2 else "needs 3 items"),
-    "fixed_points": _histogram_test(_nulls.fixed_points, "fixed point"),
-    "cycles": _histogram_test(_nulls.cycles, "cycle"),
+    "fixed_points": _histogram_test(nulls.fixed_points, "fixed point"),
+    "cycles": _histogram_test(nulls.cycles, "cycle"),
     "parity": Test(_test_parity),
-    "rising_sequences": _histogram_test(_nulls.rising_sequences, "rising sequence"),
+    "rising_sequences": _histogram_test(nulls.rising_sequences, "rising sequence"),
     "repeats": Test(
         _test_repeats, lambda i: MIN_SHUFFLES if i.orderings > 3 else "needs 4 possible orderings"
     ),

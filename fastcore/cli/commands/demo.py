@@ -21,7 +21,7 @@ class _Check(NamedTuple):
 def demo(*, seed: Seed = 1, workers: Workers = None, json: Json = False) -> int:
     """Run each engine, and show each result beside the value that it should match."""
     from fastcore._core import jit, philox
-    from fastcore.montecarlo._executors import check_workers
+    from fastcore._run import check_workers
 
     seed, workers = philox.seed_from(seed), check_workers(workers)
 

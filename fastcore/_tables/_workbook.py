@@ -4,8 +4,8 @@ import warnings
 import zipfile
 from typing import Any, BinaryIO
 
-from fastcore._core.tables._cells import Row
 from fastcore._core.text import fault
+from fastcore._tables._cells import Row
 from fastcore.errors import FormatError, LimitError
 
 _MAX_UNPACKED = 2**26

@@ -10,18 +10,16 @@ from typing import Any
 import numpy as np
 
 from fastcore._core import checks, philox
-from fastcore.montecarlo import Progress, run_chunks
-from fastcore.montecarlo._executors import check_workers
-from fastcore.montecarlo._progress import reporting
-from fastcore.shuffles import _sources
-from fastcore.shuffles._battery import BATTERY
-from fastcore.shuffles._items import MAX_ITEMS, Items
-from fastcore.shuffles._logs import from_log
+from fastcore._run import Progress, check_workers, reporting, run_chunks
+from fastcore.shuffles._audit.battery import BATTERY
+from fastcore.shuffles._audit.items import MAX_ITEMS, Items
+from fastcore.shuffles._audit.result import Audit
+from fastcore.shuffles._audit.tally import Part, Tally
+from fastcore.shuffles._io import sources
+from fastcore.shuffles._io.logs import from_log
+from fastcore.shuffles._io.sources import Batch
 from fastcore.shuffles._methods import check_method, is_method
 from fastcore.shuffles._permutations import Shuffles
-from fastcore.shuffles._sources import Batch
-from fastcore.shuffles._tally import Part, Tally
-from fastcore.shuffles._verdict import Audit
 
 _DEFAULT_SAMPLES = 10**6
 _ITEMS_A_CHUNK = 2**23
@@ -92,7 +90,7 @@ def audit(
             params = Shuffles(source, known.n, seed), known, "orderings" not in skipped
             tally = _tally_method(params, samples, workers, executor, progress)
             return _conclude(tally, None, alpha, required)
-        source = _sources.calls(source, known.labels)
+        source = sources.calls(source, known.labels)
     elif items is None:
         known = None  # The rows name their own labels, which may count from 1.
     if executor is not None:
@@ -158,9 +156,9 @@ def _batches(
     if hasattr(source, "read"):
         return from_log(source, str(getattr(source, "name", "the log")), labels)
     if hasattr(source, "__array__"):
-        return _sources.from_array(np.asarray(source))
+        return sources.from_array(np.asarray(source))
     if isinstance(source, Iterable):
-        return _sources.from_iterable(itertools.islice(source, samples))
+        return sources.from_iterable(itertools.islice(source, samples))
     raise TypeError(
         f"source must be a function, rows, a Path or a method's name, not {checks.show(source)}"
     )

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from fastcore._core.jit import Array
-from fastcore._core.tables import _json, _text, _workbook
-from fastcore._core.tables._cells import Row
-from fastcore._core.tables._delimited import Delimited, guess_separator, split
-from fastcore._core.tables._integers import parse_integers
-from fastcore._core.tables._lists import Lists
 from fastcore._core.text import fault
+from fastcore._tables import _json, _text, _workbook
+from fastcore._tables._cells import Row
+from fastcore._tables._delimited import Delimited, guess_separator, split
+from fastcore._tables._integers import parse_integers
+from fastcore._tables._lists import Lists
 from fastcore.errors import FormatError, LimitError
 
 _SAMPLE_LINES = 200

@@ -93,7 +93,7 @@ def audit(
 
 def _labels(items: str) -> list[Any]:
     """Read labels as a log would: as numbers, if all are."""
-    from fastcore._core import tables
+    from fastcore import _tables as tables
 
     names = names_from("--items", items)
     numbers = list(map(tables.whole_number, names))

@@ -7,8 +7,9 @@ import numpy as np
 
 from fastcore._core import philox
 from fastcore._core.jit import Array, kernel, uint64
-from fastcore.shuffles import _few, _orderings
-from fastcore.shuffles._items import Items
+from fastcore.shuffles import _orderings
+from fastcore.shuffles._audit import few
+from fastcore.shuffles._audit.items import Items
 
 _MAX_HASHED = 2**20
 
@@ -46,12 +47,12 @@ class Tally:
         n = items.n
         self.items, self.seed, self.first, self.samples = items, seed, first, 0
         cells = (
-            math.factorial(n) if n <= (_orderings.MAX_ITEMS if orderings else _few.MAX_ITEMS) else 0
+            math.factorial(n) if n <= (_orderings.MAX_ITEMS if orderings else few.MAX_ITEMS) else 0
         )
-        shapes = [cells, cells * (n <= _few.MAX_ITEMS), (n, n), (n, n), (n, n), n + 1, n + 1, n + 1]
+        shapes = [cells, cells * (n <= few.MAX_ITEMS), (n, n), (n, n), (n, n), n + 1, n + 1, n + 1]
         self.counts = Counts(*(np.zeros(shape, np.int64) for shape in shapes))
         self.hashes = [np.empty(0, np.uint64)]
-        self._scratch, self._tiles = np.zeros((4, n), np.uint32), _few.new_scratch(n)
+        self._scratch, self._tiles = np.zeros((4, n), np.uint32), few.new_scratch(n)
 
     def add(self, codes: Array) -> None:
         """Count the next rows, given as the codes of their labels."""
@@ -61,8 +62,8 @@ class Tally:
             _hash(codes, philox.long_words(0, 0, philox.HASHING, self.items.n), hashes)
             self.hashes.append(hashes)
         rows = self.items.permutations(codes, self.seed, first)
-        if self.items.n <= _few.MAX_ITEMS:
-            _few.count(rows, first, self._tiles, self.counts.orderings, self.counts.moves)
+        if self.items.n <= few.MAX_ITEMS:
+            few.count(rows, first, self._tiles, self.counts.orderings, self.counts.moves)
         else:
             _count_pairs(rows, first, self._scratch[3], self.counts.pairs)
             _count_features(rows, np.ones(len(rows), np.int64), self.counts, self._scratch)
@@ -83,7 +84,7 @@ class Tally:
 
     def close(self) -> None:
         """Complete the counts, after the last `add` or `merge`."""
-        if self.items.n <= _few.MAX_ITEMS:
+        if self.items.n <= few.MAX_ITEMS:
             rows = _orderings.all_orderings(self.items.n).astype(np.uint16)
             _count_features(rows, self.counts.orderings, self.counts, self._scratch)
             for place, column in enumerate(rows.T):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from fastcore._core.text import counted
 from fastcore.cli._output import say
-from fastcore.cli._terminal import Terminal
+from fastcore.cli.play.terminal import Terminal
 
 if TYPE_CHECKING:
     from fastcore.memory import Flip, Game, View

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from fastcore._core.tables._cells import Row
 from fastcore._core.text import fault
+from fastcore._tables._cells import Row
 from fastcore.errors import FormatError
 
 _STRING = r"""(?<![^\s,;\[({])(?:"[^"]*"|'[^']*')(?![^\s,;\])}])"""

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import App, Parameter
 
 from fastcore._core.text import counted
-from fastcore.cli import _play, _runs
 from fastcore.cli._options import (
     Json,
     MaybeInteger,
@@ -15,7 +14,9 @@ from fastcore.cli._options import (
 )
 from fastcore.cli._output import report, wants_progress
 from fastcore.cli._pictures import check_folder, check_plot, save_plot
-from fastcore.cli._runs import Pairs, moves_and_flips
+from fastcore.cli.commands import runs
+from fastcore.cli.commands.runs import Pairs, moves_and_flips
+from fastcore.cli.play import command
 
 if TYPE_CHECKING:
     pass
@@ -23,9 +24,9 @@ if TYPE_CHECKING:
 app = App(
     name="memory",
     help="The game of Memory. A move is one turn of two flips.",
-    help_epilogue=f"Players: {_play.PLAYERS}.",
+    help_epilogue=f"Players: {command.PLAYERS}.",
 )
-for _command in _play.play, _runs.simulate, _runs.match, _runs.sweep:
+for _command in command.play, runs.simulate, runs.match, runs.sweep:
     app.command(_command)
 
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from fastcore._core.tables._cells import Row
 from fastcore._core.text import fault
+from fastcore._tables._cells import Row
 
 
 class JsonLines:

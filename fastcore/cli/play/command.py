@@ -7,8 +7,8 @@ from fastcore._core.text import counted
 from fastcore.cli._options import MaybeInteger, Seed
 from fastcore.cli._output import say
 from fastcore.cli._pictures import check_folder
-from fastcore.cli._table import Human, Table, is_human
-from fastcore.cli._terminal import Terminal
+from fastcore.cli.play.session import Human, Table, is_human
+from fastcore.cli.play.terminal import Terminal
 
 if TYPE_CHECKING:
     pass

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from fastcore._core.text import counted
-from fastcore.cli import _play
 from fastcore.cli._cluster import Scheduler, cluster
 from fastcore.cli._options import (
     Integer,
@@ -21,6 +20,7 @@ from fastcore.cli._options import (
 )
 from fastcore.cli._output import report, wants_progress
 from fastcore.cli._pictures import check_folder, check_plot, save_plot
+from fastcore.cli.play import command
 
 if TYPE_CHECKING:
     from fastcore.memory import Match, Simulation
@@ -144,7 +144,7 @@ def match(
     from fastcore import memory
 
     check_folder(output)
-    names = _play.split_names(players)
+    names = command.split_names(players)
     run = running.run(memory.simulate_match, pairs, games, players=names)
     if output:
         run.save(output)
@@ -180,11 +180,11 @@ def sweep(
     output
         Write the table to this .csv, .tsv or .xlsx file instead of printing it.
     """
+    from fastcore import _tables as tables
     from fastcore import memory
-    from fastcore._core import tables
 
     check_folder(output)
-    names = _play.split_names(players)
+    names = command.split_names(players)
     runs = running.run(memory.sweep, parse_integers("PAIRS", pairs), games, players=names)
     figures = [_figures(run) | {"player": names[i % len(names)]} for i, run in enumerate(runs)]
     rows = [_COLUMNS, *(["" if x is None else str(x) for x in row.values()] for row in figures)]
@@ -212,4 +212,4 @@ def _remarks(run: "Simulation | Match", names: list[str]) -> list[str]:
     cut = (
         f"{run.unfinished:,} games were cut off at {run.max_moves:,} moves, so there are no means."
     )
-    return [cut] * bool(run.unfinished) + [_play.LSTM_NOTE] * ("lstm" in names)
+    return [cut] * bool(run.unfinished) + [command.LSTM_NOTE] * ("lstm" in names)

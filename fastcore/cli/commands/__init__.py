@@ -1,0 +1,1 @@
+"""The commands: a module for each group, which parses, calls an engine and prints."""

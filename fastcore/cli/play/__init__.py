@@ -1,0 +1,1 @@
+"""``fastcore memory play``: the game in a terminal."""

@@ -1,0 +1,1 @@
+"""The audit: counting shuffles, and testing the counts."""

@@ -1,0 +1,1 @@
+"""Users' shuffles, from logs, arrays, iterables and functions."""
