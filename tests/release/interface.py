@@ -108,7 +108,8 @@ def commands(group=app, path=()):
         if command.default_command is None:
             found |= commands(command, (*path, name))
             continue
-        arguments = [a for a in command.assemble_argument_collection() if a.parse]
+        every = command.assemble_argument_collection(default_parameter=app.default_parameter)
+        arguments = [argument for argument in every if argument.parse]
         found[" ".join((*path, name))] = {
             "positional": [a.field_info.name for a in arguments if a.index is not None],
             "flags": sorted(n for a in arguments for n in a.names if n.startswith("-")),
