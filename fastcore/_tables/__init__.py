@@ -4,11 +4,11 @@ It settles how a file was saved: its container, encoding and separator. What the
 which of them are titles or labels, is for the caller.
 """
 
-from fastcore._tables._cells import Row, is_error_value, is_running, whole_number
-from fastcore._tables._names import read_names
-from fastcore._tables._open import Table, open_table, read_table
-from fastcore._tables._text import text_blocks
-from fastcore._tables._write import write_table
+from fastcore._tables.cells import Row, is_error_value, is_running, whole_number
+from fastcore._tables.decoding import text_blocks
+from fastcore._tables.names import read_names
+from fastcore._tables.table import Table, open_table, read_table
+from fastcore._tables.writing import write_table
 
 __all__ = [
     "Row",

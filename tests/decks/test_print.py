@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from fastcore import decks
-from fastcore.decks import _words
+from fastcore.decks._printing import words
 
 MM = 72 / 25.4
 
@@ -118,8 +118,8 @@ def test_words_stay_text_and_numbers_are_underlined():
     decks.print_deck([["=1+1", "[red]", "<b>Zoë"]], "deck.pdf")
     text = pypdf.PdfReader("deck.pdf").pages[0].extract_text()
     assert all(word in text for word in ["=1+1", "[red]", "<b>Zoë"])
-    words = _words.typeset(["6", "9", "18", "dog"], _words.default_font())
-    assert [word.rule > 0 for word in words.values()] == [True, True, True, False]
+    typeset = words.typeset(["6", "9", "18", "dog"], words.default_font())
+    assert [word.rule > 0 for word in typeset.values()] == [True, True, True, False]
 
 
 @pytest.mark.parametrize(

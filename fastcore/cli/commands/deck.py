@@ -103,23 +103,17 @@ def make(
         Draw which symbols are on which cards, in this .png, .svg or .pdf file.
     """
     from fastcore import decks, plots
-    from fastcore.decks import _pictures
 
     check_folder(output)
     check_plot(plot)
     names = None if symbols is None else names_from("--symbols", symbols)
     if names is None and printing.images:
-        names = list(_pictures.images_in(printing.images))
         needed = len(decks.make_deck(symbols_per_card, n_cards=cards).symbols)
-        if len(names) < needed:
-            raise ValueError(
-                f"this deck needs {needed} pictures, and {printing.images} has {len(names)}"
-                f"{_pictures.unreadable_in(printing.images)}; add more, or put fewer on a card"
-            )
+        names = decks.picture_names(printing.images, needed)
     deck = decks.make_deck(symbols_per_card, n_cards=cards, symbols=names, rng=seed)
     save_plot(plot, lambda: plots.incidence(deck))
     unused = [name for name in names or () if name not in deck.symbols]
-    notes = [f"Not needed: {listed(unused)}."] * bool(unused)
+    notes = [f"Not needed: {listed(unused)}."] if unused else []
     if output is None:
         report(json, {"cards": deck.cards}, *map(", ".join, deck))
     elif output.suffix.lower() == ".pdf":

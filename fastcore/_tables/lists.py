@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from fastcore._core.text import fault
-from fastcore._tables._cells import Row
+from fastcore._tables.cells import Row
 from fastcore.errors import FormatError
 
 _STRING = r"""(?<![^\s,;\[({])(?:"[^"]*"|'[^']*')(?![^\s,;\])}])"""

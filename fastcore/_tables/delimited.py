@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from fastcore._core.text import fault
-from fastcore._tables._cells import FORMULA, Row
+from fastcore._tables.cells import FORMULA, Row
 
 _NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _NAMES |= {" / ": "slashes", "  ": "runs of spaces", " ": "spaces"}

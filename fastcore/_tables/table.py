@@ -11,11 +11,11 @@ from typing import BinaryIO
 
 from fastcore._core.jit import Array
 from fastcore._core.text import fault
-from fastcore._tables import _json, _text, _workbook
-from fastcore._tables._cells import Row
-from fastcore._tables._delimited import Delimited, guess_separator, split
-from fastcore._tables._integers import parse_integers
-from fastcore._tables._lists import Lists
+from fastcore._tables import decoding, json_rows, workbook
+from fastcore._tables.cells import Row
+from fastcore._tables.delimited import Delimited, guess_separator, split
+from fastcore._tables.integers import parse_integers
+from fastcore._tables.lists import Lists
 from fastcore.errors import FormatError, LimitError
 
 _SAMPLE_LINES = 200
@@ -35,7 +35,7 @@ class Table:
     form: str
     head: list[Row]
     rest: Iterator[tuple[int, str]] = field(default_factory=lambda: iter(()))
-    parser: Delimited | Lists | _json.JsonLines | None = None
+    parser: Delimited | Lists | json_rows.JsonLines | None = None
     has_lists: bool = False
     """Whether rows were bracketed lists, so that all their cells belong together."""
 
@@ -90,12 +90,12 @@ def read_table(
         raise fault(source, None, "this file is compressed; unpack it first")
     if magic == b"PK\x03\x04":
         whole = io.BytesIO(start + stream.read(_MAX_DOCUMENT))
-        name, rows = _workbook.sheet_rows(whole, source, sheet)
+        name, rows = workbook.sheet_rows(whole, source, sheet)
         table = Table(
             source, f"the workbook's sheet {name!r}", _unpacked(list(_filled(rows)), spaces)
         )
     else:
-        table = _text_table(_text.blocks(stream, source, encoding, start), source, spaces)
+        table = _text_table(decoding.blocks(stream, source, encoding, start), source, spaces)
     if not table.head:
         raise fault(source, None, "the file holds no rows")
     return table
@@ -111,9 +111,9 @@ def _text_table(blocks: Iterator[str], source: str, spaces: bool) -> Table:
     sample = [line for _, line in lines]
     if not sample:
         return Table(source, "text", [])
-    parser: Delimited | Lists | _json.JsonLines
-    if _json.JsonLines.fit(sample):
-        parser = _json.JsonLines(source)
+    parser: Delimited | Lists | json_rows.JsonLines
+    if json_rows.JsonLines.fit(sample):
+        parser = json_rows.JsonLines(source)
     elif _DOCUMENT.match("\n".join(sample[:9])):
         return _document(start, blocks, source)
     else:
@@ -143,7 +143,7 @@ def _document(text: str, blocks: Iterator[str], source: str) -> Table:
             )
     text = re.sub(r"(?m)^```.*", "", text)
     try:
-        rows = list(_filled(_json.document_rows(text, source)))
+        rows = list(_filled(json_rows.document_rows(text, source)))
         return Table(source, "JSON", rows, has_lists=text.count("[") >= len(rows))
     except FormatError as error:
         if "{" in text or "not JSON" not in str(error):

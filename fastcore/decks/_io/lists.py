@@ -9,8 +9,8 @@ from typing import NamedTuple
 from fastcore import _tables as tables
 from fastcore._core.text import fault, listed
 from fastcore._tables import Row
-from fastcore.decks._headers import HEADING, has_header, symbol_columns, without_titles
-from fastcore.decks._reading import Reading, reading, skipped
+from fastcore.decks._io.headers import HEADING, has_header, symbol_columns, without_titles
+from fastcore.decks._io.reading import Reading, reading, skipped
 
 _PREFIX = re.compile(r"([^:]*:|\D*\d+\s*(?:[.)=]|\s-)(?=\s|$))\s*(.*)")
 _LABEL_HEADING = re.compile(r"(card[\s_]*)?(card|id|no\.?|number|name|index|#)", re.IGNORECASE)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from fastcore._core import files
-from fastcore._tables._cells import FORMULA
+from fastcore._tables.cells import FORMULA
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _NEEDS_QUOTES = re.compile(r"""[\s,;|"\[\](){}]|^[#`]""")

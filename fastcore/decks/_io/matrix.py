@@ -7,7 +7,7 @@ from fastcore import _tables as tables
 from fastcore._core import checks
 from fastcore._core.text import fault
 from fastcore._tables import Row
-from fastcore.decks._reading import Reading, reading, skipped
+from fastcore.decks._io.reading import Reading, reading, skipped
 
 _YES = ["1", "1.0", "x", "×", "✓", "✔", "•", "*", "true", "yes", "y", "ja", "wahr", "oui", "vrai"]
 _NO = ["", "0", "0.0", ".", "-", "_", "·", "false", "no", "n", "nein", "falsch", "non", "faux"]

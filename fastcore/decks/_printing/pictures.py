@@ -34,7 +34,18 @@ class Picture(NamedTuple):
         canvas.drawImage(image, *corner, self.width, self.height, mask="auto")
 
 
-def images_in(folder: Path) -> dict[str, Path]:
+def picture_names(folder: Path, needed: int) -> list[str]:
+    """Return the symbols that a folder has pictures of, which must be enough for a deck."""
+    names = list(_images_in(folder))
+    if len(names) < needed:
+        raise ValueError(
+            f"this deck needs {needed} pictures, and {folder} has {len(names)}"
+            f"{_unreadable_in(folder)}; add more, or put fewer on a card"
+        )
+    return names
+
+
+def _images_in(folder: Path) -> dict[str, Path]:
     """Return a folder's images by stem, in order of name. Hidden files are passed over."""
     found: dict[str, Path] = {}
     for path in sorted(folder.iterdir()):
@@ -45,7 +56,7 @@ def images_in(folder: Path) -> dict[str, Path]:
     return found
 
 
-def unreadable_in(folder: Path) -> str:
+def _unreadable_in(folder: Path) -> str:
     """Mention, for an error, the pictures in a folder that are in formats that cannot be used."""
     names = sorted(path.name for path in folder.iterdir() if path.suffix.lower() in _UNREADABLE)
     return f"; convert {listed(names, 3)} to PNG or JPEG" if names else ""
@@ -53,7 +64,7 @@ def unreadable_in(folder: Path) -> str:
 
 def images_for(symbols: Sequence[str], folder: Path) -> list[Path]:
     """Find each symbol's image by its stem, ignoring letter case where that leaves one choice."""
-    by_stem = images_in(folder)
+    by_stem = _images_in(folder)
     paths = {name: by_stem.pop(unicodedata.normalize("NFC", name), None) for name in symbols}
     for name in [name for name in symbols if paths[name] is None]:
         alike = [stem for stem in by_stem if stem.casefold() == name.casefold()]
@@ -61,7 +72,7 @@ def images_for(symbols: Sequence[str], folder: Path) -> list[Path]:
     if lacking := [repr(name) for name in symbols if paths[name] is None]:
         raise ValueError(
             f"images ({folder}) has no picture for {listed(lacking, 5)}; "
-            f"each file must be named after its symbol{unreadable_in(folder)}"
+            f"each file must be named after its symbol{_unreadable_in(folder)}"
         )
     return [path for path in paths.values() if path]
 

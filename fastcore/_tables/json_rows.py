@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fastcore._core.text import fault
-from fastcore._tables._cells import Row
+from fastcore._tables.cells import Row
 
 
 class JsonLines:

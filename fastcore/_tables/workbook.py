@@ -5,7 +5,7 @@ import zipfile
 from typing import Any, BinaryIO
 
 from fastcore._core.text import fault
-from fastcore._tables._cells import Row
+from fastcore._tables.cells import Row
 from fastcore.errors import FormatError, LimitError
 
 _MAX_UNPACKED = 2**26

@@ -8,7 +8,7 @@ from collections import Counter
 from fastcore import _tables as tables
 from fastcore._core.text import fault
 from fastcore._tables import Row
-from fastcore.decks._reading import reading
+from fastcore.decks._io.reading import reading
 
 HEADING = re.compile(
     r"(cards?|symbols?|id|no\.?|number|name|index|#|first|second|third)[\s_#]*(\d*|id|name)",

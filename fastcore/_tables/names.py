@@ -4,8 +4,8 @@ from pathlib import Path
 
 from fastcore._core import checks
 from fastcore._core.text import fault
-from fastcore._tables._cells import Row, is_running
-from fastcore._tables._open import open_table
+from fastcore._tables.cells import Row, is_running
+from fastcore._tables.table import open_table
 
 _MAX_BYTES = 2**26
 _MAX_TITLES = 10

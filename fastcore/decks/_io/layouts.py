@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable
 from fastcore import _tables as tables
 from fastcore._core.text import fault
 from fastcore._tables import Row
-from fastcore.decks import _matrix
 from fastcore.decks._deck import MAX_CARDS
-from fastcore.decks._lists import read_lists, read_pairs
-from fastcore.decks._reading import Reading
+from fastcore.decks._io import matrix
+from fastcore.decks._io.lists import read_lists, read_pairs
+from fastcore.decks._io.reading import Reading
 from fastcore.errors import LimitError
 
-LAYOUTS = ("auto", "rows", "columns", "pairs", _matrix.BY_CARD, _matrix.BY_SYMBOL)
+LAYOUTS = ("auto", "rows", "columns", "pairs", matrix.BY_CARD, matrix.BY_SYMBOL)
 _MAX_ROWS = 5 * MAX_CARDS
 _MAX_CELLS = 4 * 10**6
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
@@ -57,9 +57,9 @@ def tidy(rows: Iterable[Row], source: str) -> list[Row]:
 def interpret(
     rows: list[Row], source: str, layout: str, header: bool | None, labels: bool | None
 ) -> Reading:
-    marks = _matrix.spread(rows)
-    if layout.startswith("matrix") or (layout == "auto" and _matrix.is_matrix(marks)):
-        return _matrix.read_matrix(marks, source, layout)
+    marks = matrix.spread(rows)
+    if layout.startswith("matrix") or (layout == "auto" and matrix.is_matrix(marks)):
+        return matrix.read_matrix(marks, source, layout)
     rows = rows if layout == "columns" else _unpacked(rows)
     if layout == "pairs":
         return read_pairs(rows, header)

@@ -8,7 +8,7 @@ from fastcore._core import checks
 from fastcore._core.text import fault
 from fastcore._tables import Row
 from fastcore.decks._deck import MAX_CARDS, MAX_SYMBOLS_PER_CARD, Deck, as_deck
-from fastcore.decks._layouts import LAYOUTS, interpret, tidy
+from fastcore.decks._io.layouts import LAYOUTS, interpret, tidy
 from fastcore.errors import FormatError, LimitError
 
 MAX_BYTES = 2**25

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from fastcore._core import checks, files, philox
-from fastcore.decks import _pictures, _words
 from fastcore.decks._check import require_valid
 from fastcore.decks._deck import Deck, as_deck
-from fastcore.decks._packing import Spot, lay_out
+from fastcore.decks._printing import pictures, words
+from fastcore.decks._printing.packing import Spot, lay_out
 
 _MM = 72 / 25.4  # Lengths are in points.
 _PAPERS = {"a4": (210 * _MM, 297 * _MM), "letter": (612, 792)}
@@ -64,7 +64,7 @@ def print_deck(
     checks.integer("symbols a card, to print,", deck.symbols_per_card, limit=_MAX_SYMBOLS_PER_CARD)
     require_valid(deck, "print")
     radius = diameter / 2 * _MM
-    art: Mapping[str, _words.Word | _pictures.Picture]
+    art: Mapping[str, words.Word | pictures.Picture]
     if images is None:
         art, spots = _as_words(deck, font, radius, seed)
     else:
@@ -76,37 +76,37 @@ def print_deck(
 
 def _as_words(
     deck: Deck, font: object, radius: float, seed: int
-) -> tuple[dict[str, _words.Word], list[list[Spot]]]:
-    path = _words.default_font() if font is None else checks.path("font", font)
-    words = _words.typeset(deck.symbols, path)
-    spots = [lay_out([words[s].reach for s in card], seed, i) for i, card in enumerate(deck)]
+) -> tuple[dict[str, words.Word], list[list[Spot]]]:
+    path = words.default_font() if font is None else checks.path("font", font)
+    art = words.typeset(deck.symbols, path)
+    spots = [lay_out([art[s].reach for s in card], seed, i) for i, card in enumerate(deck)]
     for card, places in zip(deck, spots, strict=True):
         for symbol, spot in zip(card, places, strict=True):
-            if spot.radius * radius / words[symbol].reach < _SMALLEST_TYPE:
+            if spot.radius * radius / art[symbol].reach < _SMALLEST_TYPE:
                 raise ValueError(
                     f"{checks.show(symbol)} would be too small to read; shorten it, "
                     "put spaces in it or raise the diameter"
                 )
-    return words, spots
+    return art, spots
 
 
 def _as_pictures(
     deck: Deck, folder: Path, radius: float, seed: int
-) -> tuple[dict[str, _pictures.Picture], list[list[Spot]]]:
-    paths = dict(zip(deck.symbols, _pictures.images_for(deck.symbols, folder), strict=True))
+) -> tuple[dict[str, pictures.Picture], list[list[Spot]]]:
+    paths = dict(zip(deck.symbols, pictures.images_for(deck.symbols, folder), strict=True))
     spots = [lay_out([1] * len(card), seed, i) for i, card in enumerate(deck)]
     largest = dict.fromkeys(deck.symbols, 0.0)
     for card, places in zip(deck, spots, strict=True):
         for symbol, spot in zip(card, places, strict=True):
             largest[symbol] = max(largest[symbol], spot.radius)
     pixels = 2 * radius / 72 * _DPI
-    return {s: _pictures.prepare(paths[s], math.ceil(largest[s] * pixels)) for s in paths}, spots
+    return {s: pictures.prepare(paths[s], math.ceil(largest[s] * pixels)) for s in paths}, spots
 
 
 def _draw(
     stream: Any,
     deck: Deck,
-    art: Mapping[str, _words.Word | _pictures.Picture],
+    art: Mapping[str, words.Word | pictures.Picture],
     spots: list[list[Spot]],
     page: tuple[float, float],
     radius: float,

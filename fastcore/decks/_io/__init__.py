@@ -1,0 +1,1 @@
+"""Deck files: telling a table's layout, headers and labels, and reading its cards."""
