@@ -15,9 +15,9 @@ from fastcore.shuffles._audit.battery import BATTERY
 from fastcore.shuffles._audit.items import MAX_ITEMS, Items
 from fastcore.shuffles._audit.result import Audit
 from fastcore.shuffles._audit.tally import Part, Tally
-from fastcore.shuffles._io import sources
+from fastcore.shuffles._io import batches as sources
+from fastcore.shuffles._io.batches import Batch
 from fastcore.shuffles._io.logs import from_log
-from fastcore.shuffles._io.sources import Batch
 from fastcore.shuffles._methods import check_method, is_method
 from fastcore.shuffles._permutations import Shuffles
 

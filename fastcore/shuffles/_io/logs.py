@@ -11,8 +11,8 @@ from fastcore import _tables as tables
 from fastcore._core import checks
 from fastcore._core.jit import Array
 from fastcore._core.text import fault
+from fastcore.shuffles._io.batches import Batch, from_array, rows_a_batch
 from fastcore.shuffles._io.layout import Layout, find_layout
-from fastcore.shuffles._io.sources import Batch, from_array, rows_a_batch
 
 
 def read_log(path: str | os.PathLike[str]) -> Array:
