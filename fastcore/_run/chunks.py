@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, wait
 from contextlib import closing
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from fastcore._core import checks
-from fastcore._run.executors import Pool, check_workers
+from fastcore._run.executors import ExecutorLike, Pool, check_workers
 from fastcore._run.progress import Progress, reporting
 
 _Params = TypeVar("_Params")
@@ -25,7 +25,7 @@ def run_chunks(
     start: int = 0,
     fold: Callable[[_Result], object] | None = None,
     workers: int | None = None,
-    executor: Any = None,
+    executor: ExecutorLike | None = None,
     progress: Progress = False,
 ) -> None:
     """Run ``task(params, start, stop)`` over ``range(total)`` and fold the results in order.
@@ -75,7 +75,9 @@ def run_chunks(
     if executor is None and (check_workers(workers) == 1 or total - start <= chunk):
         results = ((stop, task(params, first, stop)) for first, stop in _spans(start, total, chunk))
     else:
-        results = _submitted(Pool(executor, workers), task, params, start, total, chunk)
+        pool = Pool(executor, workers)
+        per_task = chunk * pool.growth((total - start) // chunk)
+        results = _submitted(pool, task, params, _spans(start, total, per_task))
     with reporting(progress, total) as report, closing(results):
         for done, result in results:
             if fold is not None and fold(result) is True:
@@ -95,9 +97,7 @@ def _submitted(
     pool: Pool,
     task: Callable[[_Params, int, int], _Result],
     params: _Params,
-    start: int,
-    total: int,
-    chunk: int,
+    spans: Iterator[tuple[int, int]],
 ) -> Generator[tuple[int, _Result], None, None]:
     """Yield each span's end and result, in order."""
     flying: deque[tuple[int, Future[_Result]]] = deque()
@@ -110,7 +110,7 @@ def _submitted(
         return stop, future.result()
 
     try:
-        for first, stop in _spans(start, total, chunk * pool.growth((total - start) // chunk)):
+        for first, stop in spans:
             flying.append((stop, pool.submit(task, params, first, stop)))
             while len(flying) >= _IN_FLIGHT_PER_WORKER * pool.size:
                 yield oldest()

@@ -1,17 +1,33 @@
 """Where chunks run: our own threads, a user's executor, or a Dask cluster."""
 
+import math
 import os
-import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from typing import Any
+from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from fastcore._core import checks, philox
 
+_Result = TypeVar("_Result")
+
 _MAX_WORKERS = 4096
 _MAX_GROWTH = 16
+_MIN_TASKS_PER_WORKER = 8
 _SECONDS_BETWEEN_COUNTS = 2.0
+
+
+@runtime_checkable
+class DaskClient(Protocol):
+    """What we use of a `dask.distributed.Client`, which need not be installed."""
+
+    def get_executor(self, *, pure: bool) -> Executor: ...
+
+    def nthreads(self) -> Mapping[str, int]: ...
+
+
+ExecutorLike: TypeAlias = Executor | DaskClient
+"""What ``executor=`` takes."""
 
 
 def check_workers(workers: object) -> int:
@@ -26,37 +42,43 @@ def check_workers(workers: object) -> int:
 class Pool:
     """An executor, and how many tasks it can run at once."""
 
-    def __init__(self, executor: Any, workers: int | None) -> None:
-        self._size, self._client, self._counted = check_workers(workers), None, -float("inf")
+    def __init__(self, executor: ExecutorLike | None, workers: int | None) -> None:
+        self._size = check_workers(workers)
         self._is_ours = executor is None
-        dask = sys.modules.get("distributed")  # Whoever has a client has imported it.
-        if dask and isinstance(executor, dask.Client):
-            self._client = executor if workers is None else None
-            executor = executor.get_executor(pure=False)
-        elif not (self._is_ours or isinstance(executor, Executor)):
+        self._cluster: DaskClient | None = None  # Asked for its size, unless the user gave one.
+        self._counted_at = -math.inf
+        self._executor: Executor
+        if executor is None:
+            self._executor = ThreadPoolExecutor(self._size, "fastcore")
+        elif isinstance(executor, Executor):
+            self._executor = executor
+            if workers is None:
+                self._size = getattr(executor, "_max_workers", self._size)
+        elif isinstance(executor, DaskClient):
+            self._executor = executor.get_executor(pure=False)
+            if workers is None:
+                self._cluster = executor
+        else:
             raise TypeError(
                 "executor must be a concurrent.futures.Executor or a Dask Client, "
                 f"not {checks.show(executor)}"
             )
-        elif workers is None:
-            self._size = getattr(executor, "_max_workers", self._size)
-        self._executor: Executor = executor or ThreadPoolExecutor(self._size, "fastcore")
 
     @property
     def size(self) -> int:
         """The tasks that can run at once. A cluster's may change during a run."""
-        if self._client and time.monotonic() > self._counted + _SECONDS_BETWEEN_COUNTS:
-            self._size = max(1, sum(self._client.nthreads().values()))
-            self._counted = time.monotonic()
+        if self._cluster and time.monotonic() > self._counted_at + _SECONDS_BETWEEN_COUNTS:
+            self._size = max(1, sum(self._cluster.nthreads().values()))
+            self._counted_at = time.monotonic()
         return self._size
 
     def growth(self, chunks: int) -> int:
         """Return how many chunks make a task. Sending one away costs milliseconds."""
         if isinstance(self._executor, ThreadPoolExecutor):
             return 1
-        return max(1, min(_MAX_GROWTH, chunks // (8 * self.size)))
+        return max(1, min(_MAX_GROWTH, chunks // (_MIN_TASKS_PER_WORKER * self.size)))
 
-    def submit(self, task: Callable[..., Any], *arguments: Any) -> Future[Any]:
+    def submit(self, task: Callable[..., _Result], *arguments: object) -> Future[_Result]:
         """Start a task."""
         return self._executor.submit(_on_this_stream, philox.STREAM, task, *arguments)
 
@@ -66,7 +88,7 @@ class Pool:
             self._executor.shutdown(wait=False)
 
 
-def _on_this_stream(stream: int, task: Callable[..., Any], *arguments: Any) -> Any:
+def _on_this_stream(stream: int, task: Callable[..., _Result], *arguments: object) -> _Result:
     if stream != philox.STREAM:
         raise ValueError(
             f"a worker has random stream {philox.STREAM}, and this run has stream {stream}; "

@@ -7,7 +7,10 @@ from typing import Any, TypeAlias
 from fastcore._core import checks
 
 Progress: TypeAlias = bool | Callable[[int, Any], object]
-"""False for silence, True for a bar on standard error, or a callable ``(done, total)``."""
+"""False for silence, True for a bar on standard error, or a callable ``(done, total)``.
+
+`total` is an int, or None for an audit of rows whose number is unknown.
+"""
 
 
 @contextmanager
