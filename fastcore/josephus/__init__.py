@@ -6,6 +6,6 @@ Seats, and places in the order of leaving, are numbered from `base`: 1 by defaul
 
 from fastcore.josephus._order import order
 from fastcore.josephus._queries import eliminated, elimination_index, survivor
-from fastcore.josephus._search import fixed_points, least_k
+from fastcore.josephus._searches import fixed_points, least_k
 
 __all__ = ["eliminated", "elimination_index", "fixed_points", "least_k", "order", "survivor"]

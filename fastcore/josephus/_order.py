@@ -4,14 +4,14 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from fastcore._core import checks
-from fastcore._core.jit import Array
-from fastcore.josephus import _laps, _tree
+from fastcore._core.arrays import IntArray
+from fastcore.josephus._methods import choice
 from fastcore.josephus._seats import check_base, offset_of
 
 
 def order(
     n: int, k: int, *, start: int | None = None, base: int = 1, dtype: DTypeLike = np.int64
-) -> Array:
+) -> IntArray:
     """Return all `n` seats in the order that they leave, the survivor last.
 
     It takes O(n log n) time for any `k`, and at most twice the memory of a large result.
@@ -38,6 +38,5 @@ def order(
     size = n * checks.number_dtype(dtype, "iu").itemsize * 3 // 2
     checks.memory(f"the order for n={checks.show(n)}", size, "eliminated gives any part of it")
     seats = np.empty(n, checks.integer_dtype(dtype, n - 1 + base))
-    method = _laps if k <= _laps.MAX_K and n >= _laps.MIN_N else _tree
-    method.fill(k, first, base, seats)
+    choice.fill_order(k, first, base, seats)
     return seats

@@ -1,30 +1,49 @@
 """Who survives, who leaves j-th, and when a seat leaves."""
 
-from typing import Any
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fastcore._core import checks
-from fastcore._core.jit import Array
+from fastcore._core.arrays import IntArray, WholeArray
 from fastcore._run import check_workers
-from fastcore.josephus import _cost, _methods, _table
+from fastcore.josephus._methods import choice, cost, table
 from fastcore.josephus._order import order
 from fastcore.josephus._seats import Circles, check_base, offset_of, turn
 
-_ORDER_STEPS_A_SEAT = 10
-_MAX_ORDERED = 10**8
+_Number: TypeAlias = int | float | np.number[Any]
 
 
+@overload
+def survivor(
+    n: _Number,
+    k: _Number,
+    *,
+    start: _Number | None = ...,
+    base: int = ...,
+    max_steps: int = ...,
+    workers: int | None = ...,
+) -> int: ...
+@overload
+def survivor(
+    n: ArrayLike,
+    k: ArrayLike,
+    *,
+    start: ArrayLike | None = ...,
+    base: int = ...,
+    max_steps: int = ...,
+    workers: int | None = ...,
+) -> WholeArray: ...
 def survivor(
     n: ArrayLike,
     k: ArrayLike,
     *,
     start: ArrayLike | None = None,
     base: int = 1,
-    max_steps: int = _cost.MAX_STEPS,
+    max_steps: int = cost.MAX_STEPS,
     workers: int | None = None,
-) -> Any:
+) -> int | WholeArray:
     """Return the seat of the last person left.
 
     One query takes about ``min(n, k * (1 + ln(n / k)))`` steps.
@@ -56,24 +75,44 @@ def survivor(
     >>> josephus.survivor([10, 10**9, 10**18], 3)
     array([                 4,          672612260, 774011304974515843])
     """
-    max_steps, workers = _cost.check_limit(max_steps), check_workers(workers)
+    max_steps, workers = cost.check_limit(max_steps), check_workers(workers)
     if type(n) is type(k) is int and (start is None or type(start) is int):  # Spare the arrays.
         n, k, base = checks.integer("n", n), checks.integer("k", k), check_base(base)
         first = offset_of("start", start, n, base)
-        return turn(_methods.place(n, k, 1, max_steps), first, n) + base
+        return turn(choice.place(n, k, 1, max_steps), first, n) + base
     circles = Circles.check(n, k, start, base)
-    if len(circles.n) > 1 and circles.k.strides == (0,) and not circles.is_huge:
-        step, largest = int(circles.k[0]), int(circles.n.max())
-        steps = _cost.exact_steps(largest, step, 1)
-        if steps <= min(_table.MAX_STEPS, max_steps, 100 * len(circles.n)):
-            if start is None:
-                return circles.result(
-                    _table.survivors(circles.n, step, largest, circles.base, workers)
-                )
-            return circles.seats(_table.survivors(circles.n, step, largest, 0, workers))
-    return circles.seats(_places(circles, np.ones_like(circles.n), max_steps, workers))
+    if largest := choice.table_reach(circles.n, circles.k, max_steps):
+        # With no start to turn by, the table gives the user's seats, which spares a pass.
+        first = circles.base if start is None else 0
+        wraps = table.build(int(circles.k[0]), largest, base=first, queries=len(circles.n))
+        found = table.survivors(wraps, circles.n, workers)
+        return circles.result(found) if start is None else circles.seats(found)
+    budget = cost.Budget(max_steps, workers)
+    return circles.seats(_places(circles, np.ones_like(circles.n), budget))
 
 
+@overload
+def eliminated(
+    n: _Number,
+    k: _Number,
+    j: _Number,
+    *,
+    start: _Number | None = ...,
+    base: int = ...,
+    max_steps: int = ...,
+    workers: int | None = ...,
+) -> int: ...
+@overload
+def eliminated(
+    n: ArrayLike,
+    k: ArrayLike,
+    j: ArrayLike,
+    *,
+    start: ArrayLike | None = ...,
+    base: int = ...,
+    max_steps: int = ...,
+    workers: int | None = ...,
+) -> WholeArray: ...
 def eliminated(
     n: ArrayLike,
     k: ArrayLike,
@@ -81,9 +120,9 @@ def eliminated(
     *,
     start: ArrayLike | None = None,
     base: int = 1,
-    max_steps: int = _cost.MAX_STEPS,
+    max_steps: int = cost.MAX_STEPS,
     workers: int | None = None,
-) -> Any:
+) -> int | WholeArray:
     """Return the seat of the `j`-th person to leave: ``order(n, k)[j - base]``.
 
     It takes at most `j` steps, and never more than `survivor`.
@@ -108,15 +147,37 @@ def eliminated(
     >>> josephus.eliminated(10**18, 10**15, 3)
     3000000000000000
     """
-    max_steps, workers = _cost.check_limit(max_steps), check_workers(workers)
+    budget = cost.Budget.check(max_steps, workers)
     circles = Circles.check(n, k, start, base, j=j)
-    gone = circles.offsets("j", circles.other, from_end=True)
+    gone = circles.offsets("j", from_end=True)
     remaining = circles.n - gone
-    if (whole := _whole_order(circles, remaining, max_steps)) is not None:
-        return circles.seats(whole[gone].astype(np.int64))
-    return circles.seats(_places(circles, remaining, max_steps, workers))
+    if choice.suits_order(circles.n, circles.k, remaining, budget.max_steps):
+        return circles.seats(_whole_order(circles)[gone].astype(np.int64))
+    return circles.seats(_places(circles, remaining, budget))
 
 
+@overload
+def elimination_index(
+    n: _Number,
+    k: _Number,
+    seat: _Number,
+    *,
+    start: _Number | None = ...,
+    base: int = ...,
+    max_steps: int = ...,
+    workers: int | None = ...,
+) -> int: ...
+@overload
+def elimination_index(
+    n: ArrayLike,
+    k: ArrayLike,
+    seat: ArrayLike,
+    *,
+    start: ArrayLike | None = ...,
+    base: int = ...,
+    max_steps: int = ...,
+    workers: int | None = ...,
+) -> WholeArray: ...
 def elimination_index(
     n: ArrayLike,
     k: ArrayLike,
@@ -124,9 +185,9 @@ def elimination_index(
     *,
     start: ArrayLike | None = None,
     base: int = 1,
-    max_steps: int = _cost.MAX_STEPS,
+    max_steps: int = cost.MAX_STEPS,
     workers: int | None = None,
-) -> Any:
+) -> int | WholeArray:
     """Return a seat's place in the order of leaving: the inverse of `eliminated`.
 
     It takes as many steps as `eliminated` would for the answer. If the worst case passes
@@ -149,34 +210,30 @@ def elimination_index(
     >>> josephus.elimination_index(41, 3, [3, 16, 31])
     array([ 1, 40, 41])
     """
-    max_steps, workers = _cost.check_limit(max_steps), check_workers(workers)
+    budget = cost.Budget.check(max_steps, workers)
     circles = Circles.check(n, k, start, base, seat=seat)
-    places = circles.offsets("seat", circles.other)
+    places = circles.offsets("seat")
     if circles.start is not None:
         places = turn(places, circles.n - circles.start, circles.n)
-    if (whole := _whole_order(circles, circles.n // 2 + 1, max_steps)) is not None:
+    if choice.suits_order(circles.n, circles.k, circles.n // 2 + 1, budget.max_steps):
+        whole = _whole_order(circles)
         indices = np.empty_like(whole)
         indices[whole] = np.arange(len(whole), dtype=whole.dtype)
         return circles.result(indices[places] + circles.base)
     steps = np.ascontiguousarray(circles.k)
-    remaining = _methods.sizes(circles.n, steps, places, max_steps, workers)
+    remaining = choice.sizes(circles.n, steps, places, budget)
     return circles.result(circles.n - remaining + circles.base)
 
 
-def _places(circles: Circles, remaining: Array, max_steps: int, workers: int) -> Array:
+def _places(circles: Circles, remaining: WholeArray, budget: cost.Budget) -> WholeArray:
+    """Find who leaves when so many remain. A lone query is spared the sorting."""
     if len(remaining) > 1:
-        return _methods.places(circles.n, circles.k, remaining, max_steps, workers)
+        return choice.places(circles.n, circles.k, remaining, budget)
     queries = zip(circles.n.tolist(), circles.k.tolist(), remaining.tolist(), strict=True)
-    return np.array([_methods.place(*query, max_steps) for query in queries], circles.n.dtype)
+    places = [choice.place(n, k, size, budget.max_steps) for n, k, size in queries]
+    return np.array(places, circles.n.dtype)
 
 
-def _whole_order(circles: Circles, remaining: Array, max_steps: int) -> Array | None:
-    """Return the order of leaving, if many queries share one circle and that is less work."""
-    n, k = circles.n, circles.k
-    if len(n) < 2 or n.strides != (0,) or k.strides != (0,) or n[0] > _MAX_ORDERED:
-        return None
-    cost = _ORDER_STEPS_A_SEAT * int(n[0]) + 10**5
-    step = min(k[0], n[0])  # A longer one costs as much.
-    if cost > min(max_steps, float(_cost.steps(n, step, remaining).sum())):
-        return None
-    return order(n[0], k[0], base=0, dtype=np.int32)
+def _whole_order(circles: Circles) -> IntArray:
+    """Return the places in their order of leaving, for queries that share one circle."""
+    return order(circles.n[0], circles.k[0], base=0, dtype=np.int32)

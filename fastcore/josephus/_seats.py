@@ -1,12 +1,18 @@
 """How users number seats: `base` and `start`, for one circle or arrays of them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fastcore._core import checks
-from fastcore._core.jit import Array
+from fastcore._core.arrays import WholeArray
+
+_Places = TypeVar("_Places", int, WholeArray)
+
+# The memory that one query takes: a survivor at one k is looked up, and others are sorted.
+_BYTES_A_LOOK_UP = 24
+_BYTES_A_QUERY = 120
 
 
 def check_base(base: object) -> int:
@@ -19,10 +25,11 @@ def offset_of(name: str, seat: object, n: int, base: int) -> int:
     return 0 if seat is None else checks.integer(name, seat, base, n - 1 + base) - base
 
 
-def turn(place: Any, by: Any, n: Any) -> Any:
+def turn(place: _Places, by: _Places, n: _Places) -> _Places:
     """Return ``(place + by) % n`` for numbers from 0 to n, without overflow."""
     wrapped = place - (n - by)
-    return wrapped + n * (wrapped < 0)
+    turned: _Places = wrapped + n * (wrapped < 0)
+    return turned
 
 
 class Circles(NamedTuple):
@@ -30,45 +37,40 @@ class Circles(NamedTuple):
 
     shape: tuple[int, ...]
     base: int
-    n: Array
-    k: Array
-    start: Array | None
+    n: WholeArray
+    k: WholeArray
+    start: WholeArray | None
     """Counted from 0."""
-    other: Array
-    """The question's own argument, as given."""
+    given: dict[str, WholeArray]
+    """Each argument by name, in the user's numbering."""
 
     @classmethod
     def check(
         cls, n: ArrayLike, k: ArrayLike, start: ArrayLike | None, base: int, **other: ArrayLike
     ) -> "Circles":
-        """Check the arguments that all queries share, and the type of at most one other."""
+        """Check the arguments that all queries share, and the type of the question's own."""
         base = check_base(base)
         given = {"n": checks.integers("n", n), "k": checks.integers("k", k)}
         if start is not None:
             other = {"start": start, **other}
         given |= {name: checks.integers(name, values, None) for name, values in other.items()}
-        by_table = given["k"].size == 1 and len(given) == 2
-        shape = checks.common_shape(given, 24 if by_table else 120)
+        by_table = given["k"].size == 1 and not other
+        shape = checks.common_shape(given, _BYTES_A_LOOK_UP if by_table else _BYTES_A_QUERY)
         flat = {name: _flatten(array, shape) for name, array in given.items()}
-        circles = cls(shape, base, flat["n"], flat["k"], None, [*flat.values()][-1])
+        circles = cls(shape, base, n=flat["n"], k=flat["k"], start=None, given=flat)
         if start is None:
             return circles
-        return circles._replace(start=circles.offsets("start", flat["start"]))
+        return circles._replace(start=circles.offsets("start"))
 
-    @property
-    def is_huge(self) -> bool:
-        """Whether any n or k is past 64 bits."""
-        return object in (self.n.dtype, self.k.dtype)
-
-    def offsets(self, name: str, values: Array, *, from_end: bool = False) -> Array:
-        """Check seats, or places in the order, against their circles. Count them from 0."""
-        last = self.n - (1 - self.base)
+    def offsets(self, name: str, *, from_end: bool = False) -> WholeArray:
+        """Check an argument's seats, or places in the order, against n. Count them from 0."""
+        values, last = self.given[name], self.n - (1 - self.base)
         fine = (values >= self.base) & (values <= last)
         if from_end:
             fine |= (values < 0) & (values >= -self.n)
         if not fine.all():
             i = np.argmin(fine)
-            back = f", or from {checks.show(-self.n[i])} to -1," * from_end
+            back = f", or from {checks.show(-self.n[i])} to -1," if from_end else ""
             raise ValueError(
                 f"{name} must be from {self.base} to {checks.show(last[i])}{back} "
                 f"when n is {checks.show(self.n[i])}, not {checks.show(values[i])}"
@@ -76,20 +78,20 @@ class Circles(NamedTuple):
         values = values.astype(self.n.dtype)
         return np.asarray(np.where(values < 0, values + self.n * (values < 0), values - self.base))
 
-    def seats(self, places: Array) -> Array | int:
+    def seats(self, places: WholeArray) -> WholeArray | int:
         """Turn places, counted from `start`, into the user's seats."""
         if self.start is not None:
             places = turn(places, self.start, self.n)
         return self.result(places + self.base)
 
-    def result(self, values: Array) -> Array | int:
+    def result(self, values: WholeArray) -> WholeArray | int:
         """Give flat answers the arguments' shape, and the type of `n`."""
         if self.shape == ():
             return int(values[0])
         return values.astype(self.n.dtype, copy=False).reshape(self.shape)
 
 
-def _flatten(array: Array, shape: tuple[int, ...]) -> Array:
+def _flatten(array: WholeArray, shape: tuple[int, ...]) -> WholeArray:
     """Broadcast to one dimension. A single value is repeated without copying."""
     if array.shape == shape:
         return array.ravel()

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from fastcore import josephus
-from fastcore.josephus import _laps
+from fastcore.josephus._methods import laps
 from tests.naive import josephus as naive
 
 
-@pytest.mark.parametrize("n", [1, 63, 64, 65, 2048, 2049, _laps.MIN_N - 1, _laps.MIN_N, 32769])
-@pytest.mark.parametrize("k", [1, 2, 7, _laps.MAX_K, _laps.MAX_K + 1, 5000, 2**63 - 1, 10**30])
+@pytest.mark.parametrize("n", [1, 63, 64, 65, 2048, 2049, laps.MIN_N - 1, laps.MIN_N, 32769])
+@pytest.mark.parametrize("k", [1, 2, 7, laps.MAX_K, laps.MAX_K + 1, 5000, 2**63 - 1, 10**30])
 def test_both_methods_and_every_depth_of_tree(n, k):
     start = n // 3
     assert josephus.order(n, k, start=start, base=0).tolist() == naive.order(n, k, start, 0)

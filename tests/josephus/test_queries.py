@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from fastcore import josephus
 from fastcore.errors import LimitError
-from fastcore.josephus import _lanes, _methods, _walk
+from fastcore.josephus._methods import fuel, lanes, walk
 from tests.naive import josephus as naive
 from tests.published import JOSEPHUS
 
@@ -84,7 +84,7 @@ def test_early_leavers_of_vast_circles_with_vast_steps(n, k):
 
 @given(st.integers(1, 2**63 - 1) | st.sampled_from([1, 2, 3, 2**32, 2**62]), st.data())
 def test_division_by_reciprocal_is_exact(divisor, data):
-    factor, shift = _walk._reciprocal(divisor)
+    factor, shift = walk._reciprocal(divisor)
     top = (2**63 - 1) // divisor * divisor
     for x in 0, divisor - 1, divisor, top - 1, top, data.draw(st.integers(0, 2**63 - 1)):
         assert factor * 2 * x >> 64 >> shift == x // divisor
@@ -110,7 +110,7 @@ def test_both_sides_of_every_wrap(k):
     assert josephus.survivor(small, k).tolist() == expected[: len(small)]
 
 
-@pytest.mark.parametrize("count", [_lanes.MIN_QUERIES - 1, _lanes.MIN_QUERIES, 257])
+@pytest.mark.parametrize("count", [lanes.MIN_QUERIES - 1, lanes.MIN_QUERIES, 257])
 @pytest.mark.parametrize("top", [400, 2**21 - 301, 2**21 + 99, 2**24, 2**49 - 1, 2**49 + 99, 2**62])
 def test_many_k_on_both_sides_of_each_precision(count, top):
     n, k = 300 - np.arange(count), top - np.arange(count)
@@ -128,7 +128,7 @@ def test_a_grid_with_a_few_huge_circles_and_any_number_of_threads():
 
 
 def test_walks_resume_when_their_fuel_runs_out(monkeypatch):
-    monkeypatch.setattr(_methods, "_FUEL", 7)
+    monkeypatch.setattr(fuel, "TANK", 7)
     n, k = np.array([[500], [10**6], [10**6 + 5]]), [3, 30, 700]
     expected = [[naive.by_counting(int(a), b, int(a)) for b in k] for a in n[:, 0]]
     assert josephus.survivor(n, k, workers=2).tolist() == expected

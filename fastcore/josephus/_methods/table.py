@@ -4,9 +4,12 @@ Between two wraps of the walk the survivor's place is k * n minus a constant. Th
 size at which each wrap happens, and that constant.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from fastcore._core.jit import Array, int64, kernel, uint64
+from fastcore._core.arrays import Int64Array, UInt32Array, UInt64Array
+from fastcore._core.jit import int64, kernel, uint64
 from fastcore._run import run_chunks
 
 MAX_STEPS = 2**22
@@ -15,31 +18,48 @@ MAX_STEPS = 2**22
 _CHUNK = 2**20
 
 
-def survivors(n: Array, k: int, largest: int, base: int, workers: int | None) -> Array:
-    """Return the survivor's seat for each n, given the largest."""
+class Table(NamedTuple):
+    """The wraps of one walk, and an index from the leading `bits` of n to a wrap below it."""
+
+    k: int
+    sizes: UInt64Array
+    offsets: UInt64Array
+    bits: int
+    buckets: UInt32Array
+
+
+class _Job(NamedTuple):
+    table: Table
+    n: Int64Array
+    seats: Int64Array
+
+
+def build(k: int, largest: int, base: int, queries: int) -> Table:
+    """Tabulate seats from `base` up to the `largest` n, with an index to suit so many queries."""
     # Each wrap adds a person, and multiplies k * size - place by at least k / (k - 1).
     most = min(largest, k * (3 + max(0, largest.bit_length() - k.bit_length())))
     sizes, offsets = np.empty((2, most + 2), np.uint64)
     wraps = _tabulate(largest, k, base, sizes, offsets)
     # Wraps lie a factor 1 + 1/k apart, so a bucket this fine seldom holds one.
-    bits = min(k.bit_length() + 4, 14, len(n).bit_length() // 2 + 2)
+    bits = min(k.bit_length() + 4, 14, queries.bit_length() // 2 + 2)
     buckets = np.zeros((largest.bit_length() + 2) << bits, np.uint32)
     _index(sizes[:wraps], bits, buckets)
+    return Table(k, sizes, offsets, bits, buckets)
+
+
+def survivors(table: Table, n: Int64Array, workers: int) -> Int64Array:
+    """Return the survivor's seat for each n."""
     seats = np.empty(len(n), np.int64)
-    params = (k, bits, buckets, sizes, offsets), n, seats
-    run_chunks(_look_up_part, params, len(n), chunk=_CHUNK, workers=workers)
+    run_chunks(_look_up_part, _Job(table, n, seats), len(n), chunk=_CHUNK, workers=workers)
     return seats
 
 
-def _look_up_part(
-    params: tuple[tuple[int, int, Array, Array, Array], Array, Array], start: int, stop: int
-) -> None:
-    table, n, seats = params
-    _look_up(*table, n[start:stop], seats[start:stop])
+def _look_up_part(job: _Job, start: int, stop: int) -> None:
+    _look_up(job.table, job.n[start:stop], job.seats[start:stop])
 
 
 @kernel
-def _tabulate(largest: int, k: int, base: int, sizes: Array, offsets: Array) -> int:
+def _tabulate(largest: int, k: int, base: int, sizes: UInt64Array, offsets: UInt64Array) -> int:
     """Record each wrap up to `largest`, modulo 2**64, then an endless size. Count the wraps."""
     size, place, wraps = 1, 0, 0
     while True:
@@ -60,7 +80,7 @@ def _bucket(n: int, bits: int) -> int:
 
 
 @kernel
-def _index(sizes: Array, bits: int, buckets: Array) -> None:
+def _index(sizes: UInt64Array, bits: int, buckets: UInt32Array) -> None:
     """Give each bucket the last wrap that lies in an earlier one."""
     wrap = 0
     for bucket in range(len(buckets)):
@@ -70,14 +90,13 @@ def _index(sizes: Array, bits: int, buckets: Array) -> None:
 
 
 @kernel
-def _look_up(
-    k: int, bits: int, buckets: Array, sizes: Array, offsets: Array, n: Array, seats: Array
-) -> None:
+def _look_up(table: Table, n: Int64Array, seats: Int64Array) -> None:
+    sizes, offsets, buckets = table.sizes, table.offsets, table.buckets
     one = uint64(1)
     for i in range(len(n)):
-        size, bucket = uint64(n[i]), _bucket(n[i], bits)
+        size, bucket = uint64(n[i]), _bucket(n[i], table.bits)
         low, high = uint64(buckets[bucket]), uint64(buckets[bucket + one])
         while high > low + one:  # Bisect a crowded bucket.
             middle = (low + high) >> one
             low, high = (middle, high) if sizes[middle] <= size else (low, middle)
-        seats[i] = size * uint64(k) - offsets[low + uint64(sizes[low + one] <= size)]
+        seats[i] = size * uint64(table.k) - offsets[low + uint64(sizes[low + one] <= size)]

@@ -5,10 +5,13 @@ floor survives the rounding of 1 / size. That holds while place + k is three bit
 float's precision: below 2**21 in single precision, and 2**50 in double.
 """
 
+from typing import NamedTuple, TypeAlias
+
 import numpy as np
 
 from fastcore._core import simd
-from fastcore._core.jit import Array, kernel
+from fastcore._core.arrays import Float32Array, FloatArray, Int64Array
+from fastcore._core.jit import kernel
 from fastcore._run import run_chunks
 
 MIN_QUERIES = 32
@@ -21,29 +24,41 @@ _MAX_SINGLE = 2**21
 _BATCH = 256
 _STEPS_A_CHUNK = 2**27
 
+_Reals: TypeAlias = Float32Array | FloatArray
 
-def survivors(n: Array, k: Array, workers: int | None) -> Array:
+
+class _Circles(NamedTuple):
+    """Whole batches of circles, by rising n, and room for their survivors."""
+
+    n: Int64Array
+    k: Int64Array
+    places: Int64Array
+
+
+def survivors(n: Int64Array, k: Int64Array, workers: int) -> Int64Array:
     """Return the survivor's place, from 0, for each n and k."""
     by_size = np.argsort(n, kind="stable")
     padded = np.pad(by_size, (-len(n) % _BATCH, 0), "edge")
     sizes, places = n[padded], np.empty(len(padded), np.int64)
     sizes[: len(padded) - len(n)] = 1
     chunk = max(1, _STEPS_A_CHUNK // (_BATCH * int(sizes[-1]))) * _BATCH
-    run_chunks(_run_part, (sizes, k[padded], places), len(padded), chunk=chunk, workers=workers)
+    circles = _Circles(sizes, k[padded], places)
+    run_chunks(_run_part, circles, len(padded), chunk=chunk, workers=workers)
     result = np.empty(len(n), np.int64)
     result[by_size] = places[-len(n) :]
     return result
 
 
-def _run_part(arrays: tuple[Array, Array, Array], start: int, stop: int) -> None:
-    n, k, out = (array[start:stop] for array in arrays)
-    steps, places = simd.aligned((2, len(n)), "f4" if n[-1] + k.max() < _MAX_SINGLE else "f8")
+def _run_part(circles: _Circles, start: int, stop: int) -> None:
+    n, k = circles.n[start:stop], circles.k[start:stop]
+    dtype = np.float32 if n[-1] + k.max() < _MAX_SINGLE else np.float64
+    steps, places = simd.aligned((2, len(n)), dtype)
     steps[:], places[:] = k, 0.5
-    _run(n, steps, places, out)
+    _run(n, steps, places, circles.places[start:stop])
 
 
 @kernel
-def _run(n: Array, k: Array, places: Array, out: Array) -> None:
+def _run(n: Int64Array, k: _Reals, places: _Reals, out: Int64Array) -> None:
     """Grow a batch of circles together, reading each off as it reaches its n, which must rise."""
     lanes = simd.LINE // places.itemsize
     for first in range(0, len(n), _BATCH):

@@ -6,7 +6,8 @@ behind them.
 
 import numpy as np
 
-from fastcore._core.jit import Array, kernel, uint64
+from fastcore._core.arrays import IntArray
+from fastcore._core.jit import kernel, uint64
 
 MAX_K = 48
 MIN_N = 2**14
@@ -14,7 +15,7 @@ MIN_N = 2**14
 _AT_ONCE = 2**20
 
 
-def fill(k: int, first: int, base: int, seats: Array) -> None:
+def fill(k: int, first: int, base: int, seats: IntArray) -> None:
     """Write the order of leaving, with the count starting `first` seats in."""
     n = len(seats)
     for start in range(0, n, _AT_ONCE):
@@ -36,13 +37,13 @@ def fill(k: int, first: int, base: int, seats: Array) -> None:
 
 
 @kernel
-def _seat(first: int, n: int, base: int, seats: Array) -> None:
+def _seat(first: int, n: int, base: int, seats: IntArray) -> None:
     for i in range(len(seats)):
         seats[i] = first + i + base - (n if first + i >= n else 0)
 
 
 @kernel
-def _close_up(circle: Array, k: int, start: int, stop: int, leavers: Array) -> None:
+def _close_up(circle: IntArray, k: int, start: int, stop: int, leavers: IntArray) -> None:
     """Take out leavers `start` to `stop`, last first, and move those between towards the end."""
     for leaver in range(stop - 1, start - 1, -1):
         at, shift = leaver * k, len(leavers) - 1 - leaver

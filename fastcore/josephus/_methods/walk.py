@@ -9,7 +9,11 @@ Each kernel works in place until it has finished or spent its *fuel*, and can be
 """
 
 from fastcore._core import simd
-from fastcore._core.jit import Array, int64, kernel, uint64
+from fastcore._core.arrays import Int64Array, WholeArray
+from fastcore._core.jit import int64, kernel, uint64
+
+GOES_ON = 0
+"""In place of a size: go on from the circle before, which has the same k and no more people."""
 
 
 @kernel
@@ -71,13 +75,10 @@ def _reciprocal(divisor: int) -> tuple[int, int]:
 
 
 @kernel
-def grow_each(n: Array, k: Array, size: Array, place: Array, fuel: int) -> bool:
-    """Grow each circle in turn, and say whether all are done.
-
-    A size of 0 means: go on from the circle before, which has the same k and no more people.
-    """
+def grow_each(n: Int64Array, k: Int64Array, size: Int64Array, place: Int64Array, fuel: int) -> bool:
+    """Grow each circle in turn, and say whether all are done. A size may be `GOES_ON`."""
     for i in range(len(n)):
-        if size[i] == 0:
+        if size[i] == GOES_ON:
             size[i], place[i] = size[i - 1], place[i - 1]
         size[i], place[i], fuel = grow(n[i], k[i], size[i], place[i], fuel)
         if size[i] < n[i]:
@@ -86,7 +87,7 @@ def grow_each(n: Array, k: Array, size: Array, place: Array, fuel: int) -> bool:
 
 
 @kernel
-def shrink_each(k: Array, size: Array, place: Array, fuel: int) -> bool:
+def shrink_each(k: WholeArray, size: WholeArray, place: WholeArray, fuel: int) -> bool:
     """Eliminate until each person has left, and say whether all have.
 
     The place is then -1, and the size is that of the circle that they left. This also runs

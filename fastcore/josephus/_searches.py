@@ -3,9 +3,8 @@
 import numpy as np
 
 from fastcore._core import checks
-from fastcore._core.jit import Array, interpreted, kernel
-from fastcore._run import check_workers
-from fastcore.josephus import _cost, _methods
+from fastcore._core.jit import interpreted, kernel
+from fastcore.josephus._methods import choice, cost
 from fastcore.josephus._seats import check_base, offset_of
 
 _GLANCE = 2**26
@@ -20,7 +19,7 @@ def least_k(
     k_min: int = 1,
     start: int | None = None,
     base: int = 1,
-    max_steps: int = _cost.MAX_STEPS,
+    max_steps: int = cost.MAX_STEPS,
     workers: int | None = None,
 ) -> int:
     """Return the least k, from `k_min` on, that makes a seat the survivor.
@@ -47,23 +46,23 @@ def least_k(
     wanted = checks.integer("seat", seat, base, n - 1 + base) - base
     wanted = (wanted - offset_of("start", start, n, base)) % n
     k = checks.integer("k_min", k_min)
-    max_steps, workers = _cost.check_limit(max_steps), check_workers(workers)
+    budget = cost.Budget.check(max_steps, workers)
     work = f"the search for n={checks.show(n)}"
     spent, tries = 0, 1
     while True:
-        spent += tries * _methods.cost(n, k + tries - 1, 1)
+        spent += tries * choice.place_steps(n, k + tries - 1, 1)
         if spent > _GLANCE and tries > 1:
-            _cost.require(n * _methods.cost(n, k + n // 2, 1), max_steps, work)
-        _cost.require(spent, max_steps, work, bound="at least")
+            cost.require(n * choice.place_steps(n, k + n // 2, 1), budget.max_steps, work)
+        cost.require(spent, budget.max_steps, work, bound="at least")
         steps = checks.integers("k", range(k, k + tries))
         sizes = np.full(tries, checks.integers("n", n))
-        found = _methods.places(sizes, steps, np.ones_like(sizes), max_steps, workers) == wanted
+        found = choice.places(sizes, steps, np.ones_like(sizes), budget) == wanted
         if found.any():
             return k + int(np.argmax(found))
         k, tries = k + tries, min(2 * tries, _MAX_BLOCK)
 
 
-def fixed_points(k: int, limit: int, *, max_steps: int = _cost.MAX_STEPS) -> list[int]:
+def fixed_points(k: int, limit: int, *, max_steps: int = cost.MAX_STEPS) -> list[int]:
     """List each n up to `limit` whose last seat survives.
 
     It jumps a lap at a time, in as many steps as ``survivor(limit, k)``.
@@ -82,34 +81,32 @@ def fixed_points(k: int, limit: int, *, max_steps: int = _cost.MAX_STEPS) -> lis
     [1, 2, 13, 20, 46, 157, 236, 532]
     """
     k, limit = checks.integer("k", k), checks.integer("limit", limit)
-    max_steps, work = (
-        _cost.check_limit(max_steps),
-        f"limit={checks.show(limit)} with k={checks.show(k)}",
-    )
-    laps = _cost.exact_steps(limit, k, 1)
+    max_steps = cost.check_limit(max_steps)
+    work = f"limit={checks.show(limit)} with k={checks.show(k)}"
+    laps = cost.exact_steps(limit, k, 1)
     count = limit if k == 1 else 2 * limit.bit_length()
     checks.memory(work, count * (40 + limit.bit_length() // 14), "lower the limit")
     if k == 1:
         return list(range(1, limit + 1))
     huge = limit + k > checks.INT64_MAX
-    _cost.require(laps * (_cost.interpreted_step(limit) if huge else 1), max_steps, work)
+    cost.require(laps * (cost.interpreted_step(limit) if huge else 1), max_steps, work)
     scan = interpreted(_next_fixed_point) if huge else _next_fixed_point
-    state = np.array([1, 0], object if huge else np.int64)
-    points = []
-    while state[0] <= limit:
-        if point := scan(k, limit, state, _LAPS_AT_ONCE):
-            points.append(int(point))
+    size, place, points = 1, 0, []
+    while size <= limit:
+        size, place, point = scan(k, limit, size, place)
+        if point:
+            points.append(point)
     return points
 
 
 @kernel
-def _next_fixed_point(k: int, limit: int, state: Array, fuel: int) -> int:
-    """Walk the survivor's size and place on, and return the next fixed point, or 0 for none yet.
+def _next_fixed_point(k: int, limit: int, size: int, place: int) -> tuple[int, int, int]:
+    """Walk on a little. Return the survivor's size and place, and a fixed point or 0 for none yet.
 
     The place gains k - 1 on the size with each person, so it can be the last only just before it
     wraps. This also runs interpreted, on integers of any size.
     """
-    size, place, found = state[0], state[1], 0
+    fuel, found = _LAPS_AT_ONCE, 0
     while fuel > 0 and size <= limit and not found:
         fuel -= 1
         more, short = divmod(size - 1 - place, k - 1)
@@ -119,5 +116,4 @@ def _next_fixed_point(k: int, limit: int, state: Array, fuel: int) -> int:
             found = 0 if short else size + more
             size += more + 1
             place = (k - 2 - short) % size
-    state[0], state[1] = size, place
-    return found
+    return size, place, found

@@ -8,7 +8,9 @@ digits of D: that gives divide and conquer.
 
 import math
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
+
+_Mpz: TypeAlias = Any  # An integer of gmpy2, which has no type stubs.
 
 _LAPS_A_LEAF = 32
 
@@ -34,15 +36,15 @@ def grow(n: int, k: int, size: int, place: int) -> int:
     return int(k * n - d)
 
 
-def _approach(d: Any, k: Any, end: Any) -> Any:
+def _approach(d: _Mpz, k: _Mpz, end: _Mpz) -> _Mpz:
     """Run nearly all of the laps that leave D at most `end`, by halving their number."""
     gain, less = k - 1, 1 - k
 
     @cache
-    def powers(laps: int) -> tuple[Any, Any]:
+    def powers(laps: int) -> tuple[_Mpz, _Mpz]:
         return gain**laps, k**laps
 
-    def run(d: Any, laps: int) -> Any:
+    def run(d: _Mpz, laps: int) -> _Mpz:
         if laps <= _LAPS_A_LEAF:
             for _ in range(laps):
                 d -= d // less

@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from fastcore._core import checks, simd
-from fastcore._core.jit import Array, int64, kernel, uint64
+from fastcore._core.arrays import Int64Array, IntArray
+from fastcore._core.jit import int64, kernel, uint64
 
 _BATCH = 2**13
 _NODES_AT_ONCE = 2**18
 
 
-def fill(k: int, first: int, base: int, seats: Array) -> None:
+def fill(k: int, first: int, base: int, seats: IntArray) -> None:
     """Write the order of leaving, with the count starting `first` seats in."""
     n = len(seats)
     levels = _levels(n)
@@ -35,17 +36,13 @@ def fill(k: int, first: int, base: int, seats: Array) -> None:
         np.add(nodes, base, out=seats[start : start + count], casting="unsafe")
 
 
-def _levels(n: int) -> list[Array]:
+def _levels(n: int) -> list[IntArray]:
     """Build the full tree, root first. Low levels count less, so their nodes are wider."""
-    levels: list[Array] = []
+    levels: list[IntArray] = []
     child = 1
     while child < n or not levels:
-        dtype: Any = next(
-            kind
-            for kind in (np.int8, np.int16, np.int32, np.int64)
-            if child * (simd.LINE // kind().itemsize) <= np.iinfo(kind).max
-        )
-        width = simd.LINE // dtype().itemsize
+        dtype = _narrowest(child)
+        width = simd.LINE // dtype.itemsize
         level = simd.aligned((-(-n // (child * width)), width), dtype)
         for start in range(0, len(level), _NODES_AT_ONCE):
             level[start : start + _NODES_AT_ONCE] = child * np.arange(1, width + 1, dtype=dtype)
@@ -54,8 +51,17 @@ def _levels(n: int) -> list[Array]:
     return levels
 
 
+def _narrowest(child: int) -> np.dtype[np.signedinteger[Any]]:
+    """Return the least type that counts a cache line of children, of this many seats each."""
+    for kind in np.int8, np.int16, np.int32:
+        dtype: np.dtype[np.signedinteger[Any]] = np.dtype(kind)
+        if child * (simd.LINE // dtype.itemsize) <= np.iinfo(dtype).max:
+            return dtype
+    return np.dtype(np.int64)
+
+
 @kernel
-def _rank(rank: int, size: int, ranks: Array) -> int:
+def _rank(rank: int, size: int, ranks: Int64Array) -> int:
     """Turn the number passed over by each count into its leaver's rank. Return the last."""
     for i in range(len(ranks)):
         passed = ranks[i]
@@ -69,7 +75,7 @@ def _rank(rank: int, size: int, ranks: Array) -> int:
 
 
 @kernel
-def _descend(level: Array, ranks: Array, nodes: Array) -> None:
+def _descend(level: IntArray, ranks: Int64Array, nodes: Int64Array) -> None:
     """Move each leaver from a node of this level to a child, and to their rank within it.
 
     The last node counts seats past n as taken. They come last, so no rank reaches them.

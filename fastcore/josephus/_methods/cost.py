@@ -1,12 +1,14 @@
 """What a query costs, in *steps* of the 64-bit walk, and the limit on it."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from fastcore._core import checks
-from fastcore._core.jit import Array
+from fastcore._core.arrays import FloatArray, WholeArray
 from fastcore._core.text import argument
+from fastcore._run import check_workers
 from fastcore.errors import LimitError
 
 MAX_STEPS = 10**11
@@ -14,7 +16,7 @@ MAX_STEPS = 10**11
 _INTERPRETED = 50  # About how many compiled steps cost as much as one lap past 64 bits.
 
 
-def steps(n: Array | int, k: Array | int, size: Array | int) -> Array:
+def steps(n: WholeArray | int, k: WholeArray | int, size: WholeArray | int) -> FloatArray:
     """Estimate the steps between circles of `size` and `n` people, for 64-bit integers."""
     between, step = np.subtract(n, size).astype(float), np.asarray(k, float)
     singly = np.clip(np.subtract(k, size), 0, between)
@@ -66,3 +68,24 @@ def describe(n: object, k: object, queries: int = 1) -> str:
     """Name some work by its costliest query."""
     one = f"n={checks.show(n)} with k={checks.show(k)}"
     return one if queries == 1 else f"an array of {queries:,} queries, such as {one},"
+
+
+class Budget(NamedTuple):
+    """The steps and the threads that an array of queries may use."""
+
+    max_steps: int
+    workers: int
+
+    @classmethod
+    def check(cls, max_steps: int, workers: int | None) -> "Budget":
+        """Check a user's ``max_steps=`` and ``workers=``."""
+        return cls(check_limit(max_steps), check_workers(workers))
+
+    def require(
+        self, steps: FloatArray | WholeArray, n: WholeArray, k: WholeArray, *, bound: str = "about"
+    ) -> None:
+        """Refuse queries whose steps together pass the limit."""
+        if len(steps):
+            worst = np.argmax(steps)
+            total = steps.sum() if steps.dtype == object else float(steps.sum())
+            require(total, self.max_steps, describe(n[worst], k[worst], len(n)), bound=bound)
