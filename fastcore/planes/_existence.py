@@ -1,6 +1,5 @@
 """For which orders a projective plane exists."""
 
-import itertools
 import math
 from collections import Counter
 from dataclasses import dataclass
@@ -57,7 +56,7 @@ def exists(n: int) -> Existence:
     """
     n = checks.integer("n", n, 2, limit=_MAX_ORDER)
     if power := prime_power(n):
-        kind = "a prime" if power[1] == 1 else f"{power[0]}^{power[1]}, a prime power"
+        kind = "a prime" if power.degree == 1 else f"{power.p}^{power.degree}, a prime power"
         return Existence(n, True, f"{n} is {kind}, so the field GF({n}) gives a plane")
     if n == 10:
         reason = "a computer search by Lam, Thiel and Swiercz (1989) ruled out order 10"
@@ -70,13 +69,20 @@ def exists(n: int) -> Existence:
 
 
 def _factors(n: int) -> list[int]:
-    """Split n into primes with Pollard's rho."""
+    """Split n into primes."""
     if power := prime_power(n):
-        return [power[0]] * power[1]
-    divisor, shifts = n if n % 2 else 2, itertools.count(1)
+        return [power.p] * power.degree
+    divisor = 2 if n % 2 == 0 else _odd_divisor(n)
+    return _factors(divisor) + _factors(n // divisor)
+
+
+def _odd_divisor(n: int) -> int:
+    """Find a proper divisor of an odd composite with Pollard's rho, trying x² + 1, x² + 2, ..."""
+    shift, divisor = 0, n
     while divisor == n:
-        slow, fast, divisor, shift = 2, 2, 1, next(shifts)
+        shift += 1
+        slow, fast, divisor = 2, 2, 1
         while divisor == 1:
             slow, fast = (slow**2 + shift) % n, ((fast**2 + shift) ** 2 + shift) % n
             divisor = math.gcd(slow - fast, n)
-    return _factors(divisor) + _factors(n // divisor)
+    return divisor

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcore._core.jit import Array
+from fastcore._core.arrays import Int32Array, IntArray
 
 
 class Field(NamedTuple):
@@ -19,40 +19,51 @@ class Field(NamedTuple):
     p: int
     degree: int
     polynomial: int
-    powers: Array
-    logs: Array
+    powers: Int32Array
+    logs: Int32Array
 
     @property
     def q(self) -> int:
         """The number of elements."""
         return len(self.logs)
 
-    def add(self, a: Array, b: Array) -> Array:
+    def add(self, a: IntArray, b: IntArray) -> IntArray:
         """Add elementwise: digit by digit, with no carry."""
         return _add(a, b, self.p, self.degree)
 
-    def negative(self, a: Array) -> Array:
+    def subtract(self, a: IntArray, b: IntArray) -> IntArray:
+        """Subtract elementwise."""
+        return self.add(a, self.negative(b))
+
+    def negative(self, a: IntArray) -> IntArray:
         """Negate elementwise. The number p - 1 is the element -1."""
         return self.multiply(a, np.array(self.p - 1))
 
-    def divide(self, a: Array, b: Array) -> Array:
+    def divide(self, a: IntArray, b: IntArray) -> IntArray:
         """Divide elementwise. Where `b` is zero the result means nothing."""
         return self.multiply(a, self.powers[-self.logs[b]])
 
-    def multiply(self, a: Array, b: Array) -> Array:
+    def multiply(self, a: IntArray, b: IntArray) -> IntArray:
         """Multiply elementwise."""
         twice = np.tile(self.powers, 2)
         return np.asarray(twice[self.logs[a] + self.logs[b]] * ((a != 0) & (b != 0)))
 
 
-def prime_power(q: int) -> tuple[int, int] | None:
-    """Return (p, e) if q is p**e for a prime p."""
+class PrimePower(NamedTuple):
+    """The number p**degree, for a prime p."""
+
+    p: int
+    degree: int
+
+
+def prime_power(q: int) -> PrimePower | None:
+    """Return q as a power of a prime, if it is one."""
     import gmpy2
 
     for degree in range(1, q.bit_length()):
         root, is_exact = gmpy2.iroot(q, degree)
         if is_exact and gmpy2.is_prime(root):
-            return int(root), degree
+            return PrimePower(int(root), degree)
     return None
 
 
@@ -75,11 +86,13 @@ def field(p: int, degree: int) -> Field:
         if len(powers) == q - 1:
             logs = np.zeros(q, np.int32)
             logs[powers] = np.arange(q - 1)
-            return Field(p, degree, q + tail, np.array(powers, np.int32), logs)
+            return Field(
+                p, degree, polynomial=q + tail, powers=np.array(powers, np.int32), logs=logs
+            )
     raise AssertionError("every finite field has a primitive polynomial")
 
 
-def _add(a: Array, b: Array, p: int, degree: int) -> Array:
+def _add(a: IntArray, b: IntArray, p: int, degree: int) -> IntArray:
     if p == 2:
         return np.asarray(a ^ b)
     return np.asarray(sum((a // p**i + b // p**i) % p * p**i for i in range(degree)))

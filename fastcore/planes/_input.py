@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fastcore._core import checks
-from fastcore._core.jit import Array
+from fastcore._core.arrays import Int32Array, IntArray, WholeArray
 from fastcore.planes._shape import MAX_POINT, shape_of
 
 
@@ -18,7 +18,7 @@ class MalformedError(Exception):
         self.line = line
 
 
-def lines_of(plane: Any) -> Array:
+def lines_of(plane: Any) -> WholeArray:
     """Return a line a row, in the integer type given."""
     plane = getattr(plane, "lines", plane)
     if hasattr(plane, "tocsr"):
@@ -44,7 +44,7 @@ def lines_of(plane: Any) -> Array:
     return table
 
 
-def as_int32(lines: Array) -> Array:
+def as_int32(lines: WholeArray) -> Int32Array:
     """Convert without wrapping round: a point out of range stays so."""
     if lines.dtype != np.int32:
         checks.memory("converting plane to int32", 4 * lines.size)
@@ -53,7 +53,7 @@ def as_int32(lines: Array) -> Array:
     return np.ascontiguousarray(lines, np.int32)
 
 
-def _from_incidence(matrix: Any) -> Array:
+def _from_incidence(matrix: Any) -> IntArray:
     if matrix.ndim != 2 or 0 in matrix.shape:
         raise ValueError(f"plane must be a matrix of lines by points, not shape {matrix.shape}")
     if matrix.shape[0] > max(matrix.nnz, 2**20):
@@ -68,7 +68,7 @@ def _from_incidence(matrix: Any) -> Array:
         value, point = matrix.data[odd[0]], matrix.indices[odd[0]]
         raise MalformedError(f"line {line} has {value} for point {point}, not 0 or 1", line)
     _require_one_size(np.diff(matrix.indptr))
-    lines: Array = matrix.indices[: matrix.nnz].reshape(matrix.shape[0], matrix.indptr[1])
+    lines: IntArray = matrix.indices[: matrix.nnz].reshape(matrix.shape[0], matrix.indptr[1])
     if (shape := shape_of(*lines.shape)) and shape.points != matrix.shape[1]:
         raise MalformedError(
             f"the matrix has {matrix.shape[1]:,} columns, but {shape} has {shape.points:,} points"
@@ -76,7 +76,7 @@ def _from_incidence(matrix: Any) -> Array:
     return lines
 
 
-def _require_one_size(sizes: Array) -> None:
+def _require_one_size(sizes: IntArray) -> None:
     if len(sizes) and (sizes != sizes[0]).any():
         usual = Counter(sizes.tolist()).most_common(1)[0][0]
         line = int(np.argmax(sizes != usual))

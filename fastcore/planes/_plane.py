@@ -1,21 +1,25 @@
 """A plane, as its lines."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from fastcore._core import checks
-from fastcore._core.jit import Array
-from fastcore.planes import _search
-from fastcore.planes._algebra import Algebra
-from fastcore.planes._shape import MAX_POINT, Shape, misfit, shape_of
-from fastcore.planes._verify import verify
+from fastcore._core.arrays import Int32Array, Int64Array, IntArray
+from fastcore.planes._geometry.by_table import TableGeometry
+from fastcore.planes._geometry.interface import Geometry
+from fastcore.planes._shape import MAX_POINT, Shape
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+_Number: TypeAlias = int | float | np.number[Any]
+
+_PAIRS_AT_ONCE = 2**15
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -41,27 +45,24 @@ class Plane:
     Plane(a projective plane of order 2: 7 points, 7 lines)
     """
 
-    lines: Array
+    lines: Int32Array
     _shape: Shape
-    _algebra: Algebra | None = None
+    _algebra: Geometry  # What works out joins and meets: the table, or coordinates.
 
     def __init__(self, lines: ArrayLike) -> None:
-        self._hold(checks.integers("lines", lines, 0, MAX_POINT).astype(np.int32, order="C"))
+        table = checks.integers("lines", lines, 0, MAX_POINT).astype(np.int32, order="C")
+        self._hold(TableGeometry.of(table))
 
     @classmethod
-    def _adopt(cls, lines: Array, algebra: Algebra | None = None) -> "Plane":
-        """Wrap an int32 array that nobody else holds, without copying it."""
+    def _of(cls, geometry: Geometry) -> "Plane":
+        """Wrap a geometry whose lines nobody else can write to, without copying them."""
         plane = cls.__new__(cls)
-        plane._hold(lines)
-        vars(plane).update(_algebra=algebra)
+        plane._hold(geometry)
         return plane
 
-    def _hold(self, lines: Array) -> None:
-        if lines.ndim != 2:
-            raise ValueError(f"lines must hold a line a row, not shape {lines.shape}")
-        if not (shape := shape_of(*lines.shape)):
-            raise ValueError(f"lines has the shape of no plane: {misfit(*lines.shape)}")
-        vars(self).update(lines=_read_only(lines), _shape=shape)
+    def _hold(self, geometry: Geometry) -> None:
+        lines = _read_only(geometry.lines)
+        vars(self).update(lines=lines, _shape=geometry.shape, _algebra=geometry)
 
     @property
     def order(self) -> int:
@@ -100,7 +101,7 @@ class Plane:
         return csr_array(parts, shape=(len(self.lines), self.n_points))
 
     @cached_property
-    def coordinates(self) -> Array | None:
+    def coordinates(self) -> Int32Array | None:
         """Each point's coordinates in GF(q), if the plane was built over a field; else None.
 
         Affine points are (x, y). Projective points are triples whose last nonzero entry is 1.
@@ -111,13 +112,11 @@ class Plane:
         >>> planes.projective_plane(3).coordinates[[5, 11, 12]].tolist()
         [[1, 2, 1], [2, 1, 0], [0, 1, 0]]
         """
-        if self._algebra is None:
-            return None
-        triples = self._algebra.coordinates(np.arange(self.n_points))
-        return _read_only(triples[:, :2] if self.affine else triples)
+        coordinates = self._algebra.coordinates()
+        return None if coordinates is None else _read_only(coordinates)
 
     @cached_property
-    def parallel_classes(self) -> Array:
+    def parallel_classes(self) -> Int32Array:
         """The lines of an affine plane, as q + 1 rows of q parallels.
 
         Examples
@@ -128,7 +127,7 @@ class Plane:
         """
         if not self.affine:
             raise ValueError("a projective plane has no parallel classes: any two lines meet")
-        return _read_only(_search.parallel_classes(self._proved_lines))
+        return _read_only(self._algebra.parallel_classes())
 
     def dual(self) -> "Plane":
         """Return the projective plane whose point `i` is this one's line `i`, and the reverse.
@@ -142,9 +141,13 @@ class Plane:
         """
         if self.affine:
             raise ValueError("an affine plane has no dual: parallel lines share no point")
-        return Plane._adopt(self._pencils, self._algebra and self._algebra.dual())
+        return Plane._of(self._algebra.dual())
 
-    def join(self, p1: ArrayLike, p2: ArrayLike) -> Any:
+    @overload
+    def join(self, p1: _Number, p2: _Number) -> int: ...
+    @overload
+    def join(self, p1: ArrayLike, p2: ArrayLike) -> Int32Array: ...
+    def join(self, p1: ArrayLike, p2: ArrayLike) -> int | Int32Array:
         """Return the line through two different points. They broadcast.
 
         Examples
@@ -153,12 +156,13 @@ class Plane:
         >>> planes.projective_plane(3).join(0, [1, 3, 4])
         array([9, 0, 3], dtype=int32)
         """
-        a, b = _different(self.n_points, p1=p1, p2=p2)
-        if self._algebra:
-            return _search.each(self._algebra.join, a, b)
-        return _search.each(partial(_search.shared, self._pencils, len(self.lines)), a, b)
+        return _each(self._algebra.join, *_different(self.n_points, p1=p1, p2=p2))
 
-    def meet(self, l1: ArrayLike, l2: ArrayLike) -> Any:
+    @overload
+    def meet(self, l1: _Number, l2: _Number) -> int: ...
+    @overload
+    def meet(self, l1: ArrayLike, l2: ArrayLike) -> Int32Array: ...
+    def meet(self, l1: ArrayLike, l2: ArrayLike) -> int | Int32Array:
         """Return the point on two different lines, or -1 for parallels. They broadcast.
 
         Examples
@@ -167,20 +171,7 @@ class Plane:
         >>> planes.projective_plane(3).meet(0, 1), planes.affine_plane(3).meet(0, 1)
         (9, -1)
         """
-        a, b = _different(len(self.lines), l1=l1, l2=l2)
-        if self._algebra:
-            return _search.each(partial(self._algebra.meet, self.n_points), a, b)
-        return _search.each(partial(_search.shared, self._proved_lines, self.n_points), a, b)
-
-    @cached_property
-    def _proved_lines(self) -> Array:
-        if self._algebra is None and not (verdict := verify(self)):
-            raise ValueError(f"this is not a plane: {verdict.reason}")
-        return self.lines
-
-    @cached_property
-    def _pencils(self) -> Array:
-        return _search.pencils(self._proved_lines, self._shape)
+        return _each(self._algebra.meet, *_different(len(self.lines), l1=l1, l2=l2))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Plane) and np.array_equal(self.lines, other.lines)
@@ -189,13 +180,13 @@ class Plane:
         return f"Plane({self._shape}: {self.n_points:,} points, {len(self.lines):,} lines)"
 
 
-def _read_only(array: Array) -> Array:
-    array = array.astype(np.int32, copy=False)
-    array.flags.writeable = False
-    return array
+def _read_only(array: IntArray) -> Int32Array:
+    narrow = array.astype(np.int32, copy=False)
+    narrow.flags.writeable = False
+    return narrow
 
 
-def _different(count: int, **numbers: ArrayLike) -> tuple[Array, Array]:
+def _different(count: int, **numbers: ArrayLike) -> tuple[Int64Array, Int64Array]:
     """Check and broadcast two arguments that number points, or lines."""
     checked = {name: checks.integers(name, value, 0, count - 1) for name, value in numbers.items()}
     shape = checks.common_shape(checked, 8)
@@ -203,3 +194,14 @@ def _different(count: int, **numbers: ArrayLike) -> tuple[Array, Array]:
     if (same := a == b).any():
         raise ValueError(f"{' and '.join(numbers)} must differ, but both are {a[same][0]}")
     return a, b
+
+
+def _each(
+    answer: Callable[[Int64Array, Int64Array], IntArray], a: Int64Array, b: Int64Array
+) -> int | Int32Array:
+    """Answer arrays of pairs in short parts. One pair gets a Python integer."""
+    result = np.empty(a.shape, np.int32)
+    for start in range(0, a.size, _PAIRS_AT_ONCE):
+        part = slice(start, start + _PAIRS_AT_ONCE)
+        result.reshape(-1)[part] = answer(a.flat[part], b.flat[part])
+    return result if result.ndim else int(result)

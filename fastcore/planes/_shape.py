@@ -14,12 +14,12 @@ class Shape(NamedTuple):
     @property
     def line_size(self) -> int:
         """The points on a line."""
-        return self.order + (not self.affine)
+        return self.order if self.affine else self.order + 1
 
     @property
     def lines(self) -> int:
         """The lines in all."""
-        return self.order**2 + self.order + (not self.affine)
+        return self.order**2 + self.line_size
 
     @property
     def points(self) -> int:
@@ -44,5 +44,5 @@ def misfit(lines: int, line_size: int, affine: bool | None = None) -> str:
 
 
 def _with(line_size: int, affine: bool | None) -> list[Shape]:
-    shapes = Shape(line_size - 1, False), Shape(line_size, True)
+    shapes = Shape(line_size - 1, affine=False), Shape(line_size, affine=True)
     return [shape for shape in shapes if shape.order > 1 and affine in (None, shape.affine)]

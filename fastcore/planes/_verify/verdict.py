@@ -1,16 +1,15 @@
 """Deciding whether something is a plane."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from fastcore._core import checks, philox
-from fastcore._core.jit import Array
+from fastcore._core.arrays import Int32Array
 from fastcore._run import Progress
-from fastcore.planes import _faults
 from fastcore.planes._input import MalformedError, as_int32, lines_of
 from fastcore.planes._shape import Shape, misfit, shape_of
+from fastcore.planes._verify import exact, freivalds, malformed, scan
 
 _MAX_AUTO_EXACT = 128
 
@@ -57,7 +56,7 @@ class Verdict:
 
 
 def verify(
-    plane: Any,
+    plane: object,
     *,
     method: str = "auto",
     affine: bool | None = None,
@@ -98,29 +97,31 @@ def verify(
         if method == "auto":
             method = "exact" if shape.order <= _MAX_AUTO_EXACT else "random"
         lines = as_int32(given)
-        if (line := _faults.malformed_line(lines, shape, workers)) is not None:
-            raise MalformedError(_flaw(given[line], line, shape), line)
+        if (line := malformed.find_line(lines, shape, workers)) is not None:
+            raise MalformedError(malformed.describe(given[line], line, shape), line)
     except MalformedError as error:
-        witness = None if error.line is None else (error.line,)
-        return Verdict(False, "exact" if method == "auto" else method, 0.0, str(error), witness)
+        return Verdict(
+            ok=False,
+            method="exact" if method == "auto" else method,
+            error_bound=0.0,
+            reason=str(error),
+            witness=None if error.line is None else (error.line,),
+        )
     if method == "exact":
-        clash, bound, used = _faults.clash_exactly(lines, shape, workers, progress), 0.0, None
+        clash = exact.find_clash(lines, shape, workers=workers, progress=progress)
+        bound, seed_used = 0.0, None
     else:
-        clash = _faults.clash_at_random(lines, shape, seed, workers, progress)
-        bound, used = 2.0**-64, seed
+        clash = freivalds.find_clash(lines, shape, seed, workers=workers, progress=progress)
+        bound, seed_used = freivalds.ERROR_BOUND, seed
     if clash is None:
-        return Verdict(True, method, bound, str(shape), None, used)
+        return Verdict(True, method, error_bound=bound, reason=str(shape), seed=seed_used)
+    reason, witness = _explain(clash, lines, shape)
+    return Verdict(False, method, error_bound=0.0, reason=reason, witness=witness, seed=seed_used)
+
+
+def _explain(clash: scan.Clash, lines: Int32Array, shape: Shape) -> tuple[str, tuple[int, int]]:
+    """Return a verdict's reason and witness."""
     first, second = sorted(clash)
     a, b = np.intersect1d(lines[first], lines[second])[:2].tolist()
     reason = f"lines {first} and {second} both hold points {a} and {b}"
-    return Verdict(False, method, 0.0, reason, (a, b) if shape.affine else (first, second), used)
-
-
-def _flaw(points: Array, line: int, shape: Shape) -> str:
-    for point in points.tolist():
-        if not 0 <= point < shape.points:
-            hint = " (points must count from 0)" * (point == shape.points)
-            where = f"outside 0 to {shape.points - 1}{hint}"
-            return f"line {line} holds point {checks.show(point)}, {where}"
-    names, counts = np.unique(points, return_counts=True)
-    return f"line {line} repeats point {names[counts.argmax()]}"
+    return reason, (a, b) if shape.affine else (first, second)

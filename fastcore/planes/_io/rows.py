@@ -1,84 +1,38 @@
-"""Plane files: a line of the plane on each row."""
+"""Planes as tables: a line on each row, or a row of the incidence matrix."""
 
 import itertools
-import os
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from fastcore import _tables as tables
 from fastcore._core import checks
-from fastcore._core.jit import Array
+from fastcore._core.arrays import Int32Array
 from fastcore._core.text import fault
-from fastcore.planes import _matrix_files
 from fastcore.planes._input import MalformedError, lines_of
-from fastcore.planes._plane import Plane
 from fastcore.planes._shape import MAX_POINT, misfit, shape_of
 
 _MAX_HEADER_ROWS = 2
+_SAFE_DIGITS = 9  # Any number so short fits in int32.
 
 
 class _Numbers(NamedTuple):
     line: int
-    values: Array
+    values: Int32Array
 
 
-def read_plane(path: str | os.PathLike[str], *, sheet: str | None = None) -> Plane:
-    """Read a plane from a file. This checks its shape; `verify` checks the rest.
-
-    Parameters
-    ----------
-    path : str or Path
-        A table with a line of the plane on each row, its points numbered from 0 or from 1, or a
-        0/1 incidence matrix. Rows may wrap, and may have titles, a header and running labels.
-        Also Matrix Market, SciPy's ``.npz`` and NumPy's ``.npy``.
-    sheet : str, optional
-        The sheet to read, if a workbook has several tables.
-
-    Examples
-    --------
-    >>> from fastcore import planes
-    >>> planes.write_plane(planes.projective_plane(4), "plane.txt")
-    >>> planes.read_plane("plane.txt")
-    Plane(a projective plane of order 4: 21 points, 21 lines)
-    """
-    path = checks.path("path", path)
-    checks.memory(f"reading {path}", 2 * path.stat().st_size)
-    if (lines := _matrix_files.read(path)) is None:
-        with tables.open_table(path, sheet=sheet) as table:
-            lines = _lines(list(_numbers(table)), table.source)
-    if lines.min() > 0:
-        lines -= 1
-    return Plane._adopt(lines)
+def read(path: Path, sheet: str | None) -> Int32Array:
+    """Return the lines in a table, which have the shape of a plane."""
+    with tables.open_table(path, sheet=sheet) as table:
+        return _lines(list(_numbers(table)), table.source)
 
 
-def write_plane(plane: Plane, path: str | os.PathLike[str]) -> None:
-    """Write a plane, whole or not at all: a line a row, with points from 0.
-
-    Parameters
-    ----------
-    plane : Plane
-    path : str or Path
-        Its suffix chooses .csv, .tsv, .json, .xlsx or .npy, or for the incidence matrix .mtx or
-        .npz; any other gives text with spaces.
-
-    Examples
-    --------
-    >>> from pathlib import Path
-    >>> from fastcore import planes
-    >>> planes.write_plane(planes.projective_plane(2), "fano.csv")
-    >>> Path("fano.csv").read_text().split()[:3]
-    ['0,2,4', '1,3,4', '0,3,5']
-    """
-    if not isinstance(plane, Plane):
-        raise TypeError(f"plane must be a Plane, not {checks.show(plane)}")
-    path = checks.path("path", path)
-    if path.suffix.lower() in _matrix_files.SUFFIXES:
-        _matrix_files.write(plane, path)
-    else:
-        tables.write_table(path, ([*map(str, line.tolist())] for line in plane.lines))
+def write(lines: Int32Array, path: Path) -> None:
+    """Write a line a row, in the format that the suffix names."""
+    tables.write_table(path, ([*map(str, line.tolist())] for line in lines))
 
 
 def _numbers(table: tables.Table) -> Iterator[_Numbers]:
@@ -86,7 +40,7 @@ def _numbers(table: tables.Table) -> Iterator[_Numbers]:
     rows = (row for row in table.rows() if not row.is_comment)
     for row in itertools.dropwhile(_is_title, rows):
         cells = _without_label(row.filled)
-        if not ("".join(cells).isdecimal() and max(map(len, cells)) < 10):
+        if not ("".join(cells).isdecimal() and max(map(len, cells)) <= _SAFE_DIGITS):
             cells = [str(_point(cell, table.source, row.line)) for cell in cells]
         yield _Numbers(row.line, np.array(cells, np.int32))
 
@@ -100,8 +54,9 @@ def _without_label(cells: list[str]) -> list[str]:
 
 
 def _is_title(row: tables.Row) -> bool:
-    numbers = sum(tables.whole_number(cell) is not None for cell in _without_label(row.filled))
-    return numbers < 2 or 2 * numbers <= len(_without_label(row.filled))
+    cells = _without_label(row.filled)
+    numbers = sum(tables.whole_number(cell) is not None for cell in cells)
+    return numbers < 2 or 2 * numbers <= len(cells)
 
 
 def _point(cell: str, source: str, line: int) -> int:
@@ -111,7 +66,7 @@ def _point(cell: str, source: str, line: int) -> int:
     return number
 
 
-def _lines(rows: list[_Numbers], source: str) -> Array:
+def _lines(rows: list[_Numbers], source: str) -> Int32Array:
     """Find the reading of the rows that has the shape of a plane."""
     if not rows:
         raise fault(source, None, "the file holds no rows of point numbers")
@@ -133,12 +88,12 @@ def _lines(rows: list[_Numbers], source: str) -> Array:
     raise fault(source, None, misfit(len(rows), usual))
 
 
-def _is_header(values: Array, ordinary: Array) -> bool:
+def _is_header(values: Int32Array, ordinary: Int32Array) -> bool:
     """Say whether a first row could be column numbers, or counts such as ``91 10``."""
     return len(values) < len(ordinary) or bool((np.diff(values) == 1).all())
 
 
-def _readings(rows: list[Array]) -> Iterator[Array]:
+def _readings(rows: list[Int32Array]) -> Iterator[Int32Array]:
     """Yield the rows without a running first column, as they are, and joined where they wrap."""
     sizes = np.array([len(row) for row in rows])
     values = np.concatenate(rows)

@@ -9,7 +9,7 @@ import numpy as np
 
 from fastcore import _tables as tables
 from fastcore._core import checks, files
-from fastcore._core.jit import Array
+from fastcore._core.arrays import Int32Array
 from fastcore._core.text import fault
 from fastcore.errors import FormatError, LimitError
 from fastcore.planes._input import MalformedError, lines_of
@@ -35,7 +35,7 @@ def write(plane: Plane, path: Path) -> None:
             scipy.io.mmwrite(stream, plane.incidence(), "lines by points", symmetry="general")
 
 
-def read(path: Path) -> Array | None:
+def read(path: Path) -> Int32Array | None:
     """Return the lines in a file of one of these formats, or None for any other file."""
     if not path.is_file():
         return None

@@ -5,13 +5,16 @@ the projective plane, lines of slope m also meet at point q² + m, vertical line
 and those points make the last line. This numbering never changes.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from fastcore._core import checks, simd
-from fastcore._core.jit import Array, kernel
+from fastcore._core.arrays import Int32Array, IntArray
+from fastcore._core.jit import kernel
 from fastcore._run import run_chunks
-from fastcore.planes._algebra import Algebra
 from fastcore.planes._field import Field, field, nearest_prime_powers, prime_power
+from fastcore.planes._geometry.by_coordinates import CoordinateGeometry
 from fastcore.planes._plane import Plane
 from fastcore.planes._shape import Shape
 
@@ -39,12 +42,12 @@ def projective_plane(q: int, *, workers: int | None = None) -> Plane:
     [[0, 2, 4], [1, 3, 4], [0, 3, 5], [1, 2, 5], [0, 1, 6], [2, 3, 6], [4, 5, 6]]
     """
     gf = _field_of_order(q)
-    q, shape = gf.q, Shape(gf.q, False)
+    q, shape = gf.q, Shape(gf.q, affine=False)
     lines = np.empty((shape.lines, shape.line_size), np.int32)
     _fill_finite_part(gf, lines, workers)
     lines[q * q : -1, q] = q * q + q
     lines[-1] = q * q + np.arange(q + 1)
-    return Plane._adopt(lines, Algebra(gf))
+    return Plane._of(CoordinateGeometry(lines, shape, gf))
 
 
 def affine_plane(q: int, *, workers: int | None = None) -> Plane:
@@ -65,40 +68,50 @@ def affine_plane(q: int, *, workers: int | None = None) -> Plane:
     [[[0, 2], [1, 3]], [[0, 3], [1, 2]], [[0, 1], [2, 3]]]
     """
     gf = _field_of_order(q)
-    lines = np.empty((gf.q * (gf.q + 1), gf.q), np.int32)
+    shape = Shape(gf.q, affine=True)
+    lines = np.empty((shape.lines, shape.line_size), np.int32)
     _fill_finite_part(gf, lines, workers)
-    return Plane._adopt(lines, Algebra(gf))
+    return Plane._of(CoordinateGeometry(lines, shape, gf))
 
 
 def _field_of_order(q: int) -> Field:
     q = checks.integer("q", q, 2, limit=MAX_ORDER)
-    if not (factors := prime_power(q)):
+    if not (power := prime_power(q)):
         below, above = nearest_prime_powers(q)
         raise ValueError(
             f"q must be a prime power, and {q} is not; the nearest are {below} and {above}"
         )
     checks.memory(f"a plane of order q={q}", 4 * (q + 1) ** 3, "choose a smaller order")
-    return field(*factors)
+    return field(power.p, power.degree)
 
 
-def _fill_finite_part(gf: Field, lines: Array, workers: int | None) -> None:
+class _Job(NamedTuple):
+    gf: Field
+    sums: IntArray
+    """The field's table of addition, or an empty one where vectors add faster."""
+    lines: Int32Array
+
+
+def _fill_finite_part(gf: Field, lines: Int32Array, workers: int | None) -> None:
     q, elements = gf.q, np.arange(gf.q, dtype=np.int32)
     needs_table = q < _LANES or (gf.p > 2 and gf.degree > 1)
     sums = gf.add(elements[:, None], elements) if needs_table else np.empty((0, 0), np.int32)
     chunk = max(1, _CELLS_A_CHUNK // q**2)
-    run_chunks(_fill_slopes, (gf, sums, lines), q, chunk=chunk, workers=workers)
+    run_chunks(_fill_slopes, _Job(gf, sums, lines), q, chunk=chunk, workers=workers)
     lines[q * q : q * q + q, :q] = np.arange(q * q).reshape(q, q)
 
 
-def _fill_slopes(params: tuple[Field, Array, Array], start: int, stop: int) -> None:
-    gf, sums, lines = params
+def _fill_slopes(job: _Job, start: int, stop: int) -> None:
+    gf = job.gf
     x = np.arange(gf.q, dtype=np.int32)
     products = gf.multiply(np.arange(start, stop)[:, None], x)
-    _fill(gf.p, start, x * gf.q, products, sums, lines)
+    _fill(gf.p, first=start, xq=x * gf.q, products=products, sums=job.sums, lines=job.lines)
 
 
 @kernel
-def _fill(p: int, first: int, xq: Array, products: Array, sums: Array, lines: Array) -> None:
+def _fill(
+    p: int, first: int, xq: Int32Array, products: IntArray, sums: IntArray, lines: Int32Array
+) -> None:
     """Write the lines of some slopes, given each slope's products mx, by adding each b."""
     q = len(xq)
     for i in range(len(products)):
@@ -113,11 +126,10 @@ def _fill(p: int, first: int, xq: Array, products: Array, sums: Array, lines: Ar
                 for start in range(0, q, _LANES):
                     x = min(start, q - _LANES)  # The last vector overlaps the one before.
                     y = simd.load(mx, x, _LANES)
-                    y = (
-                        y ^ b
-                        if p == 2
-                        else y + simd.where(y < q - b, simd.full(_LANES, b, np.int32), b - q)
-                    )
+                    if p == 2:
+                        y = y ^ b
+                    else:
+                        y = y + simd.where(y < q - b, simd.full(_LANES, b, np.int32), b - q)
                     simd.store(line, x, simd.load(xq, x, _LANES) + y)
             if len(line) > q:
                 line[q] = q * q + m

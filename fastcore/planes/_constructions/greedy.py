@@ -3,12 +3,12 @@
 import numpy as np
 
 from fastcore._core import checks
-from fastcore._core.jit import Array
+from fastcore._core.arrays import Int32Array
 
 _MAX_ORDER = 128
 
 
-def greedy_lines(n: int) -> Array:
+def greedy_lines(n: int) -> Int32Array:
     """Fill an incidence matrix first-fit, up to the first row that cannot be completed.
 
     Each line takes, from the left, every point that is on fewer than n + 1 lines and shares no

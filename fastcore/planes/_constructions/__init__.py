@@ -1,0 +1,1 @@
+"""Ways to build the lines of a plane, one a file."""

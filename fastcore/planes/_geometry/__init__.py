@@ -1,0 +1,1 @@
+"""Join, meet and duality: one `interface`, answered `by_table` or `by_coordinates`."""

@@ -1,0 +1,1 @@
+"""Plane files, one kind a module: `rows` of a table, or `matrices`. `files` chooses which."""

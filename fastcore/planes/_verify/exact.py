@@ -1,0 +1,82 @@
+"""The proof: compare every pair of lines, as bit sets."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcore._core import simd
+from fastcore._core.arrays import Int32Array, UInt64Array
+from fastcore._core.jit import kernel, uint64
+from fastcore._run import Progress
+from fastcore.planes._shape import Shape
+from fastcore.planes._verify import scan
+
+_WORDS = simd.LINE // 8
+_BAND = 64 * _WORDS
+
+
+class _Task(NamedTuple):
+    """Compare lines `start` to `stop` with the band that begins at line `band`."""
+
+    band: int
+    start: int
+    stop: int
+
+
+class _Job(NamedTuple):
+    lines: Int32Array
+    shape: Shape
+    tasks: list[_Task]
+
+
+def find_clash(
+    lines: Int32Array, shape: Shape, *, workers: int | None, progress: Progress
+) -> scan.Clash | None:
+    """Compare every pair of lines, a *band* of 512 at a time against all lines before its end."""
+    rows = max(_BAND, scan.CELLS_A_CHUNK // shape.line_size)
+    tasks = [
+        _Task(band, start, min(start + rows, band + _BAND, len(lines)))
+        for band in range(0, len(lines), _BAND)
+        for start in range(0, min(band + _BAND, len(lines)), rows)
+    ]
+    job, chunk = _Job(lines, shape, tasks), max(1, scan.CELLS_A_CHUNK // lines.size)
+    return scan.first_fault(
+        _search, job, len(tasks), chunk=chunk, workers=workers, progress=progress
+    )
+
+
+def _search(job: _Job, start: int, stop: int) -> scan.Clash | None:
+    lines, pencils = job.lines, simd.aligned((job.shape.points, _WORDS), np.uint64)
+    for task in job.tasks[start:stop]:
+        line = _first_clash(lines, task.band, task.start, task.stop, pencils)
+        if line >= 0:
+            shared = np.isin(lines[task.band : task.band + _BAND], lines[line]).sum(axis=1)
+            return line, next(int(i) for i in task.band + np.flatnonzero(shared > 1) if i != line)
+    return None
+
+
+@kernel
+def _first_clash(lines: Int32Array, band: int, start: int, stop: int, pencils: UInt64Array) -> int:
+    """Return the first line that meets one of the band twice, or -1.
+
+    A point's pencil has a bit for each line of the band through it. A line's points must have no
+    bit in common but its own. `pencils` is zero, and is left so if all is well.
+    """
+    members = lines[band : band + _BAND]
+    for i, line in enumerate(members):
+        for point in line:
+            pencils[uint64(point), i >> 6] |= uint64(1) << uint64(i & 63)
+    words = simd.arange(_WORDS, np.uint64)
+    for i in range(start, stop):
+        once = twice = simd.full(_WORDS, 0, np.uint64)
+        for point in lines[i]:
+            pencil = simd.load(pencils[uint64(np.uint32(point))], 0, _WORDS)
+            twice |= once & pencil
+            once |= pencil
+        own = simd.where(words == (i - band) >> 6, simd.full(_WORDS, 1, np.uint64) << (i & 63), 0)
+        if simd.count(twice != own):
+            return i
+    for line in members:
+        for point in line:
+            simd.store(pencils[uint64(point)], 0, simd.full(_WORDS, 0, np.uint64))
+    return -1

@@ -1,0 +1,35 @@
+"""What the searches for a fault share."""
+
+from collections.abc import Callable
+from typing import TypeAlias, TypeVar
+
+from fastcore._run import Progress, run_chunks
+
+CELLS_A_CHUNK = 2**24
+
+Clash: TypeAlias = tuple[int, int]
+"""Two lines that share several points."""
+
+_Params = TypeVar("_Params")
+_Fault = TypeVar("_Fault")
+
+
+def first_fault(
+    search: Callable[[_Params, int, int], _Fault | None],
+    params: _Params,
+    total: int,
+    *,
+    chunk: int,
+    workers: int | None,
+    progress: Progress = False,
+) -> _Fault | None:
+    """Search chunk by chunk, until one finds something."""
+    found: _Fault | None = None
+
+    def fold(fault: _Fault | None) -> bool:
+        nonlocal found
+        found = fault
+        return fault is not None
+
+    run_chunks(search, params, total, chunk=chunk, fold=fold, workers=workers, progress=progress)
+    return found
