@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastcore._core import checks
+from fastcore._core.arrays import FloatArray, IntArray
 from fastcore.plots._axes import ACCENT, INK, Axes, axes, label
 
 MAX_CIRCLE = 10_000
 _MAX_LABELLED = 100
+_MAX_LEVEL_NAMES = 16
 
 
 def elimination_circle(
@@ -40,49 +42,77 @@ def elimination_circle(
         raise ValueError(f"names must have a name for each of the {n} seats, not {len(names)}")
     titles = [label(name) for name in (range(base, n + base) if names is None else names)]
     ax = axes(ax, (7.5, 7))
-    places, last = np.argsort(seats) + base, int(seats[-1]) - base
-    angles = np.pi / 2 - 2 * np.pi * np.arange(n) / n
-    x, y = np.cos(angles), np.sin(angles)
-    width = float(np.clip(1000 / n, 9, 40))  # Of a seat, in points.
+    circle = _Circle(np.argsort(seats), base)
+    last = int(seats[-1]) - base
     if n <= _MAX_LABELLED:
-        ax.plot(x[seats - base], y[seats - base], color="0.85", linewidth=0.8, zorder=0)
-        ax.scatter(x, y, width**2, places, cmap="Blues", vmin=base - 0.15 * n)
-        for i in range(n):
-            colour = "white" if places[i] - base >= (n - 1) / 2 else "black"
-            size = min(13, width / 2)
-            ax.text(x[i], y[i], str(places[i]), size=size, color=colour, ha="center", va="center")
-            _name_seat(ax, titles[i], angles[i], width, radial=names is not None and n > 16)
-    else:  # Each seat is a dot on its own spoke, the farther out the later it leaves.
-        out = 0.3 + 0.7 * (places - base) / (n - 1)
-        dots = ax.scatter(x * out, y * out, 6000 / n + 1, places, linewidths=0, cmap="viridis_r")
-        ax.figure.colorbar(dots, ax=ax, shrink=0.6, label="place in the order of leaving")
-        _name_seat(ax, titles[last], angles[last], width, radial=False)
-    ax.scatter(x[last], y[last], width**2, ACCENT)
+        _draw_seats(ax, circle, titles, radial=names is not None and n > _MAX_LEVEL_NAMES)
+        key = "seats outside, order of leaving inside"
+    else:
+        _draw_spokes(ax, circle)
+        _name_seat(ax, circle, last, titles[last], radial=False)
+        key = "seats clockwise from the top, later leavers farther out"
+    ax.scatter(circle.x[last], circle.y[last], s=circle.width**2, c=ACCENT)
     reach = 1.2 + 0.025 * max(map(len, titles))
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
-    key = (
-        "seats outside, order of leaving inside"
-        if n <= _MAX_LABELLED
-        else "seats clockwise from the top, later leavers farther out"
-    )
-    ax.set_title(f"{'Seat ' * (names is None)}{titles[last]} survives a circle of {n:,}\n{key}")
+    who = f"Seat {titles[last]}" if names is None else titles[last]
+    ax.set_title(f"{who} survives a circle of {n:,}\n{key}")
     ax.set_axis_off()
     return ax
 
 
-def _name_seat(ax: Axes, name: str, angle: float, width: float, *, radial: bool) -> None:
+class _Circle:
+    """Where each seat is drawn, given how many people leave before it."""
+
+    def __init__(self, gone_before: IntArray, base: int) -> None:
+        self.n, self.gone_before, self.base = len(gone_before), gone_before, base
+        self.places = gone_before + base
+        self.angles: FloatArray = np.pi / 2 - 2 * np.pi * np.arange(self.n) / self.n
+        self.x, self.y = np.cos(self.angles), np.sin(self.angles)
+        self.width = float(np.clip(1000 / self.n, 9, 40))  # Of a seat, in points.
+
+
+def _draw_seats(ax: Axes, circle: _Circle, titles: list[str], *, radial: bool) -> None:
+    """Draw each seat as a disc that holds its place in the order, and join them in that order."""
+    x, y, order = circle.x, circle.y, np.argsort(circle.gone_before)
+    ax.plot(x[order], y[order], color="0.85", linewidth=0.8, zorder=0)
+    palest = circle.base - 0.15 * circle.n
+    ax.scatter(x, y, s=circle.width**2, c=circle.places, cmap="Blues", vmin=palest)
+    size = min(13, circle.width / 2)
+    for i, place in enumerate(circle.places):
+        colour = "white" if circle.gone_before[i] >= (circle.n - 1) / 2 else "black"
+        ax.text(x[i], y[i], str(place), size=size, color=colour, ha="center", va="center")
+        _name_seat(ax, circle, i, titles[i], radial=radial)
+
+
+def _draw_spokes(ax: Axes, circle: _Circle) -> None:
+    """Draw each seat as a dot on its own spoke, the farther out the later it leaves."""
+    out = 0.3 + 0.7 * circle.gone_before / (circle.n - 1)
+    x, y, area = circle.x * out, circle.y * out, 6000 / circle.n + 1
+    dots = ax.scatter(x, y, s=area, c=circle.places, linewidths=0, cmap="viridis_r")
+    ax.figure.colorbar(dots, ax=ax, shrink=0.6, label="place in the order of leaving")
+
+
+def _name_seat(ax: Axes, circle: _Circle, seat: int, name: str, *, radial: bool) -> None:
     """Write a name just outside a seat: level, or along its radius where seats crowd."""
-    x, y, gap = np.cos(angle), np.sin(angle), width / 2 + 4
-    side = "left" if x >= -1e-9 else "right"
+    x, y, gap = circle.x[seat], circle.y[seat], circle.width / 2 + 4
+    on_the_right = x >= -1e-9
+    across, up, rotation = "left" if on_the_right else "right", "center", 0.0
+    if radial:
+        rotation = np.degrees(circle.angles[seat]) + (0 if on_the_right else 180)
+    else:
+        if abs(x) <= 0.35:
+            across = "center"
+        if abs(y) >= 0.35:
+            up = "bottom" if y > 0 else "top"
     ax.annotate(
         name,
-        (x, y),
-        (x * gap, y * gap),
+        xy=(x, y),
+        xytext=(x * gap, y * gap),
         textcoords="offset points",
-        size=float(np.clip(width / 2, 6.5, 12)),
-        ha=side if radial or abs(x) > 0.35 else "center",
-        va="center" if radial or abs(y) < 0.35 else "bottom" if y > 0 else "top",
-        rotation=np.degrees(angle) + 180 * (side == "right") if radial else 0,
+        size=float(np.clip(circle.width / 2, 6.5, 12)),
+        ha=across,
+        va=up,
+        rotation=rotation,
         rotation_mode="anchor",
     )
 

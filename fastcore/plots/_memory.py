@@ -45,10 +45,11 @@ def moves_histogram(result: memory.Simulation, *, ax: "Axes | None" = None) -> A
         exact = memory.moves_distribution(result.pairs)
         shown = np.flatnonzero(exact > 1e-7)
         ax.plot(shown, exact[shown], "o", color=ACCENT, markersize=4, label="exact: perfect, fair")
-    cut = f", {result.unfinished:,} cut off" * bool(result.unfinished)
+    cut = f", {result.unfinished:,} cut off" if result.unfinished else ""
     ax.set(xlabel="moves", ylabel="share of games", title=result.title + cut)
     ax.locator_params("x", integer=True)
-    if ax.get_legend_handles_labels()[0]:
+    handles, _ = ax.get_legend_handles_labels()
+    if handles:
         ax.legend(frameon=False)
     return ax
 

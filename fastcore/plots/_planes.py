@@ -1,17 +1,15 @@
 """Pictures of planes and decks."""
 
-from typing import Any
-
 import numpy as np
 
 from fastcore import planes
 from fastcore._core import checks
-from fastcore._core.jit import Array
+from fastcore._core.arrays import FloatArray, IntArray
 from fastcore.decks import Deck
 from fastcore.plots._axes import ACCENT, INK, Axes, axes, label, require
 
-MAX_DRAWN_ORDER = 5
-MAX_MATRIX_ORDER = 47
+_MAX_DRAWN_ORDER = 5
+_MAX_MATRIX_ORDER = 47
 _MAX_NAMED = 60
 
 
@@ -28,17 +26,18 @@ def incidence(plane: planes.Plane | Deck, *, ax: "Axes | None" = None) -> Axes:
     >>> from fastcore import planes, plots
     >>> plots.incidence(planes.projective_plane(7)).figure.savefig("incidence.png")
     """
+    from matplotlib.colors import LinearSegmentedColormap
+
     if not isinstance(plane, planes.Plane | Deck):
         raise TypeError(f"plane must be a Plane or a Deck, not {checks.show(plane)}")
     side = max(len(plane), len(plane.symbols)) if isinstance(plane, Deck) else len(plane.lines)
-    most = MAX_MATRIX_ORDER * (MAX_MATRIX_ORDER + 1) + 1
+    most = _MAX_MATRIX_ORDER * (_MAX_MATRIX_ORDER + 1) + 1
     checks.integer("the side of the matrix to draw", side, limit=most)
     matrix = plane.incidence().astype(bool).toarray()
-    ax, base = axes(ax, (7.5, 7.5)), int(isinstance(plane, Deck))
+    ax = axes(ax, (7.5, 7.5))
+    base = 1 if isinstance(plane, Deck) else 0  # Cards count from 1, and lines from 0.
     rows, columns = matrix.shape
     extent = -0.5, columns - 0.5, rows - 0.5 + base, base - 0.5
-    from matplotlib.colors import LinearSegmentedColormap
-
     # Where cells outnumber pixels they are averaged, so a fraction must show as full ink.
     inks = LinearSegmentedColormap.from_list("ink", ["white", INK])
     full = min(1, (400 / side) ** 2)
@@ -80,7 +79,7 @@ def points_and_lines(plane: planes.Plane, *, ax: "Axes | None" = None) -> Axes:
     checks.integer(
         "the order to draw",
         plane.order,
-        limit=MAX_DRAWN_ORDER,
+        limit=_MAX_DRAWN_ORDER,
         instead="use --plot-matrix (plots.incidence)",
     )
     plane.meet(0, 1)  # Refuses what is no plane.
@@ -98,7 +97,7 @@ def _title(plane: planes.Plane) -> str:
     return f"{'An affine' if plane.affine else 'A projective'} plane of order {plane.order}"
 
 
-def _fano(plane: planes.Plane, ax: Axes) -> Array:
+def _fano(plane: planes.Plane, ax: Axes) -> FloatArray:
     """Make the last line the circle. Each of its points lies between two corners."""
     ring = plane.lines[-1].tolist()
     centre = min(set(range(7)) - set(ring))
@@ -115,15 +114,16 @@ def _fano(plane: planes.Plane, ax: Axes) -> Array:
     return places
 
 
-def _grid(plane: planes.Plane, ax: Axes) -> Array:
+def _grid(plane: planes.Plane, ax: Axes) -> FloatArray:
     """Take one class of parallels as columns and one as rows; the last line is at infinity."""
     q, lines = plane.order, plane.lines
-    far = [] if plane.affine else lines[-1].tolist()
-    classes: Any = (
-        plane.parallel_classes
-        if plane.affine
-        else [np.flatnonzero((lines[:-1] == p).any(axis=1)) for p in far]
-    )
+    far: list[int] = []
+    classes: list[IntArray]
+    if plane.affine:
+        classes = list(plane.parallel_classes)
+    else:
+        far = lines[-1].tolist()
+        classes = [np.flatnonzero((lines[:-1] == point).any(axis=1)) for point in far]
     places = np.zeros((plane.n_points, 2))
     for axis, parallels in enumerate([classes[-1], classes[0]]):
         places[lines[parallels], axis] = np.arange(q)[:, None] - (q - 1) / 2
@@ -139,7 +139,7 @@ def _grid(plane: planes.Plane, ax: Axes) -> Array:
     return places
 
 
-def _curve(points: Array) -> Array:
+def _curve(points: FloatArray) -> FloatArray:
     from scipy.interpolate import CubicSpline
 
     along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T) ** 0.5)])

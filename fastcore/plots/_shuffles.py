@@ -34,7 +34,7 @@ def position_bias(audit: Audit, *, ax: "Axes | None" = None) -> Axes:
     ticks = range(0, n, 1 if n <= _MAX_NAMED else n // 20)
     names = [label(audit.items[i], 12) for i in ticks]
     crowded = sum(map(len, names)) > 50
-    ax.set_xticks(ticks, names, rotation=90 * crowded, size=7 if len(names) > 30 else 10)
+    ax.set_xticks(ticks, names, rotation=90 if crowded else 0, size=7 if len(names) > 30 else 10)
     verdict = "passed" if audit else "failed"
     ax.set(xlabel="item", ylabel="place", title=f"{samples:,} shuffles of {n} items: {verdict}")
     return ax

@@ -14,7 +14,7 @@ from fastcore.cli._pictures import check_folder, check_plot, save_plot
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from fastcore._core.jit import Array
+    from fastcore._core.arrays import IntArray
 
 app = App(name="josephus", help="N people stand in a circle, and every K-th leaves.")
 
@@ -47,27 +47,28 @@ def survivor(
     json: Json = False,
 ) -> None:
     """Find the seat of the last person left."""
-    from fastcore import josephus, plots
-    from fastcore._core import checks
+    from fastcore import josephus
 
     check_plot(plot)
     seat = josephus.survivor(n, k, start=start, base=base, max_steps=max_steps)
-
-    def draw() -> "Axes":
-        checks.integer("n, for --plot,", n, limit=10**300)
-        least = 1 if start is None else start + 1 - base
-        sizes = sorted(
-            {least + (n - least) * i // _PLOTTED_SIZES for i in range(_PLOTTED_SIZES + 1)}
-        )
-        seats = josephus.survivor(sizes, k, start=start, base=base, max_steps=max_steps)
-        counting = "" if start is None else f", counting from seat {checks.show(start)}"
-        ax = plots.survivors(sizes, seats)
-        ax.set_title(f"The survivor for k = {checks.show(k)}, with seats from {base}{counting}")
-        return ax
-
-    save_plot(plot, draw)
+    save_plot(plot, lambda: _draw_survivors(n, k, start=start, base=base, max_steps=max_steps))
     facts = {"n": n, "k": k, "start": start, "base": base, "survivor": seat}
     report(json, facts, f"Seat {digits(seat)} survives (seats count from {base}).")
+
+
+def _draw_survivors(n: int, k: int, *, start: int | None, base: int, max_steps: int) -> "Axes":
+    """Draw the survivor at evenly spread sizes, from the least circle that has seat `start`."""
+    from fastcore import josephus, plots
+    from fastcore._core import checks
+
+    checks.integer("n, for --plot,", n, limit=10**300)
+    least = 1 if start is None else start + 1 - base
+    sizes = sorted({least + (n - least) * i // _PLOTTED_SIZES for i in range(_PLOTTED_SIZES + 1)})
+    seats = josephus.survivor(sizes, k, start=start, base=base, max_steps=max_steps)
+    counting = "" if start is None else f", counting from seat {checks.show(start)}"
+    ax = plots.survivors(sizes, seats)
+    ax.set_title(f"The survivor for k = {checks.show(k)}, with seats from {base}{counting}")
+    return ax
 
 
 @app.command
@@ -99,12 +100,14 @@ def order(
     """
     from fastcore import josephus, plots
     from fastcore._core import checks
-    from fastcore.plots import MAX_CIRCLE
 
     check_plot(plot)
     check_folder(output)
-    checks.integer("n, for --plot," if plot else "n", n, limit=MAX_CIRCLE if plot else None)
-    checks.integer("n, for --trace,", n, limit=_MAX_TRACED if trace else None)
+    if plot:
+        checks.integer("n, for --plot,", n, limit=plots.MAX_CIRCLE)
+    checks.integer("n", n)
+    if trace:
+        checks.integer("n, for --trace,", n, limit=_MAX_TRACED)
     people = None if names is None else names_from("--names", names, n)
     seats = josephus.order(n, k, start=start, base=base)
     save_plot(plot, lambda: plots.elimination_circle(seats, names=people))
@@ -118,7 +121,7 @@ def order(
     ending = f"{name(last)} survives, in seat {last}" if people else f"Seat {last} survives"
     ending += f" ({numbering})."
     if trace and json:
-        facts["trace"] = [{"leaves": a, "remain": b} for a, b in _steps(seats, name)]
+        facts["trace"] = [{"leaves": who, "remain": rest} for who, rest in _steps(seats, name)]
     elif trace:
         for leaver, others in _steps(seats, name):
             say(f"{leaver} leaves; remaining: {', '.join(others)}")
@@ -126,7 +129,8 @@ def order(
         _write(seats, name, output)
         report(json, {**facts, "file": str(output)}, f"Wrote the order to {output}. {ending}")
     elif json:
-        facts |= {"names": list(map(name, seats))} if people else {}
+        if people:
+            facts["names"] = list(map(name, seats))
         print_json_with_array(facts, "order", seats)
     elif trace:
         say(ending)
@@ -134,22 +138,28 @@ def order(
         say(f"Order of leaving: {', '.join(map(name, seats))}", ending)
     else:
         print(f"Order of leaving ({numbering}):")
-        for i, part in enumerate(_parts(seats)):
-            print(" " * (i > 0) + " ".join(map(str, part)), end="")
-        print()
+        _print_in_one_line(seats)
 
 
-def _steps(seats: "Array", name: Callable[[int], str]) -> Iterator[tuple[str, list[str]]]:
+def _steps(seats: "IntArray", name: Callable[[int], str]) -> Iterator[tuple[str, list[str]]]:
     circle = {seat: name(seat) for seat in sorted(seats.tolist())}
     for seat in seats[:-1].tolist():
         yield circle.pop(seat), list(circle.values())
 
 
-def _parts(seats: "Array") -> Iterator[list[int]]:
+def _parts(seats: "IntArray") -> Iterator[list[int]]:
     return (seats[i : i + _SEATS_AT_ONCE].tolist() for i in range(0, len(seats), _SEATS_AT_ONCE))
 
 
-def _write(seats: "Array", name: Callable[[int], str], path: Path) -> None:
+def _print_in_one_line(seats: "IntArray") -> None:
+    gap = ""
+    for part in _parts(seats):
+        print(gap + " ".join(map(str, part)), end="")
+        gap = " "
+    print()
+
+
+def _write(seats: "IntArray", name: Callable[[int], str], path: Path) -> None:
     from fastcore import _tables as tables
     from fastcore._core import files
 
@@ -183,7 +193,7 @@ def eliminated(
     seat = josephus.eliminated(n, k, j, start=start, base=base, max_steps=max_steps)
     index = j if j >= 0 else n + j + base
     facts = {"n": n, "k": k, "start": start, "base": base, "j": j, "seat": seat}
-    report(json, facts, _leaves(n, seat, index, base))
+    report(json, facts, _leaves(seat, index, n=n, base=base))
 
 
 @app.command
@@ -203,13 +213,14 @@ def index(
 
     place = josephus.elimination_index(n, k, seat, start=start, base=base, max_steps=max_steps)
     facts = {"n": n, "k": k, "start": start, "base": base, "seat": seat, "index": place}
-    report(json, facts, _leaves(n, seat, place, base))
+    report(json, facts, _leaves(seat, place, n=n, base=base))
 
 
-def _leaves(n: int, seat: int, place: int, base: int) -> str:
+def _leaves(seat: int, place: int, *, n: int, base: int) -> str:
+    survives = ", so it survives" if place - base == n - 1 else ""
     return (
         f"Seat {digits(seat)} is number {digits(place)} in the order of leaving"
-        f"{', so it survives' * (place - base == n - 1)} (both count from {base})."
+        f"{survives} (both count from {base})."
     )
 
 

@@ -60,7 +60,8 @@ def build(
     facts = {"order": q, "affine": plane.affine, "points": plane.n_points}
     if output:
         planes.write_plane(plane, output)
-        wrote = f"Wrote {len(plane.lines):,} lines of {plane.lines.shape[1]} points to {output}."
+        n_lines, line_size = plane.lines.shape
+        wrote = f"Wrote {n_lines:,} lines of {line_size} points to {output}."
         report(json, {**facts, "file": str(output)}, wrote)
     elif json:
         print_json_with_array(facts, "lines", plane.lines)
