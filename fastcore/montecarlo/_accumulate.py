@@ -4,16 +4,33 @@ import os
 import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from numpy.typing import ArrayLike
 
 from fastcore._core import checks, files, philox
-from fastcore._run import Progress, run_chunks
+from fastcore._run import ExecutorLike, Progress, run_chunks
 from fastcore.montecarlo._record import Record
 
 _Params = TypeVar("_Params")
-_Counts: TypeAlias = Mapping[str, Any]
+_Counts: TypeAlias = Mapping[str, ArrayLike]
 
 _SECONDS_BETWEEN_SAVES = 1.0
+
+
+class _Job(NamedTuple, Generic[_Params]):
+    """What goes to a worker."""
+
+    task: Callable[[_Params, int, int, int], _Counts]
+    params: _Params
+    seed: int
+
+
+class _Part(NamedTuple):
+    """What comes back."""
+
+    samples: int
+    counts: _Counts
 
 
 def accumulate(
@@ -26,7 +43,7 @@ def accumulate(
     parameters: Mapping[str, Any],
     rng: philox.Rng = None,
     workers: int | None = None,
-    executor: Any = None,
+    executor: ExecutorLike | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     progress: Progress = False,
 ) -> Record:
@@ -79,16 +96,17 @@ def accumulate(
                     raise
                 due = time.monotonic() + _SECONDS_BETWEEN_SAVES
 
-        def fold(part: tuple[int, _Counts]) -> None:
+        def fold(part: _Part) -> None:
             nonlocal record
-            record = record.plus(*part)  # One assignment, so Ctrl-C never leaves half a chunk.
+            # One assignment, so Ctrl-C never leaves half a chunk.
+            record = record.plus(part.samples, part.counts)
             if time.monotonic() >= due:
                 save()
 
         stack.callback(save)
         run_chunks(
             _count,
-            (task, params, record.seed),
+            _Job(task, params, record.seed),
             total,
             start=record.samples,
             chunk=chunk,
@@ -100,8 +118,5 @@ def accumulate(
         return record
 
 
-def _count(
-    job: tuple[Callable[[Any, int, int, int], _Counts], Any, int], start: int, stop: int
-) -> tuple[int, _Counts]:
-    task, params, seed = job
-    return stop - start, task(params, seed, start, stop)
+def _count(job: _Job[_Params], start: int, stop: int) -> _Part:
+    return _Part(stop - start, job.task(job.params, job.seed, start, stop))

@@ -4,16 +4,17 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fastcore import _tables as tables
 from fastcore._core import checks, files, philox
-from fastcore._core.jit import Array
+from fastcore._core.arrays import Int64Array
 from fastcore._core.text import fault
 
 _FORMAT, _VERSION = "fastcore-run", 1
@@ -58,7 +59,7 @@ class Record:
     parameters: Mapping[str, Any]
     seed: int
     samples: int = 0
-    counts: Mapping[str, Array] = field(default_factory=dict)
+    counts: Mapping[str, Int64Array] = field(default_factory=dict)
     stream: int = philox.STREAM
     package: str = field(default_factory=_package_version)
 
@@ -66,7 +67,7 @@ class Record:
         for array in self.counts.values():
             array.flags.writeable = False
 
-    def plus(self, samples: int, counts: Mapping[str, Any]) -> "Record":
+    def plus(self, samples: int, counts: Mapping[str, ArrayLike]) -> "Record":
         """Return the record with more samples. Where arrays differ in length, zeros fill up."""
         totals = dict(self.counts)
         for name, more in counts.items():
@@ -118,12 +119,11 @@ class Record:
         try:
             stored = json.loads(text)
             files.check_format(stored, _FORMAT, _VERSION, "a saved run")
-            content = {name: stored[name] for name in [*cls.__dataclass_fields__]}
+            content = {each.name: stored[each.name] for each in fields(cls)}
             if stored["sha256"] != _digest(content):
                 raise ValueError("it is damaged or was edited: the checksum does not match")
-            return cls(
-                **{**content, "counts": {k: _dense(**v) for k, v in content["counts"].items()}}
-            )
+            content["counts"] = {name: _dense(**cells) for name, cells in stored["counts"].items()}
+            return cls(**content)
         except json.JSONDecodeError as error:
             cause = "it is damaged or cut short, or no saved run: this is not valid JSON"
             raise fault(str(path), error.lineno, cause) from None
@@ -133,28 +133,31 @@ class Record:
             raise fault(str(path), None, str(error)) from None
 
     def _content(self) -> dict[str, Any]:
-        counts = {
-            name: {
-                "length": len(array),
-                "at": np.flatnonzero(array).tolist(),
-                "values": array[array != 0].tolist(),
-            }
-            for name, array in self.counts.items()
+        """Return all that makes two records equal, as JSON values."""
+        return {
+            "kind": self.kind,
+            "parameters": self.parameters,
+            "seed": self.seed,
+            "stream": self.stream,
+            "samples": self.samples,
+            "counts": {name: _sparse(array) for name, array in self.counts.items()},
         }
-        names = "kind", "parameters", "seed", "stream", "samples"
-        return {**{name: getattr(self, name) for name in names}, "counts": counts}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Record) and _digest(self._content()) == _digest(other._content())
 
 
 def _digest(content: Mapping[str, Any]) -> str:
-    return hashlib.sha256(
-        json.dumps(content, sort_keys=True, separators=(",", ":")).encode()
-    ).hexdigest()
+    text = json.dumps(content, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _dense(length: int, at: list[int], values: list[int]) -> Array:
+def _sparse(array: Int64Array) -> dict[str, int | list[int]]:
+    at = np.flatnonzero(array)
+    return {"length": len(array), "at": at.tolist(), "values": array[at].tolist()}
+
+
+def _dense(length: int, at: list[int], values: list[int]) -> Int64Array:
     array = np.zeros(length, np.int64)
     array[at] = values
     return array

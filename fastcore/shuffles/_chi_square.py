@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastcore._core import checks
-from fastcore._core.jit import Array, kernel
+from fastcore._core.arrays import FloatArray, Int64Array
+from fastcore._core.jit import kernel
 
 _THIN = 5
 MIN_SHUFFLES = 100
@@ -85,7 +86,7 @@ def chi_square(counts: ArrayLike, *, expected: ArrayLike | None = None) -> TestR
     return positions_test(observed)
 
 
-def _probabilities(expected: ArrayLike | None, cells: int) -> Array:
+def _probabilities(expected: ArrayLike | None, cells: int) -> FloatArray:
     try:
         weights = np.ones(cells) if expected is None else np.asarray(expected, float)
     except (TypeError, ValueError, OverflowError):
@@ -106,7 +107,9 @@ def from_statistic(statistic: float, df: int) -> TestResult:
     return TestResult(float(statistic), df, float(chdtrc(df, statistic)))
 
 
-def cells_test(counts: Array, probabilities: Array, thin: float) -> TestResult:
+def cells_test(
+    counts: Int64Array | FloatArray, probabilities: FloatArray, thin: float
+) -> TestResult:
     """Test a row of cells, pooled so that each expects at least `thin`."""
     expected = probabilities * counts.sum()
     starts = pools(expected, thin)
@@ -120,40 +123,21 @@ def cells_test(counts: Array, probabilities: Array, thin: float) -> TestResult:
     return from_statistic(((counts - expected) ** 2 / expected).sum(), len(starts) - 1)
 
 
-def positions_test(counts: Array) -> TestResult:
+def positions_test(counts: Int64Array | FloatArray) -> TestResult:
     """Test a table of place by item. Its cells are not multinomial, hence the factor (n-1)/n."""
     n, expected = len(counts), counts[0].sum() / len(counts)
     return from_statistic(((counts - expected) ** 2).sum() / expected * (n - 1) / n, (n - 1) ** 2)
 
 
-def successions_test(counts: Array) -> TestResult:
-    """Test a table of which item directly follows which, for three items or more.
-
-    The residuals split into row and column effects, the symmetric rest and the antisymmetric rest.
-    Their variances are 1/(n-1), 1 and (n+1)/(n-1) times what Pearson's statistic assumes.
-    """
-    n, off_diagonal = len(counts), 1 - np.eye(len(counts))
-    expected = counts.sum() / (n * (n - 1))
-    residuals = (counts - expected) * off_diagonal
-    even, odd = (residuals + residuals.T) / 2, (residuals - residuals.T) / 2
-    even_effects = 2 * (even.sum(axis=1) ** 2).sum() / (n - 2)
-    odd_effects = 2 * (odd.sum(axis=1) ** 2).sum() / n
-    statistic = (
-        (even_effects + odd_effects) * (n - 1)
-        + ((even**2).sum() - even_effects)
-        + ((odd**2).sum() - odd_effects) * (n - 1) / (n + 1)
-    )
-    return from_statistic(max(0, statistic / expected), n * n - n - 1)
-
-
-def pools(expected: Array, thin: float) -> Array:
+def pools(expected: FloatArray, thin: float) -> Int64Array:
     """Return where each pool of neighbours starts. A thin remainder joins the last pool."""
     starts = np.zeros(len(expected) + 1, np.int64)
-    return starts[: _pool(expected, thin * (1 - 1e-12), starts)]
+    enough = thin * (1 - 1e-12)  # Rounding must not leave a full pool just short.
+    return starts[: _pool(expected, enough, starts)]
 
 
 @kernel
-def _pool(expected: Array, thin: float, starts: Array) -> int:
+def _pool(expected: FloatArray, thin: float, starts: Int64Array) -> int:
     full, held = 0, 0.0
     for cell, amount in enumerate(expected):
         held += amount

@@ -9,10 +9,13 @@ import pytest
 from scipy import stats
 
 from fastcore import shuffles
-from fastcore.shuffles._audit import nulls
+from fastcore.shuffles._audit.battery import suited_to
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.tally import Tally
-from fastcore.shuffles._chi_square import positions_test, successions_test
+from fastcore.shuffles._audit.tests import TESTS
+from fastcore.shuffles._audit.tests.repeats import repeats_tail
+from fastcore.shuffles._audit.tests.successions import successions_test
+from fastcore.shuffles._chi_square import positions_test
 from tests.naive import shuffles as naive
 
 FEW = range(3, 7)
@@ -34,12 +37,12 @@ def table(n, cells):
 @pytest.mark.parametrize("name", HISTOGRAMS)
 def test_histograms(n, name):
     counts = np.bincount([getattr(naive, name)(row) for row in every(n)], minlength=n + 1)
-    np.testing.assert_allclose(getattr(nulls, name)(n), counts / math.factorial(n), atol=1e-15)
+    np.testing.assert_allclose(TESTS[name].chances(n), counts / math.factorial(n), atol=1e-15)
 
 
 @pytest.mark.parametrize("name", HISTOGRAMS)
 def test_histograms_of_the_most_items_are_distributions(name):
-    chances = getattr(nulls, name)(2000)
+    chances = TESTS[name].chances(2000)
     assert (chances.min() >= 0, chances.sum()) == (True, pytest.approx(1))
 
 
@@ -78,7 +81,7 @@ def test_repeats_against_every_sequence(rows, orderings):
     repeats = Counter(rows - len(set(sequence)) for sequence in sequences)
     for least in range(rows):
         tail = sum(repeats[r] for r in range(least, rows)) / orderings**rows
-        assert nulls.repeats_tail(least, rows, orderings) == pytest.approx(tail)
+        assert repeats_tail(least, rows, orderings) == pytest.approx(tail)
 
 
 @pytest.mark.parametrize("n", [5, 6])
@@ -91,12 +94,12 @@ def test_repeats_against_stirling_numbers(n):
     ]
     for least in range(rows):
         tail = sum(ways[: rows - least + 1]) / total**rows
-        assert nulls.repeats_tail(least, rows, total) == pytest.approx(tail, rel=1e-9, abs=0)
+        assert repeats_tail(least, rows, total) == pytest.approx(tail, rel=1e-9, abs=0)
 
 
 def test_both_sides_of_the_switch_to_poisson():
     for repeats in range(1, 8):
-        exact, poisson = (nulls.repeats_tail(repeats, 999, n) for n in (10**6 - 1, 10**6))
+        exact, poisson = (repeats_tail(repeats, 999, n) for n in (10**6 - 1, 10**6))
         assert poisson == pytest.approx(stats.poisson.sf(repeats - 1, 999 * 998 / 2e6))
         assert exact == pytest.approx(poisson, rel=0.05)
 
@@ -104,24 +107,28 @@ def test_both_sides_of_the_switch_to_poisson():
 @pytest.mark.parametrize("n", [2, 8, 9, 10, 11, 70])
 def test_the_tally_counts_what_the_definitions_say(n):
     rows = shuffles.permutations(n, 301, dtype=np.uint16, rng=n)
-    tally = Tally(Items(range(n)), 0, 0, orderings=True)
+    items = Items(range(n))
+    tally = Tally(suited_to(items), items, seed=0)
     for part in np.split(rows, [7, 100]):  # A pair of shuffles straddles two parts.
         tally.add(part)
     tally.close()
-    counts, lists = tally.counts, rows.tolist()
+    tests, lists = tally.tests, rows.tolist()
     for name in HISTOGRAMS:
         expected = np.bincount([getattr(naive, name)(row) for row in lists], minlength=n + 1)
-        assert (getattr(counts, name) == expected).all()
-    assert (counts.positions == sum(table(n, enumerate(row)) for row in lists)).all()
-    assert (counts.successions == sum(table(n, itertools.pairwise(row)) for row in lists)).all()
+        assert (tests[name].counts == expected).all()
+    assert (tests["positions"].counts == sum(table(n, enumerate(row)) for row in lists)).all()
+    if n > 2:
+        successions = sum(table(n, itertools.pairwise(row)) for row in lists)
+        assert (tests["successions"].counts == successions).all()
     moves = (enumerate(map(a.index, b)) for a, b in zip(lists[::2], lists[1::2], strict=False))
-    assert (counts.pairs == sum(table(n, cells) for cells in moves)).all()
+    assert (tests["pairs"].counts == sum(table(n, cells) for cells in moves)).all()
     odd = sum(map(naive.is_odd, lists))
     assert shuffles.audit(rows).tests["parity"].pvalue == pytest.approx(
         stats.binomtest(odd, 301).pvalue
     )
     if n <= 10:
+        orderings = tests["orderings"].counts
         assert (
-            counts.orderings[counts.orderings > 0].tolist()
+            orderings[orderings > 0].tolist()
             == np.unique(rows, axis=0, return_counts=True)[1].tolist()
         )

@@ -1,1 +1,1 @@
-"""The audit: counting shuffles, and testing the counts."""
+"""The audit: it tallies shuffles for each test in `tests`, and gives a verdict."""

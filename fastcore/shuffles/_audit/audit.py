@@ -1,33 +1,40 @@
 """Auditing a shuffle."""
 
 import itertools
-import os
-from collections.abc import Hashable, Iterable, Iterator, Sized
-from contextlib import ExitStack
+from collections.abc import Hashable, Iterable, Sized
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import NamedTuple
 
 from fastcore._core import checks, philox
-from fastcore._run import Progress, check_workers, reporting, run_chunks
-from fastcore.shuffles._audit.battery import BATTERY
+from fastcore._core.text import argument
+from fastcore._run import ExecutorLike, Progress, check_workers, reporting
+from fastcore.shuffles._audit.battery import Battery, check_required, suited_to
+from fastcore.shuffles._audit.counting import MethodRun, count_method, count_rows
 from fastcore.shuffles._audit.items import MAX_ITEMS, Items
 from fastcore.shuffles._audit.result import Audit
-from fastcore.shuffles._audit.tally import Part, Tally
-from fastcore.shuffles._io import batches as sources
-from fastcore.shuffles._io.batches import Batch
-from fastcore.shuffles._io.logs import from_log
+from fastcore.shuffles._audit.tally import Tally
+from fastcore.shuffles._io.sources import RowSource, ShuffleFunction, Source, calls, reading
 from fastcore.shuffles._methods import check_method, is_method
 from fastcore.shuffles._permutations import Shuffles
 
 _DEFAULT_SAMPLES = 10**6
-_ITEMS_A_CHUNK = 2**23
-_ITEMS_AT_ONCE = 2**17
+
+
+class _Request(NamedTuple):
+    """The checked arguments of an audit, other than its source."""
+
+    n: int | None
+    items: Items | None
+    samples: int | None
+    battery: Battery
+    seed: int
+    workers: int | None
+    executor: ExecutorLike | None
+    progress: Progress
 
 
 def audit(
-    source: Any,
+    source: Source,
     *,
     n: int | None = None,
     items: Iterable[Hashable] | None = None,
@@ -36,7 +43,7 @@ def audit(
     require: str | Iterable[str] = (),
     rng: philox.Rng = None,
     workers: int | None = None,
-    executor: Any = None,
+    executor: ExecutorLike | None = None,
     progress: Progress = False,
 ) -> Audit:
     """Test whether a shuffle is uniform, in constant memory: ``assert audit(my_shuffle, n=52)``.
@@ -71,148 +78,90 @@ def audit(
     >>> shuffles.audit("sattolo", n=5, rng=1).tests["parity"].finding
     'the ordering is an odd permutation in 0% of shuffles; 50% expected'
     """
-    known = _check_items(n, items)
+    if n is not None:
+        n = checks.integer("n", n, 2, limit=MAX_ITEMS)
     if samples is not None:
         samples = checks.integer("samples", samples, limit=checks.MAX_SAMPLES)
-    alpha, seed = checks.probability("alpha", alpha), philox.seed_from(rng)
-    names = [require] if isinstance(require, str) or not isinstance(require, Iterable) else require
-    required = [checks.choice("require", name, BATTERY) for name in names]
-    check_workers(workers)
-    if isinstance(source, str) and not is_method(source) and Path(source).suffix:
-        raise ValueError(f"source {source!r} is no method; for a log, pass Path({source!r})")
-    if isinstance(source, str) or callable(source):
-        source = check_method("source", source) if isinstance(source, str) else source
-        if known is None:
-            raise TypeError("n or items must be given, to say what to shuffle")
-        samples = samples or _DEFAULT_SAMPLES
-        skipped = _skipped(known, samples, required)  # Refuse before the work.
-        if isinstance(source, str):
-            params = Shuffles(source, known.n, seed), known, "orderings" not in skipped
-            tally = _tally_method(params, samples, workers, executor, progress)
-            return _conclude(tally, None, alpha, required)
-        source = sources.calls(source, known.labels)
-    elif items is None:
-        known = None  # The rows name their own labels, which may count from 1.
-    if executor is not None:
-        raise ValueError("executor serves only a method's name; other sources are read in turn")
-    with ExitStack() as stack:
-        total = samples or (len(source) if isinstance(source, Sized) else None)
-        report = stack.enter_context(reporting(progress, total))
-        tally, flaw = _tally_rows(
-            _batches(source, known, samples, stack), known, n, samples, seed, report
-        )
-    return _conclude(tally, flaw, alpha, required)
-
-
-def _check_items(n: int | None, items: Iterable[Hashable] | None) -> Items | None:
-    n = None if n is None else checks.integer("n", n, 2, limit=MAX_ITEMS)
-    if items is None:
-        return None if n is None else Items(range(n))
-    known = Items(items)
-    if n not in (None, known.n):
-        raise ValueError(f"n is {n}, but items has {known.n} labels")
-    return known
-
-
-def _tally_method(
-    params: tuple[Shuffles, Items, bool],
-    samples: int,
-    workers: int | None,
-    executor: Any,
-    progress: Progress,
-) -> Tally:
-    run, items, orderings = params
-    tally = Tally(items, run.seed, 0, orderings=orderings)
-    run_chunks(
-        _tally_chunk,
-        params,
-        samples,
-        chunk=run.chunk(max(_ITEMS_A_CHUNK, 4 * run.n**2)),
-        fold=tally.merge,
-        workers=workers,
+    request = _Request(
+        n=n,
+        items=None if items is None else _check_items(items, n),
+        samples=samples,
+        battery=Battery(checks.probability("alpha", alpha), check_required(require)),
+        seed=philox.seed_from(rng),
+        workers=None if workers is None else check_workers(workers),
         executor=executor,
         progress=progress,
     )
-    return tally
+    return _audit(source, request)
 
 
-def _tally_chunk(params: tuple[Shuffles, Items, bool], start: int, stop: int) -> Part:
-    run, items, orderings = params
-    tally = Tally(items, run.seed, start, orderings=orderings)
-    room = np.empty((run.chunk(_ITEMS_AT_ONCE), run.n), np.uint16)
-    for first in range(start, stop, len(room)):
-        rows = room[: stop - first]
-        run.fill(first, rows)
-        tally.add(items.codes[rows] if items.has_ties else rows)
-    return tally.part()
-
-
-def _batches(
-    source: Any, items: Items | None, samples: int | None, stack: ExitStack
-) -> Iterator[Batch]:
-    labels = items.labels if items else ()
-    if isinstance(source, os.PathLike):
-        return from_log(stack.enter_context(Path(source).open("rb")), str(source), labels)
-    if hasattr(source, "read"):
-        return from_log(source, str(getattr(source, "name", "the log")), labels)
-    if hasattr(source, "__array__"):
-        return sources.from_array(np.asarray(source))
-    if isinstance(source, Iterable):
-        return sources.from_iterable(itertools.islice(source, samples))
-    raise TypeError(
-        f"source must be a function, rows, a Path or a method's name, not {checks.show(source)}"
-    )
-
-
-def _tally_rows(
-    batches: Iterator[Batch],
-    items: Items | None,
-    n: int | None,
-    samples: int | None,
-    seed: int,
-    report: Any,
-) -> tuple[Tally, str | None]:
-    """Count rows until one is no shuffle of the items, and describe that one."""
-    if (first := next(batches, None)) is None:
-        raise ValueError("source holds no shuffles")
-    items = items or Items.found_in(first.listed())
+def _check_items(labels: Iterable[Hashable], n: int | None) -> Items:
+    items = Items(labels)
     if n not in (None, items.n):
-        raise ValueError(f"n is {n}, but the rows of source hold {items.n} items")
-    tally = Tally(items, seed, 0, orderings=True)
-    for batch in itertools.chain([first], batches):
-        rows = batch.rows[: samples and samples - tally.samples]
-        codes = items.encode(rows)
-        tally.add(codes)
-        report(tally.samples)
-        if (bad := len(codes)) < len(rows):
-            where = "" if batch.lines is None else f", on line {batch.lines[bad]:,},"
-            flaw = items.flaw(batch.listed(bad, bad + 1)[0])
-            return tally, f"shuffle {tally.samples + 1:,}{where} {flaw}"
-        if tally.samples == samples:
-            break
-    if samples and tally.samples < samples:
-        raise ValueError(f"samples is {samples:,}, but source holds {tally.samples:,} shuffles")
-    return tally, None
+        raise ValueError(f"{argument('n')} is {n}, but {argument('items')} has {items.n} labels")
+    return items
 
 
-def _skipped(items: Items, samples: int, required: list[str]) -> dict[str, str]:
-    """Say why each test cannot run, and refuse an audit that would mean too little."""
-    obstacles = {name: test.obstacle(items, samples) for name, test in BATTERY.items()}
-    skipped = {name: why for name, why in obstacles.items() if why}
-    for name in required:
-        if name in skipped:
-            raise ValueError(f"the required {name} test {skipped[name]}; samples is {samples:,}")
-    if len(skipped) == len(BATTERY):
-        raise ValueError(f"no test can run on {samples} samples: an audit {skipped['positions']}")
-    return skipped
+def _audit(source: Source, request: _Request) -> Audit:
+    if isinstance(source, str):
+        return _audit_method(source, request)
+    if callable(source):
+        return _audit_function(source, request)
+    return _audit_rows(source, request)
 
 
-def _conclude(tally: Tally, flaw: str | None, alpha: float, required: list[str]) -> Audit:
-    tally.close()
-    if flaw:
-        skipped = dict.fromkeys(BATTERY, "a row is no shuffle of the items")
-    else:
-        skipped = _skipped(tally.items, tally.samples, required)
-    tests = {name: test.run(tally) for name, test in BATTERY.items() if name not in skipped}
-    labels, positions = tally.items.labels, tally.counts.positions
-    return Audit(tests, skipped, labels, tally.samples, alpha, positions, flaw, tally.seed)
+def _audit_method(name: str, request: _Request) -> Audit:
+    if not is_method(name) and Path(name).suffix:
+        raise ValueError(f"source {name!r} is no method; for a log, pass Path({name!r})")
+    method = check_method("source", name)
+    items, samples = _to_shuffle(request)
+    tests = request.battery.choose(items, samples)
+    tally = count_method(
+        MethodRun(Shuffles(method, items.n, request.seed), items, tests),
+        samples,
+        workers=request.workers,
+        executor=request.executor,
+        progress=request.progress,
+    )
+    return request.battery.conclude(tally)
+
+
+def _audit_function(shuffle: ShuffleFunction, request: _Request) -> Audit:
+    items, samples = _to_shuffle(request)
+    request.battery.skipped(items, samples)  # Refuse before the work.
+    return _audit_rows(calls(shuffle, items.labels), request._replace(items=items, samples=samples))
+
+
+def _to_shuffle(request: _Request) -> tuple[Items, int]:
+    """Return what a method or a function is to shuffle, and how many times."""
+    samples = request.samples or _DEFAULT_SAMPLES
+    if request.items is not None:
+        return request.items, samples
+    if request.n is not None:
+        return Items(range(request.n)), samples
+    raise TypeError(f"{argument('n')} or {argument('items')} must be given, to say what to shuffle")
+
+
+def _audit_rows(source: RowSource, request: _Request) -> Audit:
+    if request.executor is not None:
+        raise ValueError(
+            f"{argument('executor')} serves only a method's name; other sources are read in turn"
+        )
+    samples = request.samples
+    total = samples or (len(source) if isinstance(source, Sized) else None)
+    labels = request.items.labels if request.items else ()
+    with reporting(request.progress, total) as report, reading(source, labels, samples) as batches:
+        if (first := next(batches, None)) is None:
+            raise ValueError("source holds no shuffles")
+        items = request.items or Items.found_in(first.listed())
+        if request.n not in (None, items.n):
+            raise ValueError(
+                f"{argument('n')} is {request.n}, but the rows of source hold {items.n} items"
+            )
+        tally = Tally(suited_to(items), items, request.seed)
+        flaw = count_rows(tally, itertools.chain([first], batches), samples, report)
+    if not flaw and samples and tally.samples < samples:
+        raise ValueError(
+            f"{argument('samples')} is {samples:,}, but source holds {tally.samples:,} shuffles"
+        )
+    return request.battery.conclude(tally, flaw)

@@ -3,15 +3,16 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from fastcore._core import checks, philox
-from fastcore._core.jit import Array, kernel, uint64
+from fastcore._core import checks
+from fastcore._core.arrays import Int64Array, LabelArray, UInt16Array
+from fastcore._core.jit import kernel
 from fastcore._core.text import listed
-from fastcore.shuffles._picks import Plan, draw_row, plan_for
+from fastcore.shuffles._audit.ties import break_ties
 
 MAX_ITEMS = 2_000
 _UNKNOWN = 2**16 - 1
@@ -21,7 +22,7 @@ _MAX_LOOKUP = 2**20
 class Items:
     """Labels in their order before shuffling. A label's *code* numbers it by first appearance."""
 
-    def __init__(self, labels: Any) -> None:
+    def __init__(self, labels: Iterable[Hashable]) -> None:
         labels = labels.tolist() if isinstance(labels, np.ndarray) else labels
         if isinstance(labels, set | frozenset):
             raise TypeError("items must be in their order before shuffling, not a set")
@@ -45,12 +46,11 @@ class Items:
     def found_in(cls, rows: Sequence[Sequence[Hashable]]) -> "Items":
         """Take the labels that most rows hold, sorted. If rows disagree, take each label once."""
         try:
-            usual, count = Counter(frozenset(Counter(row).items()) for row in rows).most_common(1)[
-                0
-            ]
+            contents = Counter(frozenset(Counter(row).items()) for row in rows)
         except TypeError as error:
             raise TypeError(f"source must hold rows of numbers or text ({error})") from None
-        labels = [label for label, copies in usual for _ in range(copies)]
+        [(usual, count)] = contents.most_common(1)
+        labels: list[Any] = [label for label, copies in usual for _ in range(copies)]
         if 2 * count <= len(rows):
             seen = Counter(itertools.chain.from_iterable(rows))
             labels = [label for label, _ in seen.most_common(len(labels))]
@@ -59,21 +59,32 @@ class Items:
         except TypeError:
             return cls(sorted(labels, key=repr))
 
-    def encode(self, rows: Array | Sequence[Sequence[Hashable]]) -> Array:
+    def name(self, item: int) -> str:
+        """Spell an item for a finding."""
+        label = f"item {checks.show(self.labels[item])}"
+        return f"a copy of {label}" if self.copies[self.codes[item]] > 1 else label
+
+    def encode(self, rows: LabelArray | Sequence[Sequence[Hashable]]) -> UInt16Array:
         """Return the codes of the rows, up to the first that is no shuffle of these items."""
-        if isinstance(rows, np.ndarray) and (codes := self._encode_integers(rows)) is not None:
-            return codes[: _count_sound(codes, self.copies, np.empty_like(self.copies))]
-        lists = rows.tolist() if isinstance(rows, np.ndarray) else rows
-        whole = itertools.takewhile(lambda row: len(row) == self.n, lists)
+        if not isinstance(rows, np.ndarray):
+            codes = self._encode_lists(rows)
+        elif (looked_up := self._encode_integers(rows)) is not None:
+            codes = looked_up
+        else:
+            codes = self._encode_lists(rows.tolist())
+        return codes[: _count_sound(codes, self.copies, np.empty_like(self.copies))]
+
+    def _encode_lists(self, rows: Sequence[Sequence[Hashable]]) -> UInt16Array:
+        """Encode rows up to the first of the wrong length."""
+        whole = itertools.takewhile(lambda row: len(row) == self.n, rows)
         labels = itertools.chain.from_iterable(whole)
         try:
             flat = np.fromiter(map(self._code.get, labels, itertools.repeat(_UNKNOWN)), np.uint16)
         except TypeError as error:
             raise TypeError(f"source must hold rows of numbers or text ({error})") from None
-        codes = flat.reshape(-1, self.n)
-        return codes[: _count_sound(codes, self.copies, np.empty_like(self.copies))]
+        return flat.reshape(-1, self.n)
 
-    def _encode_integers(self, rows: Array) -> Array | None:
+    def _encode_integers(self, rows: LabelArray) -> UInt16Array | None:
         """Encode small integers through a table, if that is what the labels are."""
         labels: list[Any] = list(self._code)
         if rows.dtype.kind not in "iu" or rows.shape[1] != self.n:
@@ -95,27 +106,21 @@ class Items:
             "duplicates": [label for label in extra if label in wanted],
             "holds the unknown": [label for label in extra if label not in wanted],
         }
-        return " and ".join(
-            f"{verb} item{'s' * (len(labels) > 1)} {listed(map(checks.show, labels), 4)}"
-            for verb, labels in parts.items()
-            if labels
-        )
+        return " and ".join(f"{verb} {_some(labels)}" for verb, labels in parts.items() if labels)
 
-    def permutations(self, codes: Array, seed: int, first: int) -> Array:
+    def permutations(self, codes: UInt16Array, seed: int, first: int) -> UInt16Array:
         """Say which item each label is. Copies of a label are told apart at random."""
-        if not self.has_ties:
-            return codes
-        plan = plan_for(np.concatenate([np.arange(copies, 0, -1) for copies in self.copies]))
-        by_label = np.argsort(self.codes, kind="stable").astype(np.uint32)
-        starts = (np.cumsum(self.copies) - self.copies).astype(np.uint32)
-        rows, words = np.empty_like(codes), philox.word_buffer(len(plan.products))
-        scratch = np.empty((3, self.n), np.uint32)
-        _break_ties(plan, uint64(seed), first, by_label, starts, words, scratch, codes, rows)
-        return rows
+        return break_ties(self.codes, codes, seed, first) if self.has_ties else codes
+
+
+def _some(labels: list[Hashable]) -> str:
+    noun = "item" if len(labels) == 1 else "items"
+    return f"{noun} {listed(map(checks.show, labels), 4)}"
 
 
 @kernel
-def _count_sound(codes: Array, copies: Array, left: Array) -> int:
+def _count_sound(codes: UInt16Array, copies: Int64Array, left: Int64Array) -> int:
+    """Count the rows before the first that holds an unknown code, or one too often."""
     for i, row in enumerate(codes):
         for code in range(len(copies)):
             left[code] = copies[code]
@@ -124,30 +129,3 @@ def _count_sound(codes: Array, copies: Array, left: Array) -> int:
                 return i
             left[code] -= 1
     return len(codes)
-
-
-@kernel
-def _break_ties(
-    plan: Plan,
-    seed: int,
-    first: int,
-    by_label: Array,
-    starts: Array,
-    words: Array,
-    scratch: Array,
-    codes: Array,
-    rows: Array,
-) -> None:
-    """Give each place a random one of its label's unused items, which `pool` holds from `used`."""
-    picks, pool, used = scratch[0], scratch[1], scratch[2]
-    for i, row in enumerate(codes):
-        draw_row(plan, seed, first + i, philox.TIE_BREAKING, words, picks)
-        for at in range(len(pool)):
-            pool[at] = by_label[at]
-        for code in range(len(starts)):
-            used[code] = starts[code]
-        for place, code in enumerate(row):
-            front = used[code]
-            chosen = front + picks[front]
-            rows[i, place], pool[chosen] = pool[chosen], pool[front]
-            used[code] += 1

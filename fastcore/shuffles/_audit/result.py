@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 from fastcore._core import philox
-from fastcore._core.jit import Array
+from fastcore._core.arrays import Int64Array
 from fastcore._core.text import chance, percentages
 from fastcore.shuffles._chi_square import TestResult
 
@@ -48,7 +48,7 @@ class Audit:
     items: tuple[Hashable, ...]
     samples: int
     alpha: float
-    positions: Array = field(compare=False)
+    positions: Int64Array = field(compare=False)
     flaw: str | None
     seed: int
     stream: int = philox.STREAM
@@ -94,8 +94,9 @@ class Audit:
         if self.flaw:
             return self.flaw
         if failed := self.failed:
-            others = f" (so did {', '.join(failed[1:])})" * (len(failed) > 1)
-            return f"the {failed[0]} test failed{others}: {self.tests[failed[0]].finding}"
+            strongest, *others = failed
+            also = f" (so did {', '.join(others)})" if others else ""
+            return f"the {strongest} test failed{also}: {self.tests[strongest].finding}"
         seen, fair = 1 / self.n + self.detectable, 1 / self.n
         if seen > 1:
             return "no bias found, but this sample is too small to show any but a gross one"

@@ -1,13 +1,13 @@
-"""Users' shuffles, from arrays, iterables and functions, in batches of bounded size."""
+"""Users' shuffles in batches of bounded size."""
 
 import itertools
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fastcore._core import checks
-from fastcore._core.jit import Array
+from fastcore._core.arrays import IntArray, LabelArray
 
 _ITEMS_A_BATCH = 2**18
 _FIRST_ROWS = 200
@@ -16,8 +16,8 @@ _FIRST_ROWS = 200
 class Batch(NamedTuple):
     """Some consecutive shuffles, and for a log the line of each."""
 
-    rows: Array | list[list[Any]]
-    lines: Array | list[int] | None = None
+    rows: LabelArray | list[list[Any]]
+    lines: IntArray | list[int] | None = None
 
     def listed(self, start: int = 0, stop: int = _FIRST_ROWS) -> list[list[Any]]:
         """Return some rows as lists of Python values."""
@@ -30,7 +30,7 @@ def rows_a_batch(n: int) -> int:
     return max(_FIRST_ROWS, _ITEMS_A_BATCH // max(1, n))
 
 
-def from_array(rows: Array) -> Iterator[Batch]:
+def from_array(rows: LabelArray) -> Iterator[Batch]:
     """Yield parts of an array."""
     if rows.ndim != 2:
         raise ValueError(f"source must have a shuffle a row, not shape {rows.shape}")
@@ -44,14 +44,6 @@ def from_iterable(rows: Iterable[Any]) -> Iterator[Batch]:
     while batch := list(itertools.islice(copies, step)):
         yield Batch(batch)
         step = rows_a_batch(len(batch[0]))
-
-
-def calls(shuffle: Callable[[list[Any]], Any], items: Sequence[Hashable]) -> Iterator[Any]:
-    """Call a function again and again, each time on a fresh ordered list."""
-    while True:
-        row = list(items)
-        result = shuffle(row)
-        yield row if result is None else result
 
 
 def _as_list(row: Any) -> list[Any]:

@@ -1,0 +1,76 @@
+"""What a test of the audit is. It is a `RowTest` or a `SequenceTest`."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Self
+
+import numpy as np
+
+from fastcore._core.arrays import Int64Array
+from fastcore.shuffles._audit.items import Items
+from fastcore.shuffles._audit.rows import Rows, Stretch
+from fastcore.shuffles._chi_square import MIN_SHUFFLES, TestResult
+
+
+class AuditTest(ABC):
+    """A test, with what it has counted of some consecutive samples.
+
+    Its memory must not grow with the sample. It is pickled on its way back from a worker, so an
+    instance holds no kernel.
+    """
+
+    name: ClassVar[str]
+
+    def __init__(self, items: Items) -> None:
+        self.items = items
+
+    @classmethod
+    def misfit(cls, items: Items) -> str | None:
+        """Say what the test needs, if no number of samples of these items would do."""
+        return None
+
+    @classmethod
+    def samples_needed(cls, items: Items) -> int:
+        """Return the fewest samples for which the p-value can be trusted."""
+        return MIN_SHUFFLES
+
+    @abstractmethod
+    def merge(self, later: Self) -> None:
+        """Take in the counts of the samples that come next."""
+
+    @abstractmethod
+    def result(self, samples: int) -> TestResult:
+        """Test the counts of a whole run, and put the largest deviation into words."""
+
+
+class RowTest(AuditTest):
+    """A test of each shuffle alone, to which their order means nothing.
+
+    Of a few items, it is shown each ordering just once, weighted by how often it came.
+    """
+
+    def __init__(self, items: Items) -> None:
+        super().__init__(items)
+        self.counts: Int64Array = np.zeros(self.shape(items.n), np.int64)
+
+    @abstractmethod
+    def shape(self, n: int) -> tuple[int, ...]:
+        """Return the shape of `counts`."""
+
+    @abstractmethod
+    def count(self, rows: Rows, weights: Int64Array) -> None:
+        """Add to `counts`, as if each row came as many times as its weight."""
+
+    def merge(self, later: Self) -> None:
+        self.counts += later.counts
+
+
+class SequenceTest(AuditTest):
+    """A test that compares shuffles with one another, and so is shown every sample in order.
+
+    A worker's samples start at an even index, but a stretch may end anywhere. To look back past
+    the start of a stretch, keep its last rows; past a worker's first, also keep those for `merge`.
+    """
+
+    @abstractmethod
+    def follow(self, stretch: Stretch) -> None:
+        """Count the next samples. Their arrays will be reused: copy what you keep."""

@@ -1,0 +1,78 @@
+"""Filling a tally: from one of our methods, in parallel, or from a user's rows, in turn."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcore._run import ExecutorLike, Progress, run_chunks
+from fastcore.shuffles._audit.base import AuditTest
+from fastcore.shuffles._audit.items import Items
+from fastcore.shuffles._audit.tally import Tally
+from fastcore.shuffles._io.batches import Batch
+from fastcore.shuffles._permutations import Shuffles
+
+_ITEMS_A_CHUNK = 2**23
+_ITEMS_AT_ONCE = 2**17  # They stay in the cache from one test to the next.
+
+
+class MethodRun(NamedTuple):
+    """All that a worker needs to tally any part of a method's shuffles."""
+
+    shuffles: Shuffles
+    items: Items
+    tests: list[type[AuditTest]]
+
+
+def count_method(
+    run: MethodRun,
+    samples: int,
+    *,
+    workers: int | None,
+    executor: ExecutorLike | None,
+    progress: Progress,
+) -> Tally:
+    """Tally a method's first shuffles."""
+    tally = Tally(run.tests, run.items, run.shuffles.seed)
+    worth_merging = 4 * run.items.n**2  # Each chunk brings tables of n by n.
+    run_chunks(
+        _count_chunk,
+        run,
+        samples,
+        chunk=run.shuffles.chunk(max(_ITEMS_A_CHUNK, worth_merging)),
+        fold=tally.merge,
+        workers=workers,
+        executor=executor,
+        progress=progress,
+    )
+    return tally
+
+
+def _count_chunk(run: MethodRun, start: int, stop: int) -> Tally:
+    shuffles, items, tests = run
+    tally = Tally(tests, items, shuffles.seed, first=start)
+    room = np.empty((shuffles.chunk(_ITEMS_AT_ONCE), items.n), np.uint16)
+    for first in range(start, stop, len(room)):
+        rows = room[: stop - first]
+        shuffles.fill(first, rows)
+        tally.add(items.codes[rows] if items.has_ties else rows)
+    return tally
+
+
+def count_rows(
+    tally: Tally, batches: Iterable[Batch], samples: int | None, report: Callable[[int], object]
+) -> str | None:
+    """Tally up to `samples` rows. Stop at one that is no shuffle of the items, and describe it."""
+    for batch in batches:
+        rows = batch.rows if samples is None else batch.rows[: samples - tally.samples]
+        codes = tally.items.encode(rows)
+        if sound := len(codes):
+            tally.add(codes)
+        report(tally.samples)
+        if sound < len(rows):
+            (row,) = batch.listed(sound, sound + 1)
+            where = "" if batch.lines is None else f", on line {batch.lines[sound]:,},"
+            return f"shuffle {tally.samples + 1:,}{where} {tally.items.flaw(row)}"
+        if tally.samples == samples:
+            break
+    return None

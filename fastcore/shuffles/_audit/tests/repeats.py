@@ -1,0 +1,87 @@
+"""Do the first shuffles repeat one another too often? A generator with few seeds makes them."""
+
+import math
+from typing import Self
+
+import numpy as np
+
+from fastcore._core import philox
+from fastcore._core.arrays import UInt16Array, UInt64Array
+from fastcore._core.jit import kernel, uint64
+from fastcore.shuffles._audit.base import SequenceTest
+from fastcore.shuffles._audit.items import Items
+from fastcore.shuffles._audit.rows import Stretch
+from fastcore.shuffles._chi_square import TestResult
+
+_MAX_HASHED = 2**20
+_MAX_EXACT_ORDERINGS = 10**6
+
+
+class Repeats(SequenceTest):
+    """Keeps a 64-bit hash of each of the run's first rows: few enough that repeats are rare."""
+
+    name = "repeats"
+
+    def __init__(self, items: Items) -> None:
+        super().__init__(items)
+        self._hashed = min(_MAX_HASHED, math.isqrt(items.orderings))
+        self._keys = philox.long_words(seed=0, sample=0, purpose=philox.HASHING, count=items.n)
+        self._hashes: list[UInt64Array] = []
+
+    @classmethod
+    def misfit(cls, items: Items) -> str | None:
+        return "needs 4 possible orderings" if items.orderings < 4 else None
+
+    def follow(self, stretch: Stretch) -> None:
+        if stretch.first < self._hashed:
+            codes = stretch.codes[: self._hashed - stretch.first]
+            hashes = np.empty(len(codes), np.uint64)
+            _hash(codes, self._keys, hashes)
+            self._hashes.append(hashes)
+
+    def merge(self, later: Self) -> None:
+        self._hashes += later._hashes
+
+    def result(self, samples: int) -> TestResult:
+        hashes, orderings = np.sort(np.concatenate(self._hashes)), self.items.orderings
+        rows, repeats = len(hashes), int((hashes[1:] == hashes[:-1]).sum())
+        return TestResult(
+            statistic=float(repeats),
+            df=None,
+            pvalue=repeats_tail(repeats, rows, orderings),
+            finding=f"{repeats:,} of the first {rows:,} shuffles repeat an earlier one; "
+            f"{mean_repeats(rows, orderings):.2g} expected",
+        )
+
+
+def mean_repeats(rows: int, orderings: int) -> float:
+    """Return how many pairs of rows are expected to have one 64-bit hash."""
+    return math.comb(rows, 2) * (1 / orderings + 2**-64)
+
+
+def repeats_tail(repeats: int, rows: int, orderings: int) -> float:
+    """Return the chance that at least `repeats` rows equal an earlier one."""
+    if repeats == 0:
+        return 1.0
+    if orderings >= _MAX_EXACT_ORDERINGS:
+        from scipy.special import pdtrc
+
+        return float(pdtrc(repeats - 1, mean_repeats(rows, orderings)))
+    chances, seen = np.zeros(rows + 1), np.arange(rows + 1) / orderings  # By distinct rows.
+    chances[0] = 1
+    for _ in range(rows):
+        chances = chances * seen + np.roll(chances * (1 - seen), 1)
+    return float(chances[: rows - repeats + 1].sum())
+
+
+@kernel
+def _hash(codes: UInt16Array, keys: UInt64Array, hashes: UInt64Array) -> None:
+    """Sum each code times its place's random key, modulo 2**64."""
+    for i in range(len(hashes)):
+        total = uint64(0)
+        for place in range(len(keys)):
+            total += keys[place] * codes[i, place]
+        hashes[i] = total
+
+
+TEST = Repeats
