@@ -7,6 +7,8 @@ from scipy import stats
 
 from experiments.common.faults import FAULTS
 from fastcore import memory, shuffles
+from fastcore.shuffles._audit.histogram import HistogramTest
+from fastcore.shuffles._audit.tests import TESTS
 
 BOARD = sorted([*range(8)] * 2)
 
@@ -154,3 +156,31 @@ def test_skipping():
 def test_refusals(source, options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         shuffles.audit(source, **options)
+
+
+class FirstItem(HistogramTest):
+    """A test that the tally has never heard of."""
+
+    name, noun = "first_item", "item"
+
+    @staticmethod
+    def chances(n):
+        return np.full(n, 1 / n)
+
+    def measure(self, rows):
+        return rows.items[:, 0].astype(np.int64)
+
+
+@pytest.mark.parametrize("n", [5, 20])
+def test_a_registered_test_runs_in_every_audit(monkeypatch, n):
+    monkeypatch.setitem(TESTS, FirstItem.name, FirstItem)
+    samples = 2 * 10**7 // n  # Several chunks.
+    result = shuffles.audit("naive", n=n, samples=samples, require="first_item", rng=1, workers=2)
+    expected = stats.chisquare(result.positions[0]).statistic
+    assert result.tests["first_item"].statistic == pytest.approx(expected)
+
+
+def test_a_bad_first_row_of_many_items_is_reported():
+    result = shuffles.audit([[0] * 20], items=range(20))
+    assert (result.samples, result.positions.sum()) == (0, 0)
+    assert "duplicates item 0" in result.flaw

@@ -109,7 +109,7 @@ def test_the_tally_counts_what_the_definitions_say(n):
     rows = shuffles.permutations(n, 301, dtype=np.uint16, rng=n)
     items = Items(range(n))
     tally = Tally(suited_to(items), items, seed=0)
-    for part in np.split(rows, [7, 100]):  # A pair of shuffles straddles two parts.
+    for part in np.split(rows, [7, 8, 9, 138, 203]):  # Pairs of shuffles straddle the parts.
         tally.add(part)
     tally.close()
     tests, lists = tally.tests, rows.tolist()

@@ -1,6 +1,7 @@
 """How many cycles does the permutation have?"""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from fastcore._core.arrays import FloatArray, Int64Array, UInt16Array
 from fastcore._core.jit import kernel
 from fastcore.shuffles._audit.histogram import HistogramTest
 from fastcore.shuffles._audit.rows import Rows
+
+_SIDE_BY_SIDE = 32
 
 
 class Cycles(HistogramTest):
@@ -27,23 +30,44 @@ class Cycles(HistogramTest):
         return rows.shared(cycles_in)
 
 
+class _Links(NamedTuple):
+    """Each item's neighbours on its cycle, by ``[row, item]``."""
+
+    forward: UInt16Array
+    back: UInt16Array
+
+
 def cycles_in(rows: Rows) -> Int64Array:
     """Return the number of cycles in each row."""
-    cycles = np.empty(len(rows), np.int64)
-    _unlink(rows.items.copy(), rows.places.copy(), cycles)
+    cycles = np.zeros(len(rows), np.int64)
+    room = _Links(*np.empty((2, _SIDE_BY_SIDE, rows.items.shape[1]), np.uint16))
+    _unlink(_Links(rows.items, rows.places), room, cycles)
     return cycles
 
 
 @kernel
-def _unlink(forwards: UInt16Array, backs: UInt16Array, cycles: Int64Array) -> None:
-    """Unlink each item from its cycle in turn. A cycle ends when an item links to itself."""
-    for i in range(len(cycles)):
-        forward, back, ended = forwards[i], backs[i], 0
-        for item in range(len(forward)):
-            after, before = forward[item], back[item]
-            forward[before], back[after] = after, before
-            ended += after == item
-        cycles[i] = ended
+def _unlink(rows: _Links, room: _Links, cycles: Int64Array) -> None:
+    """Unlink each item from its cycle in turn. A cycle ends when an item links to itself.
+
+    Each step waits for the one before, so several rows take their steps side by side.
+    """
+    n = rows.forward.shape[1]
+    forward, back = room
+    for start in range(0, len(cycles), _SIDE_BY_SIDE):
+        ended = cycles[start : start + _SIDE_BY_SIDE]
+        _copy(rows.forward[start : start + _SIDE_BY_SIDE], forward)
+        _copy(rows.back[start : start + _SIDE_BY_SIDE], back)
+        for item in range(n):
+            for i in range(len(ended)):
+                after, before = forward[i, item], back[i, item]
+                forward[i, before], back[i, after] = after, before
+                ended[i] += after == item
+
+
+@kernel
+def _copy(source: UInt16Array, target: UInt16Array) -> None:
+    for i in range(source.size):
+        target.flat[i] = source.flat[i]
 
 
 TEST = Cycles
