@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from fastcore._core.arrays import WholeArray
 from fastcore._core.text import argument
@@ -21,6 +21,7 @@ from fastcore.errors import LimitError
 INT64_MAX = 2**63 - 1
 MAX_SAMPLES = 10**15
 _EXACT_FLOATS = 2**53
+_ALWAYS_FITS = 2**26  # For fewer bytes, asking the system would cost more than the work.
 
 
 def show(value: object) -> str:
@@ -42,7 +43,13 @@ def roughly(value: float) -> str:
     if abs(value) < 10**300:
         return f"{value:.1e}".replace("e+", "e").replace("e0", "e")
     exponent, fraction = divmod(math.log10(abs(value)), 1)
-    return f"{'-' * (value < 0)}{10**fraction:.1f}e{exponent:.0f}"
+    sign = "-" if value < 0 else ""
+    return f"{sign}{10**fraction:.1f}e{exponent:.0f}"
+
+
+def _past_limit(problem: str, instead: str) -> LimitError:
+    """Make the error for a limit, with the way round it if there is one."""
+    return LimitError(f"{problem}; {instead}" if instead else problem)
 
 
 def integer(
@@ -72,50 +79,40 @@ def integer(
                 "pass an integer, such as 10**18 for 1e18"
             )
     elif isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise TypeError(f"{name} must be an integer{also and ', ' + also}, not {show(value)}")
+        wanted = f"an integer, {also}" if also else "an integer"
+        raise TypeError(f"{name} must be {wanted}, not {show(value)}")
     whole = int(value)
     if (low is not None and whole < low) or (high is not None and whole > high):
         allowed = f"at least {show(low)}" if high is None else f"from {show(low)} to {show(high)}"
         raise ValueError(f"{name} must be {allowed}, not {show(whole)}")
     if limit is not None and whole > limit:
-        raise LimitError(
-            f"{name} is {show(whole)}, past the limit of {show(limit)}{instead and '; ' + instead}"
-        )
+        raise _past_limit(f"{name} is {show(whole)}, past the limit of {show(limit)}", instead)
     return whole
 
 
 def _exact_up_to(kind: type) -> int:
     """Return the size up to which a type of float holds every integer."""
-    return min(
-        _EXACT_FLOATS, 2 << int(np.finfo(kind if kind in (np.half, np.single) else float).nmant)
-    )
+    if kind in (np.half, np.single):
+        return 2 << int(np.finfo(kind).nmant)
+    return _EXACT_FLOATS
 
 
-def integers(name: str, values: Any, low: int | None = 1, high: int | None = None) -> WholeArray:
+def integers(name: str, values: object, low: int | None = 1, high: int | None = None) -> WholeArray:
     """Check each element like `integer`. Return int64 if all fit, else Python ints as objects."""
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked elements; fill or drop them")
     if isinstance(values, range) and values:
-        ends = values[0], values[-1]
-        small = max(map(abs, ends)) < 2**52
-        memory(name, (8 if small else 64) * ((ends[1] - ends[0]) // values.step + 1))
-        values = np.arange(values.start, values.stop, values.step) if small else values
-    # Left to guess a list's type, NumPy turns True into 1 and mixed huge integers into floats.
-    array = np.asarray(values, dtype=None if hasattr(values, "__array__") else object)
+        array = _range_as_array(name, values)
+    else:
+        # Left to guess a list's type, NumPy turns True into 1 and mixed huge integers into floats.
+        array = np.asarray(values, dtype=None if hasattr(values, "__array__") else object)
     if array.size == 0:
         return np.empty(array.shape, np.int64)
     if array.dtype.kind == "f":
         whole = (np.floor(array) == array) & (np.abs(array) <= _exact_up_to(array.dtype.type))
-        integer(name, array.flat[np.argmin(whole)], None)
+        integer(name, array.flat[np.argmin(whole)], None)  # The first that is not whole, if any.
     elif array.dtype.kind == "O":
-        if set(map(type, array.flat)) != {int}:
-            if array.ndim and any(
-                isinstance(v, list | tuple | np.ndarray) and np.ndim(v) for v in array.flat
-            ):
-                raise ValueError(f"{name} must be rectangular, but its rows differ in length")
-            also = "" if array.ndim else "or a list or array of them"
-            checked = [integer(name, value, None, also=also) for value in array.flat]
-            array = np.array(checked, dtype=object).reshape(array.shape)
+        array = _python_integers(name, array)
     elif array.dtype.kind not in "iu":
         raise TypeError(f"{name} must hold integers, not {array.dtype.name} values")
     least = integer(name, array.min(), low, high)
@@ -124,6 +121,31 @@ def integers(name: str, values: Any, low: int | None = 1, high: int | None = Non
     if least >= -INT64_MAX and integer(name, array.max(), low, high) <= INT64_MAX:
         return array.astype(np.int64, copy=False)
     return array.astype(object)
+
+
+def _range_as_array(name: str, values: range) -> WholeArray:
+    first, last = values[0], values[-1]
+    length = (last - first) // values.step + 1  # `len` overflows on a huge range.
+    if max(abs(first), abs(last)) < 2**52:  # `arange` works out its length in floats.
+        memory(name, 8 * length)
+        return np.arange(values.start, values.stop, values.step)
+    memory(name, 64 * length)
+    return np.asarray(values, dtype=object)
+
+
+def _python_integers(name: str, objects: NDArray[np.object_]) -> NDArray[np.object_]:
+    """Check each object like `integer`, and return them all as Python's own."""
+    if set(map(type, objects.flat)) == {int}:
+        return objects
+    if objects.ndim and any(map(_is_row, objects.flat)):
+        raise ValueError(f"{name} must be rectangular, but its rows differ in length")
+    also = "" if objects.ndim else "or a list or array of them"
+    checked = [integer(name, value, None, also=also) for value in objects.flat]
+    return np.array(checked, dtype=object).reshape(objects.shape)
+
+
+def _is_row(value: object) -> bool:
+    return isinstance(value, list | tuple | np.ndarray) and np.ndim(value) > 0
 
 
 def common_shape(arrays: Mapping[str, WholeArray], bytes_each: int) -> tuple[int, ...]:
@@ -143,9 +165,8 @@ def number(name: str, value: object, low: float, high: float, unit: str = "") ->
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {show(value)}")
     if not low <= cast(float, value) <= high:
-        raise ValueError(
-            f"{name} must be from {low:g} to {high:g}{unit and ' ' + unit}, not {show(value)}"
-        )
+        allowed = f"from {low:g} to {high:g} {unit}".rstrip()
+        raise ValueError(f"{name} must be {allowed}, not {show(value)}")
     return float(value)
 
 
@@ -156,7 +177,7 @@ def probability(name: str, value: object) -> float:
     return checked
 
 
-def listed(name: str, items: Any, limit: int) -> tuple[Any, ...]:
+def listed(name: str, items: object, limit: int) -> tuple[Any, ...]:
     """Return the items of a collection, other than text, that has from one to `limit`."""
     if isinstance(items, str | bytes | dict) or not isinstance(items, Iterable):
         raise TypeError(f"{name} must be a list, not {show(items)}")
@@ -221,12 +242,10 @@ def file_size(path: Path, limit: int, what: str) -> None:
 
 def memory(what: str, size: int, instead: str = "") -> None:
     """Refuse to start `what` if its `size` bytes would not fit in memory."""
-    if size > 2**26 and size > (room := _free_memory()):
+    if size > _ALWAYS_FITS and size > (room := _free_memory()):
         needed = f"{size / 1e9:,.1f}" if size < 10**15 else roughly(size // 10**9)
-        raise LimitError(
-            f"{what} needs {needed} GB of memory, and {room / 1e9:,.1f} GB is free"
-            f"{instead and '; ' + instead}"
-        )
+        problem = f"{what} needs {needed} GB of memory, and {room / 1e9:,.1f} GB is free"
+        raise _past_limit(problem, instead)
 
 
 def _free_memory() -> int:

@@ -1,8 +1,8 @@
 """Short vectors for kernels, held in registers.
 
-A vector is a fixed number of *lanes* of one type. The operators ``+ - * & | ^ << >>`` and the
-comparisons work lane by lane; a scalar operand is converted to the lanes' type, so nothing
-widens, and integers wrap round. A comparison gives a *mask*, a vector of booleans.
+A vector is a fixed number of *lanes* of one type. The operators ``+ - *``, and for integers also
+``& | ^ << >>`` and the comparisons, work lane by lane. A scalar operand is converted to the lanes'
+type, so nothing widens, and integers wrap round. A comparison gives a *mask*, a vector of booleans.
 
 Everything here is target-independent LLVM, which maps a vector onto as many AVX-512, AVX2,
 SSE or NEON registers as it needs. Lane counts must be compile-time constants.
@@ -11,22 +11,23 @@ SSE or NEON registers as it needs. Lane counts must be compile-time constants.
 import math
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 LINE = 64
 """The bytes in a cache line."""
 
 Vector: TypeAlias = Any
 _Typed: TypeAlias = tuple[Any, Callable[..., Any]] | None
+_Scalar = TypeVar("_Scalar", bound=np.generic)
 
 
-def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+def aligned(shape: tuple[int, ...], dtype: type[_Scalar] | np.dtype[_Scalar]) -> NDArray[_Scalar]:
     """Allocate zeros that start on a cache line, so that no vector straddles two. For Python."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     room = np.zeros(size + LINE, np.uint8)
@@ -62,6 +63,12 @@ def _as_vector(context: Any, builder: Any, value: Any, given: Any, wanted: _Vect
     return builder.shuffle_vector(first, empty, ir.VectorType(ir.IntType(32), wanted.lanes)(None))
 
 
+def _as_vectors(context: Any, builder: Any, signature: Any, args: Any, wanted: _VectorType) -> Any:
+    """Emit every argument of a call as a vector."""
+    typed = zip(args, signature.args, strict=True)
+    return [_as_vector(context, builder, value, given, wanted) for value, given in typed]
+
+
 def _shared_type(left: Any, right: Any) -> _VectorType | None:
     """Return the one vector type among two operands, if there is just one."""
     vectors = {side for side in (left, right) if isinstance(side, _VectorType)}
@@ -73,9 +80,11 @@ def _is_row(array: Any) -> bool:
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any, vector: _VectorType) -> Any:
-    """Emit a pointer to a vector at ``args[0][args[1]]``, checking bounds if Numba does."""
-    row = context.make_array(signature.args[0])(context, builder, args[0])
-    start = context.cast(builder, args[1], signature.args[1], types.intp)
+    """Emit a pointer to the vector of a `load` or `store`, checking bounds if Numba does."""
+    row_type, start_type, _ = signature.args
+    given_row, given_start, _ = args
+    row = context.make_array(row_type)(context, builder, given_row)
+    start = context.cast(builder, given_start, start_type, types.intp)
     if context.enable_boundscheck:
         for index in start, builder.add(start, start.type(vector.lanes - 1)):
             cgutils.do_boundscheck(context, builder, index, row.nitems)
@@ -86,9 +95,14 @@ def _address(context: Any, builder: Any, signature: Any, args: Any, vector: _Vec
 @_intrinsic
 def load(_: Any, row: Any, start: Any, lanes: Any) -> _Typed:
     """Read ``row[start : start + lanes]`` from a contiguous 1-D array; None is a cache line."""
-    if not _is_row(row) or not isinstance(lanes, types.IntegerLiteral | types.NoneType):
+    if not _is_row(row):
         return None
-    vector = _VectorType(row.dtype, getattr(lanes, "literal_value", 8 * LINE // row.dtype.bitwidth))
+    if isinstance(lanes, types.IntegerLiteral):
+        vector = _VectorType(row.dtype, lanes.literal_value)
+    elif isinstance(lanes, types.NoneType):
+        vector = _VectorType(row.dtype, 8 * LINE // row.dtype.bitwidth)
+    else:
+        return None
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, signature, args, vector), align=1)
@@ -103,7 +117,8 @@ def store(_: Any, row: Any, start: Any, vector: Any) -> _Typed:
         return None
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], _address(context, builder, signature, args, vector), align=1)
+        *_, lanes = args
+        builder.store(lanes, _address(context, builder, signature, args, vector), align=1)
         return context.get_dummy_value()
 
     return types.none(row, start, vector), emit
@@ -117,7 +132,8 @@ def full(_: Any, lanes: Any, value: Any, dtype: Any) -> _Typed:
     vector = _VectorType(dtype.instance_type, lanes.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _as_vector(context, builder, args[1], value, vector)
+        _, scalar, _ = args
+        return _as_vector(context, builder, scalar, value, vector)
 
     return vector(lanes, value, dtype), emit
 
@@ -141,9 +157,11 @@ def astype(_: Any, vector: Any, dtype: Any) -> _Typed:
     result = _VectorType(dtype.instance_type, vector.lanes)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        lanes, _ = args
         wanted = context.get_value_type(result)
-        widens = wanted.element.width > args[0].type.element.width
-        return (builder.zext if widens else builder.trunc)(args[0], wanted)
+        if wanted.element.width > lanes.type.element.width:
+            return builder.zext(lanes, wanted)
+        return builder.trunc(lanes, wanted)
 
     return result(vector, dtype), emit
 
@@ -156,10 +174,11 @@ def where(_: Any, mask: Any, yes: Any, no: Any) -> _Typed:
         return None
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        holds, if_so, if_not = args
         return builder.select(
-            args[0],
-            _as_vector(context, builder, args[1], yes, vector),
-            _as_vector(context, builder, args[2], no, vector),
+            holds,
+            _as_vector(context, builder, if_so, yes, vector),
+            _as_vector(context, builder, if_not, no, vector),
         )
 
     return vector(mask, yes, no), emit
@@ -170,7 +189,8 @@ def count(_: Any, mask: Any) -> _Typed:
     """Count the lanes where a mask of at most 64 lanes holds."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bits = builder.bitcast(args[0], ir.IntType(mask.lanes))
+        (holds,) = args
+        bits = builder.bitcast(holds, ir.IntType(mask.lanes))
         return builder.ctpop(builder.zext(bits, ir.IntType(64)))
 
     return types.int64(mask), emit
@@ -198,8 +218,7 @@ def multiply_add(_: Any, vector: Any, factor: Any, term: Any) -> _Typed:
     """Return ``vector * factor + term``, rounded once on processors where that is faster."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        typed = zip(args, signature.args, strict=True)
-        operands = [_as_vector(context, builder, value, given, vector) for value, given in typed]
+        operands = _as_vectors(context, builder, signature, args, vector)
         return _call_on_reals(builder, "fmuladd", vector, operands)
 
     return vector(vector, factor, term), emit
@@ -208,67 +227,83 @@ def multiply_add(_: Any, vector: Any, factor: Any, term: Any) -> _Typed:
 @_intrinsic
 def high_product(_: Any, left: Any, right: Any) -> _Typed:
     """Multiply unsigned numbers and keep the half that ``*`` drops. `left` may be a scalar too."""
-    is_vector = isinstance(left, _VectorType)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if is_vector:
+        first, second = args
+        if isinstance(left, _VectorType):
             bits = left.dtype.bitwidth
             wide = ir.VectorType(ir.IntType(2 * bits), left.lanes)
-            factor = _as_vector(context, builder, args[1], right, left)
+            shift = wide([bits] * left.lanes)
+            second = _as_vector(context, builder, second, right, left)
         else:
-            bits = left.bitwidth
-            wide = ir.IntType(2 * bits)
-            factor = context.cast(builder, args[1], right, left)
-        product = builder.mul(builder.zext(args[0], wide), builder.zext(factor, wide))
-        shift = wide([bits] * left.lanes if is_vector else bits)
-        return builder.trunc(builder.lshr(product, shift), args[0].type)
+            wide = ir.IntType(2 * left.bitwidth)
+            shift = wide(left.bitwidth)
+            second = context.cast(builder, second, right, left)
+        product = builder.mul(builder.zext(first, wide), builder.zext(second, wide))
+        return builder.trunc(builder.lshr(product, shift), first.type)
 
     return left(left, right), emit
 
 
-def _define(symbols: list[Any], instruction: str, *, signed: str = "", real: str = "") -> None:
-    """Give vectors an operator: an LLVM instruction, its variants, or a comparison's sign."""
-    compares = not instruction.isidentifier()
+def _is_signed(vector: _VectorType) -> bool:
+    return isinstance(vector.dtype, types.Integer) and vector.dtype.signed
 
-    def result_type(_: Any) -> Callable[..., _VectorType | None]:
-        def typer(left: Any, right: Any) -> _VectorType | None:
-            vector = _shared_type(left, right)
-            return _VectorType(types.boolean, vector.lanes) if vector and compares else vector
 
-        return typer
+def _mask_type(left: Any, right: Any) -> _VectorType | None:
+    vector = _shared_type(left, right)
+    return None if vector is None else _VectorType(types.boolean, vector.lanes)
+
+
+def _register(symbol: Any, result_type: Callable[..., Any], emit: Callable[..., Any]) -> None:
+    """Teach Numba an operator between two vectors, or a vector and a scalar."""
+    extending.type_callable(symbol)(lambda _: result_type)
+    extending.lower_builtin(symbol, _VectorType, _VectorType)(emit)
+    extending.lower_builtin(symbol, _VectorType, types.Number)(emit)
+    extending.lower_builtin(symbol, types.Number, _VectorType)(emit)
+
+
+def _define_operator(
+    symbols: list[Any], unsigned: str, *, signed: str = "", real: str = ""
+) -> None:
+    """Give vectors an operator, as the LLVM instruction for each kind of lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = signature.return_type
+        if isinstance(vector.dtype, types.Float):
+            instruction = real
+        elif signed and _is_signed(vector):
+            instruction = signed
+        else:
+            instruction = unsigned
+        left, right = _as_vectors(context, builder, signature, args, vector)
+        return getattr(builder, instruction)(left, right)
+
+    for symbol in symbols:
+        _register(symbol, _shared_type, emit)
+
+
+def _define_comparison(symbol: Any, sign: str) -> None:
+    """Give vectors of integers a comparison."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = cast(_VectorType, _shared_type(*signature.args))
-        left, right = (
-            _as_vector(context, builder, value, given, vector)
-            for value, given in zip(args, signature.args, strict=True)
-        )
-        if isinstance(vector.dtype, types.Float):
-            return getattr(builder, real)(left, right)
-        is_signed = getattr(vector.dtype, "signed", False)
-        if compares:
-            compare = builder.icmp_signed if is_signed else builder.icmp_unsigned
-            return compare(instruction, left, right)
-        return getattr(builder, signed if is_signed and signed else instruction)(left, right)
+        compare = builder.icmp_signed if _is_signed(vector) else builder.icmp_unsigned
+        return compare(sign, *_as_vectors(context, builder, signature, args, vector))
 
-    for symbol in symbols:
-        extending.type_callable(symbol)(result_type)
-        extending.lower_builtin(symbol, _VectorType, _VectorType)(emit)
-        extending.lower_builtin(symbol, _VectorType, types.Number)(emit)
-        extending.lower_builtin(symbol, types.Number, _VectorType)(emit)
+    _register(symbol, _mask_type, emit)
 
 
-_define([operator.add, operator.iadd], "add", real="fadd")
-_define([operator.sub, operator.isub], "sub", real="fsub")
-_define([operator.mul, operator.imul], "mul", real="fmul")
-_define([operator.and_, operator.iand], "and_")
-_define([operator.or_, operator.ior], "or_")
-_define([operator.xor, operator.ixor], "xor")
-_define([operator.lshift], "shl")
-_define([operator.rshift], "lshr", signed="ashr")
-_define([operator.eq], "==")
-_define([operator.ne], "!=")
-_define([operator.lt], "<")
-_define([operator.le], "<=")
-_define([operator.gt], ">")
-_define([operator.ge], ">=")
+_define_operator([operator.add, operator.iadd], "add", real="fadd")
+_define_operator([operator.sub, operator.isub], "sub", real="fsub")
+_define_operator([operator.mul, operator.imul], "mul", real="fmul")
+_define_operator([operator.and_, operator.iand], "and_")
+_define_operator([operator.or_, operator.ior], "or_")
+_define_operator([operator.xor, operator.ixor], "xor")
+_define_operator([operator.lshift], "shl")
+_define_operator([operator.rshift], "lshr", signed="ashr")
+_define_comparison(operator.eq, "==")
+_define_comparison(operator.ne, "!=")
+_define_comparison(operator.lt, "<")
+_define_comparison(operator.le, "<=")
+_define_comparison(operator.gt, ">")
+_define_comparison(operator.ge, ">=")

@@ -44,16 +44,19 @@ def chance(pvalue: float) -> str:
 
 def counted(number: int, noun: str) -> str:
     """Spell "1 card" or "2,000 cards"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def listed(names: Iterable[object], most: int = 8) -> str:
     """Join names with commas, summarizing a long list."""
     every = list(map(str, names))
-    return ", ".join(every[:most]) + f" and {len(every) - most:,} more" * (len(every) > most)
+    shown = ", ".join(every[:most])
+    return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"
 
 
 def percentages(a: float, b: float) -> tuple[str, str]:
     """Spell two shares with enough digits to tell them apart."""
-    digits = min(12, max(3, 2 + math.ceil(math.log10(max(a, b) / (abs(a - b) or 1)))))
+    gap = abs(a - b) or 1
+    shared_digits = math.ceil(math.log10(max(a, b) / gap))
+    digits = min(max(shared_digits + 2, 3), 12)
     return f"{100 * a:.{digits}g}%", f"{100 * b:.{digits}g}%"

@@ -3,9 +3,12 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 Scheduler = Annotated[
     str | None, Parameter(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
@@ -14,7 +17,7 @@ _SECONDS_TO_CONNECT = 10
 
 
 @contextmanager
-def cluster(address: str | None) -> Iterator[Any]:
+def cluster(address: str | None) -> Iterator["Client | None"]:
     """Yield a Dask client, or None if there is no address."""
     if address is None:
         yield None

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -12,6 +13,8 @@ from fastcore._core.text import printable, spelling
 from fastcore.cli.commands import deck, demo, josephus, memory, plane, shuffle
 
 BAD_INPUT = 2
+BUG = 70
+"""The usual status for an internal error. Python's own, 1, here means a defect found."""
 INTERRUPTED = 130
 _FLAGS = {
     "k_min": "--k-min",
@@ -32,7 +35,8 @@ app = App(
     name="fastcore",
     help="Fast, exact engines for the Josephus problem, projective planes, shuffles and Memory.",
     help_epilogue="Numbers may be typed as 1e9, 10^18, 1_000 or 1,000,000. "
-    "Exit status: 0 fine, 1 a check found a defect, 2 bad input, 130 interrupted.",
+    "Exit status: 0 fine, 1 a check found a defect, 2 bad input, "
+    "70 a bug in fastcore, 130 interrupted.",
     help_format="plaintext",
     version=_version,
     default_parameter=Parameter(negative=()),
@@ -67,9 +71,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("fastcore: interrupted", file=sys.stderr)
         return INTERRUPTED
-    except (CycloptsError, ValueError, TypeError, OSError, MemoryError, ImportError) as error:
-        print(f"fastcore: {_explain(error)}", file=sys.stderr)
-        return BAD_INPUT
+    except Exception as error:
+        if _is_bad_input(error):
+            print(f"fastcore: {_explain(error)}", file=sys.stderr)
+            return BAD_INPUT
+        traceback.print_exc()
+        print("fastcore: this is a bug in fastcore, not a fault in your input", file=sys.stderr)
+        return BUG
     return status
 
 
@@ -81,6 +89,18 @@ def run() -> None:
             sys.stdout.flush()
         os._exit(status)
     sys.exit(status)
+
+
+def _is_bad_input(error: Exception) -> bool:
+    """Say whether the user can mend an error.
+
+    Commands parse text into the right types, so a `TypeError` is always ours. So is a failure to
+    import a module of our own, unlike a missing extra.
+    """
+    if isinstance(error, ImportError):
+        package, _, _ = (error.name or "").partition(".")
+        return package != "fastcore"
+    return isinstance(error, CycloptsError | ValueError | OSError | MemoryError)
 
 
 def _explain(error: Exception) -> str:

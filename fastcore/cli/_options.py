@@ -31,7 +31,10 @@ def parse_integer(text: str) -> int:
         re.sub("[,_+]", "", match[name] or "")
         for name in ("whole", "power", "part", "tens", "plus")
     )
-    base, exponent = (mpz(whole, 10), mpz(power, 10)) if power else (mpz(10), mpz(tens or "0", 10))
+    if power:
+        base, exponent = mpz(whole, 10), mpz(power, 10)
+    else:
+        base, exponent = mpz(10), mpz(tens or "0", 10)
     if exponent * (base - 1).bit_length() > 4 * MAX_DIGITS:
         raise ValueError(f"expected at most about {MAX_DIGITS:,} digits")
     value = base**exponent
@@ -39,28 +42,41 @@ def parse_integer(text: str) -> int:
         value, fraction = divmod(mpz(whole + part, 10) * value, 10 ** len(part))
         if fraction:
             raise ValueError("expected a whole number")
-    return int((-value if match["sign"] == "-" else value) + mpz(plus or "0", 10))
+    if match["sign"] == "-":
+        value = -value
+    return int(value + mpz(plus or "0", 10))
 
 
 def parse_integers(name: str, text: str) -> Iterator[int]:
     """Read numbers and ranges, with commas between: ``2..12``, ``10..100..10`` or ``4,8,16``."""
     for part in text.split(","):
         try:
-            first, *rest = map(parse_integer, part.split(".."))
-            last, step = [*(rest or [first]), 1][:2]
-            if len(rest) > 2 or step < 1 or last < first or re.match(r"0[0-9]", part):
-                raise ValueError
+            numbers = _parse_range(part)
         except ValueError:
             allowed = "numbers or rising ranges, such as 4,8,16 or 2..12"
             raise ValueError(f"{name} must be {allowed}, not {reprlib.repr(text)}") from None
-        yield from range(first, last + 1, step)
+        yield from numbers
+
+
+def _parse_range(text: str) -> range:
+    if re.match(r"0[0-9]", text):
+        raise ValueError("a comma here marks thousands, as in 1,000")
+    match [parse_integer(number) for number in text.split("..")]:
+        case [only]:
+            return range(only, only + 1)
+        case [first, last] if first <= last:
+            return range(first, last + 1)
+        case [first, last, step] if first <= last and step >= 1:
+            return range(first, last + 1, step)
+    raise ValueError("expected a rising range")
 
 
 def _convert(_: type, tokens: Sequence[Token]) -> int:
+    text = tokens[0].value
     try:
-        return parse_integer(tokens[0].value)
+        return parse_integer(text)
     except ValueError as error:
-        raise CoercionError(msg=f"{error}, not {reprlib.repr(tokens[0].value)}") from None
+        raise CoercionError(msg=f"{error}, not {reprlib.repr(text)}") from None
 
 
 _AS_INTEGER = Parameter(converter=_convert, allow_leading_hyphen=True)

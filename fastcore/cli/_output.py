@@ -4,12 +4,16 @@ import json
 import math
 import sys
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING
 
 from fastcore._core.text import printable
 
+if TYPE_CHECKING:
+    from fastcore._core.arrays import IntArray
+
 DEFECT = 1
 """The exit status when a check finds a defect."""
+_NUMBERS_AT_ONCE = 2**16
 
 
 def report(as_json: bool, facts: Mapping[str, object], *lines: str) -> None:
@@ -49,12 +53,13 @@ def to_json(value: object) -> str:
     return digits(value) if type(value) is int else json.dumps(value)
 
 
-def print_json_with_array(facts: Mapping[str, object], name: str, array: Any) -> None:
+def print_json_with_array(facts: Mapping[str, object], name: str, array: "IntArray") -> None:
     """Print the facts and then an integer array, which may be too large to spell at once."""
     print(to_json({**facts, name: []}).removesuffix("]}"), end="")
-    step = max(1, 2**16 * len(array) // array.size)
+    step = max(1, _NUMBERS_AT_ONCE * len(array) // array.size)
     for start in range(0, len(array), step):
-        print(", " * (start > 0) + str(array[start : start + step].tolist())[1:-1], end="")
+        entries = str(array[start : start + step].tolist()).removeprefix("[").removesuffix("]")
+        print(f", {entries}" if start else entries, end="")
     print("]}")
 
 

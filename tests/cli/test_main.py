@@ -1,9 +1,11 @@
 import signal
+import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from fastcore.cli._options import parse_integer
+from fastcore.cli._options import parse_integer, parse_integers
 from tests.processes import python, start
 
 
@@ -35,6 +37,16 @@ def test_other_text_is_no_number(text):
         parse_integer(text)
 
 
+def test_numbers_and_ranges_with_commas():
+    assert list(parse_integers("N", "1,3..5,10..30..10,7..7")) == [1, 3, 4, 5, 10, 20, 30, 7]
+
+
+@pytest.mark.parametrize("text", ["", "1,000", "5..3", "5..3..1", "1..5..0", "1..2..3..4", "1.."])
+def test_other_text_is_no_list_of_ranges(text):
+    with pytest.raises(ValueError, match="N must be numbers or rising ranges"):
+        list(parse_integers("N", text))
+
+
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
@@ -56,6 +68,37 @@ def test_bad_input_is_one_line_and_status_2(run, command, cause):
     status, out, err = run(command)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        TypeError("a slip"),
+        KeyError("a slip"),
+        ZeroDivisionError("a slip"),
+        ImportError("a slip", name="fastcore.josephus._gone"),
+    ],
+    ids=repr,
+)
+def test_a_bug_is_a_traceback_and_status_70(run, monkeypatch, error):
+    monkeypatch.setattr("fastcore.josephus.survivor", Mock(side_effect=error))
+    status, out, err = run("josephus survivor 41 3")
+    assert (status, out) == (70, "")
+    assert err.startswith("Traceback")
+    assert "a slip" in err
+
+
+def test_a_missing_extra_is_one_line_and_status_2(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    status, out, err = run("memory simulate 8 10 --scheduler tcp://127.0.0.1:8786")
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert "needs Dask" in err
+
+
+@pytest.mark.parametrize(("name", "lacking"), [("Zoë", False), ("太郎", True)])
+def test_a_plot_says_if_its_font_lacks_a_character(run, name, lacking):
+    outcome = run(f"josephus order 2 2 --names Ann,{name} --plot circle.png")
+    assert (outcome.status, "the font lacks" in outcome.err) == (0, lacking)
 
 
 def test_demo(run):

@@ -35,20 +35,25 @@ def demo(*, seed: Seed = 1, workers: Workers = None, json: Json = False) -> int:
     with jit.on_compile(announce):
         for step in steps:
             started = time.perf_counter()
-            checks.append(check := step(seed, workers))
+            check = step(seed, workers)
+            checks.append(check)
             if not json:
-                say(
-                    f"{check.title}  [{time.perf_counter() - started:.2f} s]",
-                    f"  result     {check.result}",
-                    f"  should be  {check.should_be}",
-                    "  ok" if check.ok else "  WRONG",
-                    "",
-                )
-                sys.stdout.flush()
+                _show(check, seconds=time.perf_counter() - started)
     ok = all(check.ok for check in checks)
     facts = {"ok": ok, "seed": seed, "checks": [check._asdict() for check in checks]}
     report(json, facts, "All four agree. Next: fastcore --help" if ok else "A result is wrong.")
     return 0 if ok else DEFECT
+
+
+def _show(check: _Check, *, seconds: float) -> None:
+    say(
+        f"{check.title}  [{seconds:.2f} s]",
+        f"  result     {check.result}",
+        f"  should be  {check.should_be}",
+        "  ok" if check.ok else "  WRONG",
+        "",
+    )
+    sys.stdout.flush()
 
 
 def _survivor(seed: int, workers: int) -> _Check:
@@ -56,13 +61,13 @@ def _survivor(seed: int, workers: int) -> _Check:
 
     n, k, d = 10**18, 3, 1
     while d <= (k - 1) * n:
-        d = -(-k * d // (k - 1))
+        d = -(-k * d // (k - 1))  # kd / (k - 1), rounded up.
     seat, expected = josephus.survivor(n, k), k * n + 1 - d
     return _Check(
-        "Josephus: 10^18 people in a circle, and every third leaves",
-        f"seat {seat} survives",
-        f"seat {expected}, by Graham, Knuth and Patashnik's formula on Python integers",
-        seat == expected,
+        title="Josephus: 10^18 people in a circle, and every third leaves",
+        result=f"seat {seat} survives",
+        should_be=f"seat {expected}, by Graham, Knuth and Patashnik's formula on Python integers",
+        ok=seat == expected,
     )
 
 
@@ -74,10 +79,10 @@ def _plane(seed: int, workers: int) -> _Check:
     verdict = planes.verify(plane, method="exact", workers=workers)
     proved = "every two meet exactly once" if verdict else verdict.reason
     return _Check(
-        f"Planes: the projective plane over GF({q}), built and checked pair by pair",
-        f"{len(plane.lines):,} lines of {plane.lines.shape[1]} points; {proved}",
-        f"{q * q + q + 1:,} lines of {q + 1} points; every two meet exactly once",
-        verdict.ok and plane.order == q,
+        title=f"Planes: the projective plane over GF({q}), built and checked pair by pair",
+        result=f"{len(plane.lines):,} lines of {plane.lines.shape[1]} points; {proved}",
+        should_be=f"{q * q + q + 1:,} lines of {q + 1} points; every two meet exactly once",
+        ok=verdict.ok and plane.order == q,
     )
 
 
@@ -87,11 +92,12 @@ def _games(seed: int, workers: int) -> _Check:
     run = memory.simulate(8, 10**8, rng=seed, workers=workers, progress=wants_progress())
     exact = memory.expected_moves(8, exact=True)
     return _Check(
-        "Memory: 100,000,000 games of 8 pairs, shuffled and played perfectly",
-        f"{run.mean:.4f} moves a game ({2 * run.mean:.4f} flips), "
+        title="Memory: 100,000,000 games of 8 pairs, shuffled and played perfectly",
+        result=f"{run.mean:.4f} moves a game ({2 * run.mean:.4f} flips), "
         f"standard error {run.standard_error:.5f}",
-        f"{float(exact):.4f} moves = {exact} by the exact table, within 4 standard errors",
-        abs(run.mean - exact) < 4 * run.standard_error,
+        should_be=f"{float(exact):.4f} moves = {exact} by the exact table, "
+        "within 4 standard errors",
+        ok=abs(run.mean - exact) < 4 * run.standard_error,
     )
 
 
@@ -103,9 +109,9 @@ def _shuffle(seed: int, workers: int) -> _Check:
         for method in ("naive", "fisher-yates")
     )
     return _Check(
-        "Shuffles: 1,000,000 shuffles of 8 items by each of two methods, audited",
-        f"naive swaps {'pass' if naive else 'fail'} ({chance(naive.pvalue)}), "
+        title="Shuffles: 1,000,000 shuffles of 8 items by each of two methods, audited",
+        result=f"naive swaps {'pass' if naive else 'fail'} ({chance(naive.pvalue)}), "
         f"Fisher-Yates {'passes' if fair else 'fails'} ({chance(fair.pvalue)})",
-        "naive swaps fail, Fisher-Yates passes",
-        fair.ok and not naive.ok,
+        should_be="naive swaps fail, Fisher-Yates passes",
+        ok=fair.ok and not naive.ok,
     )
