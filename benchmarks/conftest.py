@@ -4,9 +4,15 @@ import ctypes
 import subprocess
 import sys
 import time
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+
+
+def pytest_benchmark_update_machine_info(machine_info):
+    """Record the libraries with the results, which another machine may turn into tables."""
+    machine_info["versions"] = {name: version(name) for name in ("NumPy", "Numba", "SciPy")}
 
 
 @pytest.fixture(scope="session")
@@ -35,7 +41,7 @@ def race(benchmark):
     """Time `ours` and `theirs` in turn, after a round of warm-up whose results must `agree`."""
 
     def race(work, ours, baseline, theirs, *, agree, target=None, per=None, scale=1, rounds=7):
-        """`scale` is how many times as much work `ours` does."""
+        """`target` is the least speed-up; `scale` is how many times as much work `ours` does."""
         assert agree(ours(), theirs())
         their_times = []
 

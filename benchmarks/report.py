@@ -1,76 +1,137 @@
-"""Rewrite the tables in a page from pytest-benchmark's JSON: ``report RESULTS PAGE``."""
+"""Rewrite a page's tables from pytest-benchmark's JSON: ``report RESULTS PAGE``.
+
+A group is one file of benchmarks, `test_GROUP.py`, and has its own marked section of the page. A
+group with no results keeps its section. The exit status is 1 if a result misses its target.
+"""
 
 import json
+import re
 import sys
-from importlib.metadata import version
+from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
-START, END = "<!-- make bench: start -->", "<!-- make bench: end -->"
+SPEED = "Work", "fastcore", "Baseline", "Its time", "Speed-up", "Target"
+MEMORY = "Work", "Peak memory rises by", "Target", "Process peak", "Process time"
+OTHER = "Work", "Measured", "Target"
 
 
-def duration(seconds, per=None):
-    count, noun = per or (1, None)
-    seconds /= count
-    scale, unit = next(
-        (scale, unit)
-        for scale, unit in [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")]
-        if seconds >= scale or unit == "ns"
-    )
-    return f"{seconds / scale:.3g} {unit}" + (f" a {noun}" if noun else "")
+class Row(NamedTuple):
+    work: str
+    header: tuple[str, ...]
+    cells: tuple[str, ...]
+    met: bool
+
+
+def duration(seconds):
+    for unit, scale in ("s", 1), ("ms", 1e-3), ("µs", 1e-6):
+        if seconds >= scale:
+            return f"{seconds / scale:.3g} {unit}"
+    return f"{seconds / 1e-9:.3g} ns"
+
+
+def megabytes(size):
+    return f"{size / 1e6:,.0f} MB"
+
+
+def speed_goal(target):
+    """Put the least speed-up in words."""
+    if target is None:
+        return ""
+    if target > 1:
+        return f"at least {target:g} times as fast"
+    if target < 1:
+        return f"at most {1 / target:.3g} times as long"
+    return "no slower"
+
+
+def marked(goal, met):
+    return goal if met else f"{goal}: **missed**"
 
 
 def speed_row(seconds, *, work, baseline, baseline_time, target, per):
     ratio = baseline_time / seconds
-    goal = "" if target is None else f"{target:.3g}×" + (" **missed**" if ratio < target else "")
-    theirs = duration(baseline_time, per and (per[0], None))
-    return (
-        work,
-        duration(seconds, per),
-        baseline,
-        theirs,
-        f"**{ratio:{',.0f' if ratio >= 100 else '.3g'}}×**",
-        goal,
+    met = target is None or ratio >= target
+    count, noun = per or (1, None)
+    ours, theirs = duration(seconds / count), duration(baseline_time / count)
+    if noun:
+        ours += f" a {noun}"
+    speed_up = f"**{ratio:,.0f}×**" if ratio >= 100 else f"**{ratio:.3g}×**"
+    return Row(
+        work, SPEED, (ours, baseline, theirs, speed_up, marked(speed_goal(target), met)), met
     )
 
 
 def memory_row(seconds, *, work, growth, peak, limit):
-    goal = f"{limit / 1e6:,.0f} MB" + (" **missed**" if growth > limit else "")
-    return work, f"{growth / 1e6:,.0f} MB", goal, f"{peak / 1e6:,.0f} MB", f"{seconds:.1f} s"
+    met = growth <= limit
+    goal = marked(f"at most {megabytes(limit)}", met)
+    return Row(work, MEMORY, (megabytes(growth), goal, megabytes(peak), f"{seconds:.1f} s"), met)
 
 
 def other_row(*, work, figure, target, met):
-    return work, figure, target + ("" if met else " **missed**")
+    return Row(work, OTHER, (figure, marked(target, met)), met)
 
 
-def table(header, rows):
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+def rows_by_group(results):
+    groups = defaultdict(list)
+    for run in results["benchmarks"]:
+        file, _, _ = run["fullname"].partition("::")
+        seconds, facts = run["stats"]["min"], run["extra_info"]
+        if "baseline" in facts:
+            row = speed_row(seconds, **facts)
+        elif "growth" in facts:
+            row = memory_row(seconds, **facts)
+        else:
+            row = other_row(**facts)
+        groups[Path(file).stem.removeprefix("test_")].append(row)
+    return groups
 
 
-def tables(results):
-    runs = [(run["stats"]["min"], run["extra_info"]) for run in results["benchmarks"]]
-    speed = [speed_row(seconds, **info) for seconds, info in runs if "baseline" in info]
-    memory = [memory_row(seconds, **info) for seconds, info in runs if "growth" in info]
-    other = [other_row(**info) for _, info in runs if "figure" in info]
-    machine = results["machine_info"]
+def machine_line(machine):
+    """Describe the machine that measured, which need not be this one."""
     cpu = machine["cpu"]
     vectors = next((name for name in ("avx512f", "avx2", "asimd") if name in cpu["flags"]), "")
-    return "\n\n".join(
-        [
-            f"{cpu['brand_raw']} (family {cpu.get('family')}, model {cpu.get('model')}, "
-            f"{vectors.upper()}), {cpu['count']} cores; Python {machine['python_version']}, "
-            f"NumPy {version('numpy')}, Numba {version('numba')}, SciPy {version('scipy')}.",
-            table(["Work", "fastcore", "Baseline", "Its time", "Speed-up", "Target"], speed),
-            table(
-                ["Work", "Peak memory rises by", "Target", "Process peak", "Process time"], memory
-            ),
-            table(["Work", "Measured", "Target"], other),
-        ]
+    versions = {"Python": machine["python_version"], **machine.get("versions", {})}
+    software = ", ".join(f"{name} {version}" for name, version in versions.items())
+    return (
+        f"{cpu['brand_raw']} (family {cpu.get('family')}, model {cpu.get('model')}, "
+        f"{vectors.upper()}), {cpu['count']} cores; {software}."
     )
 
 
+def tables(rows):
+    for header in SPEED, MEMORY, OTHER:
+        if body := [(row.work, *row.cells) for row in rows if row.header == header]:
+            lines = [header, ["---"] * len(header), *body]
+            yield "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def with_section(page, group, text):
+    """Return the page with this text between the group's marks."""
+    start, end = f"<!-- make bench: {group} -->", "<!-- make bench: end -->"
+    section = re.search(f"{start}(.*?){end}", page, re.DOTALL)
+    if section is None:
+        raise ValueError(f"the page has no section from {start} to {end}")
+    return f"{page[: section.start(1)]}\n{text}\n{page[section.end(1) :]}"
+
+
+def main(results_file, page_file):
+    """Rewrite the sections of the groups that ran, and return the exit status."""
+    if not results_file.exists():  # pytest-benchmark writes nothing if every benchmark skips.
+        print(f"There are no results in {results_file}, so {page_file} is unchanged.")
+        return 0
+    results = json.loads(results_file.read_text(encoding="utf-8"))
+    page, missed = page_file.read_text(encoding="utf-8"), []
+    for group, rows in rows_by_group(results).items():
+        text = "\n\n".join([machine_line(results["machine_info"]), *tables(rows)])
+        page = with_section(page, group, text)
+        missed += [row.work for row in rows if not row.met]
+        print(f"{group}: {text}\n")
+    page_file.write_text(page, encoding="utf-8")
+    for work in missed:
+        print(f"Missed its target: {work}", file=sys.stderr)
+    return 1 if missed else 0
+
+
 if __name__ == "__main__":
-    results, page = map(Path, sys.argv[1:])
-    before, _, rest = page.read_text(encoding="utf-8").partition(START)
-    text = tables(json.loads(results.read_text()))
-    page.write_text(f"{before}{START}\n{text}\n{END}{rest.partition(END)[2]}", encoding="utf-8")
-    print(text)
+    sys.exit(main(*map(Path, sys.argv[1:])))

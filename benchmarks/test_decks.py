@@ -38,6 +38,6 @@ def test_print(benchmark):
     benchmark.extra_info.update(
         work="`print_deck`, 57 cards from 57 synthetic 12-megapixel JPEGs",
         figure=f"{seconds:.1f} s, {size:.1f} MB",
-        target="30 s, 20 MB",
+        target="under 30 s and 20 MB",
         met=seconds < 30 and size < 20,
     )

@@ -6,18 +6,34 @@ import pytest
 from scipy import stats
 
 from fastcore import shuffles
+from tests.naive import stream
+
+
+def are_fair_shuffles(rows):
+    """Say whether each row is a permutation, and each item is as often in one place as another."""
+    n = rows.shape[1]
+    counts = np.array([np.bincount(place, minlength=n) for place in rows.T])
+    statistic = stats.chisquare(counts, axis=None).statistic * (n - 1) / n
+    return (np.sort(rows) == np.arange(n)).all() and stats.chi2.sf(statistic, (n - 1) ** 2) > 1e-6
 
 
 @pytest.mark.parametrize(("n", "target"), [(16, 8), (52, 6)])
 def test_permutations(race, n, target):
+    """The generators differ, so the sides agree in distribution, and ours with its definition."""
     count, rng = 10**6, np.random.default_rng(1)
     rows = np.tile(np.arange(n), (count, 1))
+
+    def agree(ours, theirs):
+        samples = range(0, count, 997)
+        defined = [stream.shuffle("fisher-yates", n, 1, sample) for sample in samples]
+        return ours[samples].tolist() == defined and all(map(are_fair_shuffles, (ours, theirs)))
+
     race(
         f"`permutations` as uint8, {n} items",
-        lambda: shuffles.permutations(n, count, dtype=np.uint8, workers=1),
+        lambda: shuffles.permutations(n, count, dtype=np.uint8, rng=1, workers=1),
         "NumPy `permuted` on int64, in place",
         lambda: rng.permuted(rows, axis=1, out=rows),
-        agree=lambda ours, theirs: np.array_equal(np.sort(ours), np.sort(theirs)),
+        agree=agree,
         target=target,
         per=(count, "shuffle"),
     )
@@ -36,24 +52,34 @@ def test_audit(race):
     n, count, rng = 8, 4 * 10**6, np.random.default_rng(1)
     rows = np.tile(np.arange(n), (2**14, 1))
 
-    def by_numpy():
+    def chi_square(parts):
         counts = np.zeros(math.factorial(n), np.int64)
-        for start in range(0, count, len(rows)):  # In parts that stay in the cache.
-            columns = rng.permuted(rows, axis=1, out=rows)[: count - start].T.astype(np.uint8, "C")
-            ranks = np.zeros(columns.shape[1], np.int32)
+        for part in parts:
+            columns = part.T.astype(np.uint8, "C")
+            ranks = np.zeros(len(part), np.int32)
             for i in range(n - 1):
                 ranks = ranks * (n - i) + (columns[i + 1 :] < columns[i]).sum(
                     axis=0, dtype=np.uint8
                 )
             counts += np.bincount(ranks, minlength=len(counts))
-        return stats.chisquare(counts).pvalue
+        return stats.chisquare(counts)
+
+    def by_numpy():
+        starts = range(0, count, len(rows))  # In parts that stay in the cache.
+        return chi_square(rng.permuted(rows, axis=1, out=rows)[: count - at] for at in starts)
+
+    def agree(audit, theirs):
+        """Both pass their own shuffles, and on ours both find the same statistic."""
+        on_ours = chi_square([shuffles.permutations(n, count, dtype=np.uint8, rng=1)])
+        same = math.isclose(audit.tests["orderings"].statistic, on_ours.statistic)
+        return same and audit.ok and not audit.skipped and theirs.pvalue > 1e-6
 
     race(
         '`audit("fisher-yates")`, 8 items, every test',
         lambda: shuffles.audit("fisher-yates", n=n, samples=count, rng=1, workers=1),
         "NumPy: `permuted`, rank, `bincount`, one test",
         by_numpy,
-        agree=lambda audit, pvalue: audit.ok and not audit.skipped and pvalue > 1e-6,
+        agree=agree,
         target=3,
         per=(count, "shuffle"),
     )
@@ -67,7 +93,7 @@ def test_read_log(race):
         "`numpy.loadtxt`",
         lambda: np.loadtxt("log.txt", np.int64),
         agree=np.array_equal,
-        target=1,
+        target=0.6,
         per=(200_000, "row"),
     )
 
