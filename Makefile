@@ -1,9 +1,11 @@
-# Every target sets up what it needs, in $(VENV).
+# Every target sets up what it needs, in $(VENV). None installs PyTorch.
 PYTHON ?= python3
 VENV ?= .venv
+SITE ?= site
 BIN = $(VENV)/bin
+INSTALL = $(BIN)/python -m pip install -q --disable-pip-version-check
 
-.PHONY: demo test test-bounds lint experiments bench
+.PHONY: demo test test-bounds lint docs experiments bench
 
 demo: $(VENV)/.run
 	$(BIN)/fastcore demo
@@ -21,22 +23,31 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Each script leaves a table and a figure in results/.
-experiments: $(VENV)/.dev
-	set -e; for script in experiments/*.py; do $(BIN)/python $$script; done
+docs: $(VENV)/.docs
+	$(BIN)/mkdocs build --strict --site-dir $(SITE)
 
-# Needs a C compiler, and a machine that is doing nothing else.
+# Each script leaves a table and a figure in results/.
+TRAINING = experiments/default_lstm.py
+experiments: $(VENV)/.dev
+	set -e; for script in $(filter-out $(TRAINING),$(wildcard experiments/*.py)); do \
+		$(BIN)/python $$script; done
+	if $(BIN)/python -m pip show -q torch; then $(BIN)/python $(TRAINING); \
+		else echo "Skipped $(TRAINING), which needs PyTorch."; fi
+
+# Needs a C compiler, and a machine that is doing nothing else. GROUP=josephus runs one file.
+GROUP = *
 bench: $(VENV)/.dev
-	$(BIN)/pytest -q benchmarks --benchmark-quiet --benchmark-json=$(VENV)/bench.json
+	rm -f $(VENV)/bench.json
+	$(BIN)/pytest -q benchmarks/test_$(GROUP).py --benchmark-quiet --benchmark-json=$(VENV)/bench.json
 	$(BIN)/python -m benchmarks.report $(VENV)/bench.json docs/performance.md
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.run: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q --disable-pip-version-check -e .
+	$(INSTALL) -e .
 	touch $@
 
-$(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q --disable-pip-version-check -e '.[dev]'
+$(VENV)/.dev $(VENV)/.docs: $(VENV)/.%: pyproject.toml | $(BIN)/python
+	$(INSTALL) -e '.[$*]'
 	touch $@ $(VENV)/.run

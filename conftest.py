@@ -1,26 +1,8 @@
-"""Settings shared by the tests, the docstring examples and the benchmarks."""
+"""Settings shared by the tests and the benchmarks."""
 
-import os
-from pathlib import Path
-
-import matplotlib
 import pytest
-from hypothesis import settings
-
-matplotlib.use("agg")
-matplotlib.rcParams["figure.max_open_warning"] = 0
-settings.register_profile("quick", deadline=None, derandomize=True, database=None, max_examples=60)
-settings.load_profile("quick")
-
-SHARED = Path(os.environ["FASTCORE_SHARED"]).resolve() if "FASTCORE_SHARED" in os.environ else None
 
 
 @pytest.fixture(autouse=True)
 def _in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def shared():
-    """The folder of files that other people made, which are not part of this project."""
-    return SHARED or pytest.skip("FASTCORE_SHARED is not set")
