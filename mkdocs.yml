@@ -49,11 +49,10 @@ plugins:
           options:
             docstring_style: numpy
             docstring_section_style: list
-            filters: public
+            filters: ["!^_"]
             inherited_members: true
             merge_init_into_class: true
             separate_signature: true
             show_bases: false
-            show_if_no_docstring: true
             show_root_toc_entry: false
             show_source: false
