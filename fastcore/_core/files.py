@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
+
+from fastcore._core.arrays import IntArray
 
 _BYTES_AT_ONCE = 2**26
 _LOCKED: dict[Path, object] = {}
@@ -43,7 +44,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise
 
 
-def write_array(path: Path, array: NDArray[Any]) -> None:
+def write_array(path: Path, array: IntArray) -> None:
     """Write a contiguous array as .npy, in parts so that Ctrl-C is heard."""
     with replacing(path) as stream:
         np.lib.format.write_array_header_1_0(
@@ -59,7 +60,8 @@ def locked(path: Path) -> Iterator[None]:
     """Be the only writer of `path`, by the operating system's lock on a side file.
 
     It is a record lock, which child processes do not inherit and a kill releases. Such locks do
-    not tell threads apart, so this process also keeps a list.
+    not tell threads apart, so this process also keeps a list. The filelock package would not do:
+    a forked child holds its kind of lock for a moment, even after the parent is killed.
     """
     target, token = path.resolve(), object()
     side = target.with_name(f".{target.name}.lock")

@@ -1,7 +1,8 @@
-"""Decoding text, however it was saved."""
+"""Turning bytes into text."""
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -11,73 +12,92 @@ from fastcore._core.text import fault
 
 MAX_LINE = 2**24
 _BLOCK = 2**20
-_MARKS = {  # UTF-32 first: its mark begins with that of UTF-16.
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_BEYOND_ASCII = re.compile(rb"[^\x01-\x7f]")
+_NOT_TEXT = re.compile("[\0\u0a00]")  # The second is a line end of UTF-16 in the wrong byte order.
+_SAVE_AS_UTF8 = "save it as UTF-8"
+_NAME_OR_SAVE = "name its encoding with --encoding (encoding=), or save it as UTF-8"
 
 
-def blocks(stream: BinaryIO, source: str, encoding: str | None, start: bytes) -> Iterator[str]:
-    """Yield a stream's text in blocks of whole lines, each ending in one ``\\n``.
+class Text:
+    """A stream's text, to be iterated once in blocks of whole lines, each ending in ``\\n``.
 
-    `start` is what was read from it already.
+    `start` is what was read from the stream already. `has_option` says that the user could have
+    given an `encoding`, so that an error may ask for one.
     """
-    data = start + stream.read(_BLOCK)
-    chosen = _guess_encoding(data) if encoding is None else _check_encoding(encoding)
-    if "\0" in data.decode(chosen, "replace"):
-        raise fault(source, None, "this is a binary file, not text")
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(chosen)(), translate=True)
-    held, line = "", 1
-    while True:
-        try:
-            held += decoder.decode(data, final=not data)
-        except UnicodeError as error:
-            line += data[: getattr(error, "start", 0)].count(b"\n")
-            raise fault(source, line, f"this is not {chosen} text; save it as UTF-8") from None
-        if line == 1:
-            held = held.removeprefix("\ufeff")
-        if not data:
-            if held := held.rstrip("\x1a"):  # DOS ends a file with Ctrl-Z.
-                yield held.removesuffix("\n") + "\n"
-            return
-        whole, newline, held = held.rpartition("\n")
-        if len(held) > MAX_LINE:
-            raise fault(source, line, f"a line may hold at most {MAX_LINE:,} characters")
-        if newline:
-            line += whole.count("\n") + 1
-            yield whole + newline
-        data = stream.read(_BLOCK)
+
+    def __init__(
+        self,
+        stream: BinaryIO,
+        source: str,
+        *,
+        start: bytes = b"",
+        encoding: str | None = None,
+        has_option: bool = False,
+    ) -> None:
+        self._stream, self._source = stream, source
+        self._advice = _NAME_OR_SAVE if has_option else _SAVE_AS_UTF8
+        self._head = start + stream.read(_BLOCK) + stream.readline(MAX_LINE)
+        found = _detect(self._head) if encoding is None else _checked(encoding)
+        if found is None or _NOT_TEXT.search(self._head.decode(found, "replace")):
+            cause = f"this is a binary file, or text in an unknown encoding; {self._advice}"
+            raise fault(source, None, cause)
+        self.encoding = found
+
+    def __iter__(self) -> Iterator[str]:
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
+        data, held, line = self._head, "", 1
+        while True:
+            try:
+                held += newlines.decode(data, final=not data)
+            except UnicodeError as error:
+                line += data[: getattr(error, "start", 0)].count(b"\n")
+                cause = f"this is not {self.encoding} text; {self._advice}"
+                raise fault(self._source, line, cause) from None
+            if line == 1:
+                held = held.removeprefix("\ufeff")
+            if not data:
+                break
+            whole, newline, held = held.rpartition("\n")
+            if len(held) > MAX_LINE:
+                raise fault(self._source, line, f"a line may hold at most {MAX_LINE:,} characters")
+            if newline:
+                line += whole.count("\n") + 1
+                yield whole + newline
+            data = self._stream.read(_BLOCK)
+        if held := held.rstrip("\x1a"):  # DOS ends a file with Ctrl-Z.
+            yield held.removesuffix("\n") + "\n"
 
 
 def text_blocks(path: Path) -> Iterator[str]:
-    """Yield a file's text, like `blocks`."""
+    """Yield a file's text in blocks of whole lines."""
     with path.open("rb") as stream:
-        yield from blocks(stream, str(path), None, b"")
+        yield from Text(stream, str(path))
 
 
-def _guess_encoding(head: bytes) -> str:
-    """Go by a byte-order mark, then by where the zero bytes are, then try UTF-8."""
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) // 8 and min(even, odd) <= len(head) // 64:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(head, final=len(head) < _BLOCK)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+def _detect(head: bytes) -> str | None:
+    """Ask chardet about the bytes from where plain ASCII ends.
+
+    What comes before says nothing of the encoding, and can mislead: chardet takes a file that
+    starts with "BMW" for a bitmap, and a short one that ends in Ctrl-Z for binary.
+    """
+    first = _BEYOND_ASCII.search(head)
+    if first is None:
+        return "utf-8"
+    import chardet
+
+    start = first.start() // 2 * 2  # A unit of UTF-16 is two bytes.
+    telling = head[start:].replace(b"\x1a", b" ")
+    return chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
 
 
-def _check_encoding(encoding: str) -> str:
+def _checked(encoding: str) -> str:
+    """Return Python's own name for a user's encoding."""
     try:
         "".encode(encoding)
     except (LookupError, TypeError):
         raise ValueError(
             f"encoding must name a text encoding, such as 'cp1251', not {checks.show(encoding)}"
         ) from None
-    return encoding
+    return codecs.lookup(encoding).name

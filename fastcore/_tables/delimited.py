@@ -4,55 +4,114 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from fastcore._core.text import fault
 from fastcore._tables.cells import FORMULA, Row
+from fastcore._tables.decoding import MAX_LINE
+from fastcore._tables.lines import Lines
 
-_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
-_NAMES |= {" / ": "slashes", "  ": "runs of spaces", " ": "spaces"}
+_NAMES = {
+    "\t": "tabs",
+    ";": "semicolons",
+    "|": "bars",
+    ",": "commas",
+    " / ": "slashes",
+    "  ": "runs of spaces",
+    " ": "spaces",
+}
+_MARKS = ("\t", ";", "|", ",")
+"""The separators of CSV and its kin, in order of preference."""
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _RULE = re.compile(r"[ |:+]*(-{3,}[ |:+]+)+-*|[=-]{12,}")  # As under a Markdown header.
 _GAP = re.compile(r"\s{2,}")
+_UNCLOSED = "a quote is never closed"
 
 
 class Delimited:
-    """A parser for lines like those of a sample."""
+    """A parser for lines like those of a sample. `spaces` lets spaces separate cells."""
 
-    def __init__(self, source: str, sample: list[str], spaces: bool) -> None:
+    def __init__(self, source: str, sample: list[str], *, spaces: bool) -> None:
         self.source = source
         declared = re.fullmatch(r'"?sep=([\t;|,])"?', sample[0])  # Excel's hint.
         self.hint = sample[0] if declared else None
-        self.separator = declared[1] if declared else guess_separator(sample, spaces)
+        self.separator = declared[1] if declared else _guess_separator(sample, spaces=spaces)
         self.form = f"text separated by {_NAMES[self.separator]}"
 
-    def rows(self, lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
-        """Parse more numbered lines."""
-        for number, line in lines:
-            try:
-                if line != self.hint and not _RULE.fullmatch(line):
-                    cells = split(line, self.separator)
-                    yield Row(number, list(map(_unmarked, cells)) if "'" in line else cells)
-            except csv.Error as error:
-                cause = "a quote is never closed" if "end of data" in str(error) else str(error)
-                raise fault(self.source, number, cause) from None
+    def rows(self, lines: Lines) -> Iterator[Row]:
+        """Parse the block in hand, and further lines if it ends inside quotes."""
+        starts = (
+            (number, line)
+            for number, line in lines.rest_of_block()
+            if line != self.hint and not _RULE.fullmatch(line)
+        )
+        for row in _split(starts, self.separator, self.source, further=lines):
+            yield _unmarked(row)
 
     def finish(self) -> None:
-        """Nothing is held between lines."""
+        """Nothing is held between blocks."""
 
 
-def _unmarked(cell: str) -> str:
-    return cell.removeprefix("'") if FORMULA.match(cell) else cell
+def split_pasted(rows: list[Row], source: str) -> list[Row]:
+    """Split the cells of a sheet into which delimited text was pasted as one column."""
+    texts = {row.line: re.sub("[\r\n]", " ", row.filled[0]) for row in rows}
+    separator = _guess_separator(list(texts.values()), spaces=True)
+    return list(_split(texts.items(), separator, source, further=Lines(())))
 
 
-def guess_separator(sample: list[str], spaces: bool) -> str:
+def _split(
+    starts: Iterable[tuple[int, str]], separator: str, source: str, *, further: Lines
+) -> Iterator[Row]:
+    """Make a row of each numbered line. A quote that it leaves open runs on into `further`."""
+    if separator in _MARKS:
+        return _split_csv(starts, separator, source, further=further)
+    return (Row(number, _split_at_spaces(line, separator)) for number, line in starts)
+
+
+def _split_csv(
+    starts: Iterable[tuple[int, str]], separator: str, source: str, *, further: Lines
+) -> Iterator[Row]:
+    mark = re.escape(separator)
+    padded = re.compile(rf'((?:^|{mark}) *"(?:[^"]|"")*+") +(?={mark}|$)')
+    start, is_open = 0, False
+
+    def feed() -> Iterator[str]:
+        """The reader asks for another line before it gives a row only when inside quotes."""
+        nonlocal start, is_open
+        for number, line in starts:
+            start, is_open = number, True
+            yield (padded.sub(r"\1", line) if '" ' in line else line) + "\n"
+            while is_open:
+                if not further.refill():
+                    raise fault(source, start, _UNCLOSED)
+                yield further.take() + "\n"
+
+    # One cell may hold a whole shuffle. The process has a single limit, so never lower it.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    try:
+        for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+            is_open = False
+            yield Row(start, list(map(str.strip, cells)))
+    except csv.Error as error:
+        raise fault(source, start, _UNCLOSED if further.taken > start else str(error)) from None
+
+
+def _unmarked(row: Row) -> Row:
+    """Take off the apostrophes that keep formulas as text."""
+    if "'" not in "".join(row.cells):
+        return row
+    return Row(row.line, [c.removeprefix("'") if FORMULA.match(c) else c for c in row.cells])
+
+
+def _guess_separator(sample: list[str], *, spaces: bool) -> str:
     """Choose the mark that most lines hold between cells; else spaces, if they may separate."""
     bare = [_QUOTED.sub("x", line).strip(" ") for line in sample]
-    for mark in "\t;|,":
+    for mark in _MARKS:
         lines = [line for line in bare if line.strip(mark + " ")]
         if 2 * sum(mark in line.strip(mark) for line in lines) > len(lines):
             return mark
-    for mark in "\t;|,":  # A matrix with few marks, or a single column and its padding.
+    for mark in _MARKS:  # A matrix with few marks, or a single column and its padding.
         if all(mark in line for line in bare):
             return mark
     if spaces and 2 * sum(" / " in line for line in bare) > len(bare):
@@ -60,24 +119,28 @@ def guess_separator(sample: list[str], spaces: bool) -> str:
     if not spaces:
         return "\t"
     # Names with spaces in them, set in columns: only the wide gaps give rows of one length.
-    wide, narrow = (_commonest(len(split(line, gap)) for line in bare) for gap in ("  ", " "))
-    return "  " if wide[0] > 2 and wide[1] > narrow[1] else " "
+    wide, narrow = _commonest_width(bare, "  "), _commonest_width(bare, " ")
+    return "  " if wide.cells > 2 and wide.rows > narrow.rows else " "
 
 
-def _commonest(widths: Iterable[int]) -> tuple[int, int]:
-    return Counter(widths).most_common(1)[0]
+class _Width(NamedTuple):
+    """A number of cells, and how many rows have it."""
+
+    cells: int
+    rows: int
 
 
-def split(line: str, separator: str) -> list[str]:
-    """Split a line into stripped cells, honouring double quotes."""
+def _commonest_width(lines: Iterable[str], separator: str) -> _Width:
+    widths = Counter(len(_split_at_spaces(line, separator)) for line in lines)
+    return _Width(*widths.most_common(1)[0])
+
+
+def _split_at_spaces(line: str, separator: str) -> list[str]:
+    """Split a line at a separator that CSV cannot express: any white space, or a longer mark."""
     if separator == "  ":
         return _GAP.split(line.strip())
-    if '"' not in line or len(separator) > 1:
-        return (
-            line.split() if separator == " " else [cell.strip() for cell in line.split(separator)]
-        )
-    if separator == " ":
-        return [bare or quoted.replace('""', '"').strip() for quoted, bare in _WORD.findall(line)]
-    line = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line)
-    reader = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
-    return [cell.strip() for cell in next(reader)]
+    if separator == " / ":
+        return [cell.strip() for cell in line.split(separator)]
+    if '"' not in line:
+        return line.split()
+    return [bare or quoted.replace('""', '"').strip() for quoted, bare in _WORD.findall(line)]

@@ -1,43 +1,38 @@
 """The fast way through a block of text that holds nothing but rows of plain integers."""
 
+import string
+from typing import NamedTuple
+
 import numpy as np
 
-from fastcore._core.jit import Array, int64, kernel, uint64
+from fastcore._core.arrays import Int64Array
+from fastcore._tables.lines import Lines
 
-_NEWLINE, _ZERO = b"\n0"
-_MAX_DIGITS = 18
+_TOO_LONG = 10**18  # As for `whole_number`.
 
 
-def parse_integers(block: str, width: int, gaps: str) -> tuple[Array, Array] | None:
-    """Return the rows and the line of each from 0, or None unless all have `width` integers."""
-    if not block.isascii():
+class Integers(NamedTuple):
+    """Rows of integers, and the line of each."""
+
+    rows: Int64Array
+    lines: Int64Array
+
+
+def parse_integers(lines: Lines, width: int, gaps: str) -> Integers | None:
+    """Parse the block in hand, without taking it, if each row is `width` runs of digits.
+
+    Any of the characters in `gaps` may stand between them.
+    """
+    spaced = "\n".join(lines.block).translate(str.maketrans(dict.fromkeys(gaps, " ")))
+    others = spaced.encode().translate(None, f"{string.digits} \n".encode())
+    if others or not spaced.strip():
         return None
-    text, is_gap = np.frombuffer(block.encode(), np.uint8), np.zeros(256, bool)
-    is_gap[list(gaps.encode())] = True
-    values = np.empty(len(text) // 2 + 1, np.int64)
-    lines = np.empty(len(values) // width + 1, np.int64)
-    rows = _parse(text, is_gap, width, values, lines)
-    return (values[: rows * width].reshape(rows, width), lines[:rows]) if rows > 0 else None
-
-
-@kernel
-def _parse(text: Array, is_gap: Array, width: int, values: Array, lines: Array) -> int:
-    """Return the number of rows, or -1. Only line ends branch: numbers end unpredictably."""
-    rows = line = filled = value = digits = faults = 0
-    for byte in text:
-        digit = byte - _ZERO
-        is_digit = int64(uint64(digit) < 10)
-        values[uint64(filled)] = value
-        filled += (digits > 0) & (is_digit ^ 1)
-        value, digits = (10 * value + digit) * is_digit, (digits + 1) * is_digit
-        faults |= digits > _MAX_DIGITS
-        if byte == _NEWLINE:
-            if filled > rows * width:
-                if filled != (rows + 1) * width:
-                    return -1
-                lines[rows] = line
-                rows += 1
-            line += 1
-        else:
-            faults |= (is_digit | is_gap[byte]) ^ 1
-    return -1 if faults else rows
+    texts = spaced.split("\n")
+    try:
+        rows = np.loadtxt(texts, np.int64, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    if rows.shape[1] != width or not 0 <= rows.min() <= rows.max() < _TOO_LONG:
+        return None
+    numbers = [number for number, text in enumerate(texts, lines.taken + 1) if text.strip()]
+    return Integers(rows, np.array(numbers, np.int64))

@@ -1,11 +1,13 @@
 """JSON documents and JSON Lines."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from fastcore._core.text import fault
 from fastcore._tables.cells import Row
+from fastcore._tables.lines import Lines
+from fastcore.errors import FormatError
 
 
 class JsonLines:
@@ -25,17 +27,29 @@ class JsonLines:
         except (ValueError, RecursionError):
             return False
 
-    def rows(self, lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
-        """Parse more numbered lines."""
-        for number, line in lines:
-            yield Row(number, _cells(_parse(line, self.source, number), self.source, number))
+    def rows(self, lines: Lines) -> Iterator[Row]:
+        """Parse the block in hand."""
+        for number, line in lines.rest_of_block():
+            try:
+                value = _parse(line, self.source, number)
+            except json.JSONDecodeError as error:
+                raise not_json(error, self.source, number) from None
+            yield Row(number, _cells(value, self.source, number))
 
     def finish(self) -> None:
-        """Nothing is held between lines."""
+        """Nothing is held between blocks."""
+
+
+def not_json(error: json.JSONDecodeError, source: str, line: int) -> FormatError:
+    """Make the error for text that is not JSON."""
+    return fault(source, line, f"this is not JSON: {error.msg}")
 
 
 def document_rows(document: str, source: str) -> list[Row]:
-    """Find the list of lists in a document. Its entries, from 1, stand in for line numbers."""
+    """Find the list of lists in a document, or raise `json.JSONDecodeError`.
+
+    Its entries, from 1, stand in for line numbers.
+    """
     value = _parse(document, source, 1)
     while isinstance(value, dict):
         tables = [key for key, entry in value.items() if _holds_rows(entry)]
@@ -71,8 +85,6 @@ def _parse(document: str, source: str, line: int) -> Any:
         return json.loads(
             document, parse_int=str, parse_float=str, object_pairs_hook=without_repeats
         )
-    except json.JSONDecodeError as error:
-        raise fault(source, line + error.lineno - 1, f"this is not JSON: {error.msg}") from None
     except RecursionError:
         raise fault(source, line, "the JSON is nested too deeply") from None
 

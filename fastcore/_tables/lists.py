@@ -1,11 +1,12 @@
 """Lists as programs print them: ``[3, 1, 2]``, ``[3 1 2]``, ``('AS', 'KH')``, nested or wrapped."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from fastcore._core.text import fault
 from fastcore._tables.cells import Row
+from fastcore._tables.lines import Lines
 from fastcore.errors import FormatError
 
 _STRING = r"""(?<![^\s,;\[({])(?:"[^"]*"|'[^']*')(?![^\s,;\])}])"""
@@ -35,13 +36,13 @@ class Lists:
         """Say whether lines are lists, rather than cells whose names hold brackets."""
         trial = cls("")
         with suppress(FormatError):
-            for _ in trial.rows(enumerate(sample)):
+            for _ in trial.rows(Lines(["\n".join(sample)])):
                 pass
         return 2 * trial.lines_in_lists > len(sample) and not trial.side_by_side
 
-    def rows(self, lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
-        """Parse more numbered lines."""
-        for number, line in lines:
+    def rows(self, lines: Lines) -> Iterator[Row]:
+        """Parse the block in hand. A list may stay open until the next."""
+        for number, line in lines.rest_of_block():
             if self.depth or _BRACKET.search(line):
                 yield from self._lists(number, _TYPE_NAME.sub(r"\1", line))
             else:

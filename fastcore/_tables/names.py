@@ -24,8 +24,9 @@ def read_names(path: Path) -> list[str]:
     if len(rows) == 1:
         return rows[0].filled
     numbered = all(len(row.filled) > 1 for row in rows) and is_running([r.filled[0] for r in rows])
+    width = 2 if numbered else 1
     for row in rows:
-        if len(row.filled) > 1 + numbered:
+        if len(row.filled) > width:
             cause = (
                 "there is more than one name here; keep one column, and quote a name with a comma"
             )

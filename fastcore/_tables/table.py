@@ -2,74 +2,104 @@
 
 import io
 import itertools
+import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
-from fastcore._core.jit import Array
 from fastcore._core.text import fault
-from fastcore._tables import decoding, json_rows, workbook
+from fastcore._tables import json_rows, workbook
 from fastcore._tables.cells import Row
-from fastcore._tables.delimited import Delimited, guess_separator, split
-from fastcore._tables.integers import parse_integers
+from fastcore._tables.decoding import Text
+from fastcore._tables.delimited import Delimited, split_pasted
+from fastcore._tables.integers import Integers, parse_integers
+from fastcore._tables.json_rows import JsonLines
+from fastcore._tables.lines import FENCE, Lines
 from fastcore._tables.lists import Lists
-from fastcore.errors import FormatError, LimitError
+from fastcore.errors import LimitError
+
+_Parser: TypeAlias = Delimited | Lists | JsonLines
 
 _SAMPLE_LINES = 200
 _MAX_DOCUMENT = 2**26
 _DOCUMENT = re.compile(r'\s*(\{\s*"[^"]*"\s*:|\[\s*[\[{"])')
+_OLD_OFFICE, _GZIP, _ZIP = b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"PK\x03\x04"
 
 
 @dataclass
 class Table:
     """An open table, without its blank rows.
 
-    `head` holds the first rows, or all of a workbook or JSON document. The `rest` is text, in
-    blocks of whole lines, each with the number of its first; `parse` makes rows of a block.
+    `head` holds the first rows, or all of a workbook or JSON document. The others are read once,
+    by `rows` or `rest`.
     """
 
     source: str
     form: str
     head: list[Row]
-    rest: Iterator[tuple[int, str]] = field(default_factory=lambda: iter(()))
-    parser: Delimited | Lists | json_rows.JsonLines | None = None
     has_lists: bool = False
     """Whether rows were bracketed lists, so that all their cells belong together."""
-
-    def parse(self, line: int, block: str) -> Iterator[Row]:
-        """Yield the rows of the next block of `rest`."""
-        if self.parser:
-            yield from _filled(self.parser.rows(_numbered(block, line)))
-
-    def integers(self, line: int, block: str, width: int) -> tuple[Array, Array] | None:
-        """Parse the next block fast, as rows and their lines, if it is all plain integers."""
-        if self.parser is None or (isinstance(self.parser, Lists) and self.parser.depth):
-            return None
-        is_listed = not isinstance(self.parser, Delimited)
-        parsed = parse_integers(block, width, f" \t{self.parser.separator}{'[]' * is_listed}")
-        if parsed is None or (
-            is_listed and not block.count("[") == block.count("]") == len(parsed[0])
-        ):
-            return None
-        return parsed[0], parsed[1] + line
+    encoding: str | None = None
+    """That of the text, unless it is UTF-8."""
+    parser: _Parser | None = None
+    lines: Lines = field(default_factory=lambda: Lines(()))
 
     def rows(self) -> Iterator[Row]:
-        """Yield every row, once."""
+        """Yield every row."""
         yield from self.head
-        for line, block in self.rest:
-            yield from self.parse(line, block)
+        for block in self._blocks():
+            yield from block
+
+    def rest(self, width: int | None) -> Iterator[Integers | Iterator[Row]]:
+        """Yield the rows after `head`, in blocks. Each must be used up before the next.
+
+        A block whose rows are all `width` plain integers comes as an array, which is far faster.
+        """
+        for block in self._blocks():
+            if width and (integers := self._integers(width)):
+                self.lines.skip_block()
+                yield integers
+            else:
+                yield block
+
+    def _blocks(self) -> Iterator[Iterator[Row]]:
+        """Bring each block in hand, and yield its rows, which are not parsed until asked for."""
+        if self.parser:
+            while self.lines.refill():
+                yield _filled(self.parser.rows(self.lines))
+            self.parser.finish()
+
+    def _integers(self, width: int) -> Integers | None:
+        if isinstance(self.parser, Delimited):
+            return parse_integers(self.lines, width, " \t" + self.parser.separator)
+        if isinstance(self.parser, Lists) and self.parser.depth:
+            return None
+        found, text = parse_integers(self.lines, width, " \t,[]"), "".join(self.lines.block)
+        return found if found and text.count("[") == text.count("]") == len(found.rows) else None
 
 
 @contextmanager
 def open_table(
-    path: Path, *, encoding: str | None = None, sheet: str | None = None, spaces: bool = True
+    path: Path,
+    *,
+    encoding: str | None = None,
+    has_encoding_option: bool = False,
+    sheet: str | None = None,
+    spaces: bool = True,
 ) -> Iterator[Table]:
-    """Open a file as a table, whatever its name ends in. `spaces` lets spaces separate cells."""
+    """Open a file as a table, whatever its name ends in. The options are those of `read_table`."""
     with path.open("rb") as stream:
-        yield read_table(stream, str(path), encoding=encoding, sheet=sheet, spaces=spaces)
+        yield read_table(
+            stream,
+            str(path),
+            encoding=encoding,
+            has_encoding_option=has_encoding_option,
+            sheet=sheet,
+            spaces=spaces,
+        )
 
 
 def read_table(
@@ -77,60 +107,65 @@ def read_table(
     source: str,
     *,
     encoding: str | None = None,
+    has_encoding_option: bool = False,
     sheet: str | None = None,
     spaces: bool = True,
     start: bytes = b"",
 ) -> Table:
-    """Start to read a table from a stream, which need not be seekable, after `start`."""
-    start += stream.read(4)
-    magic = start[:4]
-    if magic == b"\xd0\xcf\x11\xe0":
+    """Start to read a table from a stream, which need not be seekable, after `start`.
+
+    `has_encoding_option` lets an error ask for an encoding. `spaces` lets spaces separate cells.
+    """
+    start += stream.read(len(_ZIP))
+    if start.startswith(_OLD_OFFICE):
         raise fault(source, None, "this is an old Office file; save it as .xlsx or CSV")
-    if magic.startswith(b"\x1f\x8b"):
+    if start.startswith(_GZIP):
         raise fault(source, None, "this file is compressed; unpack it first")
-    if magic == b"PK\x03\x04":
+    if start.startswith(_ZIP):
         whole = io.BytesIO(start + stream.read(_MAX_DOCUMENT))
-        name, rows = workbook.sheet_rows(whole, source, sheet)
-        table = Table(
-            source, f"the workbook's sheet {name!r}", _unpacked(list(_filled(rows)), spaces)
-        )
+        table = _sheet_table(whole, source, sheet, spaces=spaces)
     else:
-        table = _text_table(decoding.blocks(stream, source, encoding, start), source, spaces)
+        text = Text(stream, source, start=start, encoding=encoding, has_option=has_encoding_option)
+        table = _text_table(iter(text), source, spaces=spaces)
+        if text.encoding not in ("utf-8", "utf-8-sig"):
+            table.encoding = text.encoding
     if not table.head:
         raise fault(source, None, "the file holds no rows")
     return table
 
 
-def _text_table(blocks: Iterator[str], source: str, spaces: bool) -> Table:
+def _sheet_table(stream: BinaryIO, source: str, sheet: str | None, *, spaces: bool) -> Table:
+    name, rows = workbook.sheet_rows(stream, source, sheet)
+    rows = list(_filled(rows))
+    if spaces and rows and all(len(row.filled) == 1 for row in rows):
+        rows = split_pasted(rows, source)
+    return Table(source, f"the workbook's sheet {name!r}", rows)
+
+
+def _text_table(blocks: Iterator[str], source: str, *, spaces: bool) -> Table:
     start = ""
     for block in blocks:
         start += block
         if start.count("\n") > _SAMPLE_LINES and not start.isspace():
             break
-    lines = list(itertools.islice(_numbered(start, 1), _SAMPLE_LINES))
-    sample = [line for _, line in lines]
+    numbered = dict(itertools.islice(Lines([start]).rest_of_block(), _SAMPLE_LINES))
+    sample = list(numbered.values())
     if not sample:
         return Table(source, "text", [])
-    parser: Delimited | Lists | json_rows.JsonLines
-    if json_rows.JsonLines.fit(sample):
-        parser = json_rows.JsonLines(source)
+    parser: _Parser
+    if JsonLines.fit(sample):
+        parser, has_lists = JsonLines(source), "[" in sample[0]
     elif _DOCUMENT.match("\n".join(sample[:9])):
         return _document(start, blocks, source)
+    elif Lists.fit(sample):
+        parser, has_lists = Lists(source), True
     else:
-        parser = Lists(source) if Lists.fit(sample) else Delimited(source, sample, spaces)
-    last = lines[-1][0]
-
-    def rest() -> Iterator[tuple[int, str]]:
-        line = last + 1
-        for block in itertools.chain([start.split("\n", last)[-1]], blocks):
-            yield line, block
-            line += block.count("\n")
-        parser.finish()
-
-    has_lists = not isinstance(parser, Delimited) and (
-        isinstance(parser, Lists) or "[" in sample[0]
-    )
-    return Table(source, parser.form, list(_filled(parser.rows(lines))), rest(), parser, has_lists)
+        parser, has_lists = Delimited(source, sample, spaces=spaces), False
+    # The sample's lines make the first block, whose rows are the head.
+    *first, others = start.split("\n", max(numbered))
+    lines = Lines(filter(None, itertools.chain(["\n".join(first), others], blocks)))
+    head = list(_filled(parser.rows(lines)))
+    return Table(source, parser.form, head, has_lists=has_lists, parser=parser, lines=lines)
 
 
 def _document(text: str, blocks: Iterator[str], source: str) -> Table:
@@ -141,31 +176,17 @@ def _document(text: str, blocks: Iterator[str], source: str) -> Table:
             raise LimitError(
                 f"{source} is one document of over {_MAX_DOCUMENT >> 20} MiB; write a row a line"
             )
-    text = re.sub(r"(?m)^```.*", "", text)
+    text = re.sub(rf"(?m)^{FENCE}.*", "", text)
     try:
         rows = list(_filled(json_rows.document_rows(text, source)))
         return Table(source, "JSON", rows, has_lists=text.count("[") >= len(rows))
-    except FormatError as error:
-        if "{" in text or "not JSON" not in str(error):
-            raise
+    except json.JSONDecodeError as error:
+        if "{" in text:
+            raise json_rows.not_json(error, source, error.lineno) from None
     parser = Lists(source)
-    rows = list(_filled(parser.rows(_numbered(text, 1))))
+    rows = list(_filled(parser.rows(Lines([text]))))
     parser.finish()
     return Table(source, parser.form, rows, has_lists=True)
-
-
-def _unpacked(rows: list[Row], spaces: bool) -> list[Row]:
-    """Split the cells of a sheet into which delimited text was pasted as one column."""
-    if not rows or not spaces or any(len(row.filled) > 1 for row in rows):
-        return rows
-    separator = guess_separator([row.filled[0] for row in rows], spaces)
-    return [Row(row.line, split(row.filled[0], separator)) for row in rows]
-
-
-def _numbered(block: str, first: int) -> Iterator[tuple[int, str]]:
-    """Number the lines, less those that are blank or a Markdown fence."""
-    lines = enumerate(block.split("\n"), first)
-    return ((number, line) for number, line in lines if line.strip() and line[:3] != "```")
 
 
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:

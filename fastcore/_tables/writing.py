@@ -1,5 +1,7 @@
 """Writing rows so that the reader, and a spreadsheet, take every cell as it was."""
 
+import csv
+import io
 import json
 import re
 from collections.abc import Iterable, Sequence
@@ -10,7 +12,8 @@ from fastcore._core import files
 from fastcore._tables.cells import FORMULA
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
-_NEEDS_QUOTES = re.compile(r"""[\s,;|"\[\](){}]|^[#`]""")
+_LIKE_STRUCTURE = re.compile(r"""[,;|\[\](){}]|[^\S ]|^ *[#`]""")
+"""What our reader could take for a separator, a list, a comment or a fence, if it were bare."""
 
 
 def write_table(path: Path, rows: Iterable[Sequence[str]]) -> None:
@@ -23,17 +26,22 @@ def write_table(path: Path, rows: Iterable[Sequence[str]]) -> None:
             lines = ",\n".join(f"  {json.dumps(list(row), ensure_ascii=False)}" for row in rows)
             stream.write(f"[\n{lines}\n]\n".encode())
         else:
-            separator = _SEPARATORS.get(suffix, " ")
-            for row in rows:
-                cells = row if "".join(row).isalnum() else [_quoted(c, separator) for c in row]
-                stream.write(f"{separator.join(cells)}\n".encode())
+            _write_delimited(stream, rows, _SEPARATORS.get(suffix, " "))
 
 
-def _quoted(cell: str, separator: str) -> str:
-    """Quote what could be read as structure, and mark what could be run as a formula."""
-    cell = "'" + cell if FORMULA.match(cell) else cell
-    is_plain = not _NEEDS_QUOTES.search(cell if separator == " " else cell.replace(" ", ""))
-    return cell if is_plain else '"' + cell.replace('"', '""') + '"'
+def _write_delimited(stream: BinaryIO, rows: Iterable[Sequence[str]], separator: str) -> None:
+    """Mark what could be run as a formula, and quote a row that could be read as structure."""
+    text = io.TextIOWrapper(stream, "utf-8", newline="")
+    plain = csv.writer(text, delimiter=separator, lineterminator="\n")
+    quoting = csv.writer(text, delimiter=separator, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    for row in rows:
+        if "".join(row).isalnum():
+            plain.writerow(row)
+        else:
+            cells = ["'" + cell if FORMULA.match(cell) else cell for cell in row]
+            writer = quoting if any(map(_LIKE_STRUCTURE.search, cells)) else plain
+            writer.writerow(cells)
+    text.detach()
 
 
 def _write_workbook(stream: BinaryIO, rows: Iterable[Sequence[str]]) -> None:

@@ -48,8 +48,13 @@ class Suggestion(NamedTuple):
     new: str | None
 
     def __str__(self) -> str:
-        change = f"change {self.old} to {self.new}" if self.new else f"remove {self.old}"
-        return f"on card {self.card + 1}, {change if self.old else f'add {self.new}'}"
+        if not self.old:
+            change = f"add {self.new}"
+        elif not self.new:
+            change = f"remove {self.old}"
+        else:
+            change = f"change {self.old} to {self.new}"
+        return f"on card {self.card + 1}, {change}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,8 +97,11 @@ class DeckReport:
     @property
     def summary(self) -> str:
         """The verdict in a few words."""
-        faults = {"bad pair": self.n_bad_pairs, "repeated symbol": len(self.repeats)}
-        faults["uneven card"] = len(self.uneven)
+        faults = {
+            "bad pair": self.n_bad_pairs,
+            "repeated symbol": len(self.repeats),
+            "uneven card": len(self.uneven),
+        }
         found = [counted(count, noun) for noun, count in faults.items() if count]
         return f"not valid: {', '.join(found)}" if found else "valid"
 
@@ -132,13 +140,14 @@ def check(deck: Deck | Iterable[Iterable[str | int]]) -> DeckReport:
     for card, _ in repeats + uneven:
         suspects &= {card}
     mendable = sorted(suspects) if found.n_bad_pairs or repeats or uneven else []
+    pairs = found.bad_pairs.tolist()
     return DeckReport(
-        tuple(BadPair(a, b, _shared(cards[a], cards[b])) for a, b in found.bad_pairs.tolist()),
-        found.n_bad_pairs,
-        repeats,
-        uneven,
-        dict(zip(deck.symbols, found.cards_by_symbol.tolist(), strict=True)),
-        tuple(suggestion for card in mendable for suggestion in _mends(deck, card)),
+        bad_pairs=tuple(BadPair(a, b, _shared(cards[a], cards[b])) for a, b in pairs),
+        n_bad_pairs=found.n_bad_pairs,
+        repeats=repeats,
+        uneven=uneven,
+        symbol_counts=dict(zip(deck.symbols, found.cards_by_symbol.tolist(), strict=True)),
+        suggestions=tuple(suggestion for card in mendable for suggestion in _mends(deck, card)),
     )
 
 
@@ -165,8 +174,9 @@ def _mends(deck: Deck, suspect: int) -> Iterator[Suggestion]:
     card, size = deck.cards[suspect], deck.symbols_per_card
     holders: dict[str, set[int]] = {symbol: set() for symbol in deck.symbols}
     for i, other in enumerate(deck):
-        for symbol in other if i != suspect else ():
-            holders[symbol].add(i)
+        if i != suspect:
+            for symbol in other:
+                holders[symbol].add(i)
     others = set(range(len(deck))) - {suspect}
     for old in [None] if len(card) < size else dict.fromkeys(card):
         kept = list(card)

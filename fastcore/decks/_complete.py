@@ -13,6 +13,11 @@ from fastcore.decks._deck import Card, Deck, as_deck, placeholders
 from fastcore.decks._make import full_deck
 
 BUDGET = 10**8
+_VERDICT_BY_WAYS = {
+    0: ("impossible", "an exhaustive search finds no full deck that holds these cards"),
+    1: ("unique", "an exhaustive search finds no other way"),
+    2: ("ambiguous", "there is more than one way"),
+}
 
 
 @dataclass(frozen=True)
@@ -83,16 +88,13 @@ def missing_cards(
             found.setdefault(_signature(lines, len(deck.symbols)), lines)
             if len(found) == 2:
                 break
-        status, reason = [
-            ("impossible", "an exhaustive search finds no full deck that holds these cards"),
-            ("unique", "an exhaustive search finds no other way"),
-            ("ambiguous", "there is more than one way"),
-        ][len(found)]
+        status, reason = _VERDICT_BY_WAYS[len(found)]
     except BudgetError:
         question = "there is another way" if found else "there is a way"
         status = "unknown"
         reason = f"the budget of {budget:,} steps ran out before the search knew whether {question}"
-    cards = tuple(tuple(names[i] for i in members(line)) for line in next(iter(found.values()), []))
+    first_way = next(iter(found.values()), [])
+    cards = tuple(tuple(names[i] for i in members(line)) for line in first_way)
     return Completion(status, cards, reason, extra if cards else ())
 
 

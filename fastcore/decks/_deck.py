@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
 from fastcore._core import checks
-from fastcore._core.jit import Array
+from fastcore._core.arrays import Int64Array
 from fastcore._core.text import counted
 from fastcore.planes import Plane
 
@@ -81,7 +81,7 @@ class Deck:
         """The commonest size of a card."""
         return Counter(map(len, self.cards)).most_common(1)[0][0]
 
-    def incidence(self) -> "csr_array[Any]":
+    def incidence(self) -> "csr_array[np.int32]":
         """Return how often each symbol is on each card: sparse int32, cards by `symbols`.
 
         Examples
@@ -92,17 +92,11 @@ class Deck:
         """
         from scipy.sparse import csr_array
 
-        starts, symbols = self._numbered()
+        starts, symbols = numbered(self)
         shape = len(self.cards), len(self.symbols)
         matrix = csr_array((np.ones(len(symbols), np.int32), symbols, starts), shape=shape)
         matrix.sum_duplicates()
         return matrix
-
-    def _numbered(self) -> tuple[Array, Array]:
-        """Return where each card starts, and all cards' symbols as indices into `symbols`."""
-        number = dict(zip(self.symbols, itertools.count()))
-        symbols = map(number.__getitem__, itertools.chain.from_iterable(self.cards))
-        return np.cumsum([0, *map(len, self.cards)]), np.fromiter(symbols, np.int64)
 
     def __len__(self) -> int:
         return len(self.cards)
@@ -115,12 +109,26 @@ class Deck:
         return f"Deck({cards}, {symbols}, {self.symbols_per_card} a card)"
 
 
-def as_deck(deck: Any) -> Deck:
+class Numbered(NamedTuple):
+    """Card `i` has ``symbols[starts[i]:starts[i + 1]]``, as indices into `Deck.symbols`."""
+
+    starts: Int64Array
+    symbols: Int64Array
+
+
+def numbered(deck: Deck) -> Numbered:
+    """Return a deck's cards as numbers."""
+    number = dict(zip(deck.symbols, itertools.count()))
+    symbols = map(number.__getitem__, itertools.chain.from_iterable(deck))
+    return Numbered(np.cumsum([0, *map(len, deck)]), np.fromiter(symbols, np.int64))
+
+
+def as_deck(deck: object) -> Deck:
     """Return a user's deck, which may be plain lists."""
     return deck if isinstance(deck, Deck) else Deck(checks.listed("deck", deck, MAX_CARDS))
 
 
-def names_of(name: str, symbols: Any, limit: int) -> Card:
+def names_of(name: str, symbols: object, limit: int) -> Card:
     """Return some symbols as text."""
     given = checks.listed(name, symbols, limit)
     if set(map(type, given)) != {str}:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fastcore import planes
 from fastcore._core import checks, philox
-from fastcore._core.jit import Array
+from fastcore._core.arrays import IntArray, LabelArray
 from fastcore._core.text import listed
 from fastcore.decks._deck import MAX_SYMBOLS_PER_CARD, Deck, names_of
 from fastcore.planes import nearest_prime_powers
@@ -51,14 +51,16 @@ def make_deck(
     names = _names(symbols, len(used), f"{len(lines):,} cards of {size}")
     if rng is not None:
         seed = philox.seed_from(rng)
-        keys = [philox.long_words(seed, i, philox.MAKING_DECKS, cards.size) for i in range(3)]
-        names = names[np.argsort(keys[0][: len(names)])]
-        cards = cards[np.argsort(keys[1][: len(cards)])]
-        cards = np.take_along_axis(cards, np.argsort(keys[2].reshape(cards.shape)), axis=1)
+        symbol_keys, card_keys, place_keys = (
+            philox.long_words(seed, i, philox.MAKING_DECKS, cards.size) for i in range(3)
+        )
+        names = names[np.argsort(symbol_keys[: len(names)])]
+        cards = cards[np.argsort(card_keys[: len(cards)])]
+        cards = np.take_along_axis(cards, np.argsort(place_keys.reshape(cards.shape)), axis=1)
     return Deck(names[cards].tolist())
 
 
-def full_deck(size: int) -> Array:
+def full_deck(size: int) -> IntArray:
     """Return a full deck as numbers from 0, or say why there is none."""
     if size == 2:
         return np.array([[0, 1], [0, 2], [1, 2]])
@@ -72,7 +74,7 @@ def full_deck(size: int) -> Array:
     return planes.projective_plane(size - 1).lines
 
 
-def _even_choice(lines: Array, count: int) -> Array:
+def _even_choice(lines: IntArray, count: int) -> IntArray:
     """Choose lines one by one, each time that whose points' uses have the least sum of squares."""
     through = np.argsort(lines, axis=None, kind="stable").reshape(lines.shape) // lines.shape[1]
     uses, load = np.zeros(len(lines)), np.zeros(len(lines))
@@ -85,12 +87,10 @@ def _even_choice(lines: Array, count: int) -> Array:
     return np.flatnonzero(load == np.inf)
 
 
-def _names(symbols: Iterable[str | int] | None, needed: int, deck: str) -> Array:
+def _names(symbols: Iterable[str | int] | None, needed: int, deck: str) -> LabelArray:
     names = names_of("symbols", range(1, needed + 1) if symbols is None else symbols, _MAX_NAMES)
     repeated = [repr(name) for name, count in Counter(names).items() if count > 1]
     if repeated or len(names) < needed:
-        raise ValueError(
-            f"{deck} need {needed:,} different symbols, and symbols has {len(set(names)):,}"
-            + f"; it repeats {listed(repeated)}" * bool(repeated)
-        )
+        cause = f"{deck} need {needed:,} different symbols, and symbols has {len(set(names)):,}"
+        raise ValueError(f"{cause}; it repeats {listed(repeated)}" if repeated else cause)
     return np.array(names[:needed], object)

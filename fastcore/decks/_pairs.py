@@ -4,73 +4,99 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcore._core.jit import Array, kernel
-from fastcore.decks._deck import Deck
+from fastcore._core.arrays import BoolArray, Int64Array, UInt8Array, UInt32Array
+from fastcore._core.jit import kernel
+from fastcore.decks._deck import Deck, numbered
 
 _MATCHES_AT_ONCE = 2**27
 
 
 class _Index(NamedTuple):
-    """Card `i` has ``symbols[starts[i]:starts[i + 1]]``; `holders` lists each symbol's cards."""
+    """The symbols of each card, and the cards that hold each symbol.
 
-    starts: Array
-    symbols: Array
-    holder_starts: Array
-    holders: Array
+    Card `i` has ``symbols[starts[i]:starts[i + 1]]``. Symbol `s` is on the cards
+    ``holders[holder_starts[s]:holder_ends[s]]``, in order and each once.
+    """
+
+    starts: Int64Array
+    symbols: Int64Array
+    holder_starts: Int64Array
+    holder_ends: Int64Array
+    holders: UInt32Array
+
+
+class _Sweep(NamedTuple):
+    """The state of the pass over the cards."""
+
+    cursors: Int64Array
+    """For each symbol, the place in `holders` of its first card not yet visited."""
+    shares: UInt8Array
+    """For each later card, the symbols that it shares with the card in hand."""
+    faults_by_card: Int64Array
+    bad_pairs: Int64Array
 
 
 class Tally(NamedTuple):
     """What one pass over a deck finds."""
 
-    bad_pairs: Array
+    bad_pairs: Int64Array
     """The first of those that share no symbol or several."""
     n_bad_pairs: int
-    faults_by_card: Array
+    faults_by_card: Int64Array
     """The bad pairs that each card is in."""
-    cards_by_symbol: Array
-    has_repeat: Array
+    cards_by_symbol: Int64Array
+    has_repeat: BoolArray
 
 
 def tally(deck: Deck, most: int) -> Tally:
     """Compare all pairs of cards, and keep up to `most` bad ones."""
-    n, (starts, symbols) = len(deck), deck._numbered()
-    holder_starts = np.cumsum([0, *np.bincount(symbols)])
-    index = _Index(starts, symbols, holder_starts, np.empty(len(symbols), np.uint32))
-    ends, has_repeat = holder_starts[:-1].copy(), np.zeros(n, bool)
-    _list_holders(index, ends, has_repeat)
-    pairs, faults, found = np.empty((most, 2), np.int64), np.zeros(n, np.int64), 0
-    cursors, shares = holder_starts[:-1].copy(), np.zeros(n, np.uint8)
-    step = max(1, _MATCHES_AT_ONCE // len(symbols))
+    n = len(deck)
+    starts, symbols = numbered(deck)
+    holder_starts = np.cumsum([0, *np.bincount(symbols)])[:-1]
+    index = _Index(
+        starts=starts,
+        symbols=symbols,
+        holder_starts=holder_starts,
+        holder_ends=holder_starts.copy(),
+        holders=np.empty(len(symbols), np.uint32),
+    )
+    has_repeat = np.zeros(n, bool)
+    _list_holders(index, has_repeat)
+    sweep = _Sweep(
+        cursors=holder_starts.copy(),
+        shares=np.zeros(n, np.uint8),
+        faults_by_card=np.zeros(n, np.int64),
+        bad_pairs=np.empty((most, 2), np.int64),
+    )
+    found, step = 0, max(1, _MATCHES_AT_ONCE // len(symbols))
     for start in range(0, n, step):
-        stop = min(n, start + step)
-        found = _compare(index, start, stop, cursors, ends, shares, faults, pairs, found)
-    return Tally(pairs[:found], found, faults, ends - holder_starts[:-1], has_repeat)
+        found = _compare(index, sweep, start, min(n, start + step), found)
+    return Tally(
+        bad_pairs=sweep.bad_pairs[:found],
+        n_bad_pairs=found,
+        faults_by_card=sweep.faults_by_card,
+        cards_by_symbol=index.holder_ends - holder_starts,
+        has_repeat=has_repeat,
+    )
 
 
 @kernel
-def _list_holders(index: _Index, ends: Array, has_repeat: Array) -> None:
+def _list_holders(index: _Index, has_repeat: BoolArray) -> None:
+    """Add each card to its symbols' holders. If it is the last there already, it has a repeat."""
     for card in range(len(has_repeat)):
         for symbol in index.symbols[index.starts[card] : index.starts[card + 1]]:
-            end = ends[symbol]
+            end = index.holder_ends[symbol]
             if end > index.holder_starts[symbol] and index.holders[end - 1] == card:
                 has_repeat[card] = True
             else:
-                index.holders[end], ends[symbol] = card, end + 1
+                index.holders[end], index.holder_ends[symbol] = card, end + 1
 
 
 @kernel
-def _compare(
-    index: _Index,
-    start: int,
-    stop: int,
-    cursors: Array,
-    ends: Array,
-    shares: Array,
-    faults: Array,
-    pairs: Array,
-    found: int,
-) -> int:
-    """Compare each card with the later ones. A symbol's cursor is at its first unvisited holder."""
+def _compare(index: _Index, sweep: _Sweep, start: int, stop: int, found: int) -> int:
+    """Compare these cards with all later ones, and return the bad pairs `found` so far."""
+    ends = index.holder_ends
+    cursors, shares, faults_by_card, bad_pairs = sweep
     for card in range(start, stop):
         for symbol in index.symbols[index.starts[card] : index.starts[card + 1]]:
             if cursors[symbol] < ends[symbol] and index.holders[cursors[symbol]] == card:
@@ -79,10 +105,10 @@ def _compare(
                     shares[other] += 1
         for other in range(card + 1, len(shares)):
             if shares[other] != 1:
-                if found < len(pairs):
-                    pairs[found, 0], pairs[found, 1] = card, other
+                if found < len(bad_pairs):
+                    bad_pairs[found, 0], bad_pairs[found, 1] = card, other
                 found += 1
-                faults[card] += 1
-                faults[other] += 1
+                faults_by_card[card] += 1
+                faults_by_card[other] += 1
             shares[other] = 0
     return found

@@ -311,3 +311,12 @@ def test_a_first_card_is_not_taken_for_a_header():
 def test_more_ways_that_people_type_decks(header, line):
     lines = [header, *(line.format(*card, i=i) for i, card in enumerate(WORDS, 1))]
     assert read("\n".join(lines)).cards == WORDS
+
+
+@pytest.mark.parametrize(
+    ("encoding", "named"), [("utf-8", []), ("utf-8-sig", []), ("cp1252", ["cp1252"])]
+)
+def test_notes_name_any_encoding_but_utf_8(encoding, named):
+    Path("deck").write_text("été,sun\nété,moon\nsun,moon\n", encoding)
+    notes = decks.read_deck("deck").notes[1:]
+    assert list(notes) == [f"took the encoding to be {name}" for name in named]

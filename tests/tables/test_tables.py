@@ -93,3 +93,51 @@ def test_faults_are_named(data, message):
 def test_options_settle_what_cannot_be_guessed():
     assert cells("кот,пёс".encode("cp1251"), encoding="cp1251") == [["кот", "пёс"]]
     assert cells(workbook(a=ROWS[::-1], b=ROWS), sheet="b") == ROWS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("text", ["é", "BMW,Citroën\n", "OTTO\n", "a,\x1b\n", "Zoë\r\n\x1a"])
+def test_short_text_is_not_taken_for_something_else(text, encoding):
+    assert cells(text.encode(encoding)) == [text.strip("\r\n\x1a").split(",")]
+
+
+@pytest.mark.parametrize("name", ["é", "雪", "😀"])
+@pytest.mark.parametrize("before", [5, *range(2**20, 2**20 + 5), 2**21])
+def test_utf_8_may_follow_any_amount_of_ascii(name, before):
+    text = ("a" * 999 + "\n") * (before // 1000) + "a" * (before % 1000 - 1) + f"\n{name}\n"
+    assert cells(text)[-1] == [name]
+
+
+def test_an_error_asks_for_an_encoding_only_where_one_can_be_given():
+    data = bytes(range(256))
+    with pytest.raises(FormatError, match="; save it as UTF-8$"):
+        cells(data)
+    with pytest.raises(FormatError, match="--encoding"):
+        cells(data, has_encoding_option=True)
+
+
+def test_quotes_may_hold_line_breaks_even_between_blocks():
+    table = tables.read_table(io.BytesIO(b"a,b\n" * 199 + b'"c\n\nd",e\nf,g\n'), "file")
+    assert list(table.rows())[199:] == [(200, ["c\n\nd", "e"]), (203, ["f", "g"])]
+
+
+def test_a_stray_quote_does_not_swallow_rows():
+    with pytest.raises(FormatError, match="line 2: a quote is never closed"):
+        cells('a,b\n"c,d\ne,f\n"g",h\n')
+
+
+def test_a_cell_may_be_long():
+    assert cells("a," + "b" * 200_000) == [["a", "b" * 200_000]]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "txt"])
+def test_what_is_written_reads_back(suffix, tmp_path):
+    rows = [*ROWS, ['say "hi" , ok', "a\tb", "a;b"], ["=1+1", "-x", "'@a"], ["```", "a|b", "-1"]]
+    tables.write_table(path := tmp_path / f"table.{suffix}", rows)
+    assert cells(path.read_bytes()) == rows
+    assert "'=1+1" in path.read_text("utf-8")
+
+
+def test_utf_16_in_the_wrong_byte_order_is_refused():
+    with pytest.raises(FormatError, match="unknown encoding"):
+        cells("a,b\n".encode("utf-16-le"), encoding="utf-16-be")

@@ -9,6 +9,7 @@ from fastcore._core.text import fault
 from fastcore._tables import Row
 from fastcore.decks._deck import MAX_CARDS, MAX_SYMBOLS_PER_CARD, Deck, as_deck
 from fastcore.decks._io.layouts import LAYOUTS, interpret, tidy
+from fastcore.decks._io.reading import Hints
 from fastcore.errors import FormatError, LimitError
 
 MAX_BYTES = 2**25
@@ -25,8 +26,9 @@ def read_deck(
 ) -> Deck:
     """Read a deck from text, CSV, TSV, JSON or xlsx of up to 32 MiB.
 
-    The deck's `notes` say which layout was read, and what was skipped or merged. A file that can
-    be read in two ways raises `FormatError`, naming the option that settles it.
+    The deck's `notes` say which layout was read, what was skipped or merged, and any encoding
+    but UTF-8. A file that can be read in two ways raises `FormatError`, naming the option that
+    settles it.
 
     Parameters
     ----------
@@ -35,7 +37,7 @@ def read_deck(
         A card's symbols on each row, or down each column; a card and one symbol on each row; or
         a table of marks with a card, or a symbol, on each row.
     encoding : str, optional
-        Needed only for an old encoding other than Windows-1252.
+        Needed for an old encoding other than Windows-1252, or when an error asks for it.
     header, labels : bool, optional
         Whether lists of symbols have a header row, and a label before each card.
     sheet : str, optional
@@ -53,20 +55,20 @@ def read_deck(
     header = None if header is None else checks.flag("header", header)
     labels = None if labels is None else checks.flag("labels", labels)
     checks.file_size(path, MAX_BYTES, "a deck")
-    with tables.open_table(path, encoding=encoding, sheet=sheet) as table:
+    with tables.open_table(path, encoding=encoding, has_encoding_option=True, sheet=sheet) as table:
         rows = tidy(table.rows(), table.source)
-    found = interpret(rows, table.source, layout, header, labels)
+    found = interpret(rows, table.source, layout, Hints(header=header, labels=labels))
+    read_as, *changes = found.notes
+    notes = [f"read as {table.form}, {read_as}", *changes]
+    if table.encoding:
+        notes.append(f"took the encoding to be {table.encoding}")
     try:
-        return Deck(
-            found.cards, notes=[f"read as {table.form}, {found.notes[0]}", *found.notes[1:]]
-        )
+        return Deck(found.cards, notes=notes)
     except LimitError:
         limits = f"{MAX_CARDS:,} cards of {MAX_SYMBOLS_PER_CARD} symbols"
-        raise LimitError(
-            f"{path}, read as {found.notes[0]}, is past the limit of {limits}"
-        ) from None
+        raise LimitError(f"{path}, read as {read_as}, is past the limit of {limits}") from None
     except ValueError:
-        raise fault(table.source, None, f"read as {found.notes[0]}, it has an empty card") from None
+        raise fault(table.source, None, f"read as {read_as}, it has an empty card") from None
 
 
 def write_deck(deck: Deck | Iterable[Iterable[str | int]], path: str | os.PathLike[str]) -> None:
@@ -88,9 +90,16 @@ def write_deck(deck: Deck | Iterable[Iterable[str | int]], path: str | os.PathLi
     deck, path = as_deck(deck), checks.path("path", path)
     if path.suffix.lower() == ".pdf":
         raise ValueError(f"path is {path}, but a PDF is made by print_deck")
+    if _reads_back(deck):
+        tables.write_table(path, deck)
+    else:
+        tables.write_table(path, ([f"Card {i}:", *card] for i, card in enumerate(deck, 1)))
+
+
+def _reads_back(deck: Deck) -> bool:
+    """Say whether the cards, a row each with no labels, would be read as themselves."""
     rows = [Row(line, list(card)) for line, card in enumerate(deck, 1)]
     try:
-        is_clear = interpret(rows, "", "auto", None, None).cards == [row.cells for row in rows]
+        return interpret(rows, "", "auto", Hints()).cards == [row.cells for row in rows]
     except FormatError:
-        is_clear = False
-    tables.write_table(path, ([f"Card {row.line}:"] * (not is_clear) + row.cells for row in rows))
+        return False

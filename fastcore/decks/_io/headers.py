@@ -49,9 +49,8 @@ def without_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     titles |= {id(row) for row in rows if row.is_comment and is_foreign(row)}
     if 2 * len(titles) >= len(rows):
         return rows, []
-    return [row for row in rows if id(row) not in titles], [
-        row for row in rows if id(row) in titles
-    ]
+    kept = [row for row in rows if id(row) not in titles]
+    return kept, [row for row in rows if id(row) in titles]
 
 
 def has_header(rows: list[Row], source: str) -> bool:
@@ -73,11 +72,7 @@ def has_header(rows: list[Row], source: str) -> bool:
             return True
         if len(body) < 4 or 2 * len(used) > used.total() + len(body):  # Too few cards to tell.
             return False
-        if (
-            _is_full(body, len(body[0]))
-            or _is_full(body, len(body[0]) - 1)
-            or _running_span(cells).stop
-        ):
+        if _is_full(body, len(body[0])) or _is_full(body, len(body[0]) - 1) or _running_span(cells):
             return True
     elif (not first.cells[0] and rows[1].cells[0]) or HEADING.fullmatch(cells[0]):
         return cells[0].casefold() not in used or not first.cells[0]
@@ -97,13 +92,13 @@ def _is_full(cards: list[list[str]], size: int) -> bool:
 def symbol_columns(heading: list[str]) -> slice | None:
     """Return the columns that a header numbers, such as s1 to s8, if it has others after them."""
     span = _running_span(heading)
-    return span if span.stop and any(heading[span.stop :]) else None
+    return span if span and any(heading[span.stop :]) else None
 
 
-def _running_span(cells: list[str]) -> slice:
+def _running_span(cells: list[str]) -> slice | None:
     """Return the longest run of cells that count up, if it is at least half of them."""
     for length in range(len(cells), max(1, (len(cells) - 1) // 2, len(cells) - 8), -1):
         for start in range(min(4, len(cells) - length + 1)):
             if tables.is_running(cells[start : start + length]):
                 return slice(start, start + length)
-    return slice(0, 0)
+    return None

@@ -12,7 +12,7 @@ from fastcore._tables import Row
 from fastcore.decks._deck import MAX_CARDS
 from fastcore.decks._io import matrix
 from fastcore.decks._io.lists import read_lists, read_pairs
-from fastcore.decks._io.reading import Reading
+from fastcore.decks._io.reading import Hints, Reading
 from fastcore.errors import LimitError
 
 LAYOUTS = ("auto", "rows", "columns", "pairs", matrix.BY_CARD, matrix.BY_SYMBOL)
@@ -54,26 +54,27 @@ def tidy(rows: Iterable[Row], source: str) -> list[Row]:
     return [Row(row.line, row.cells[margin:]) for row in tidied]
 
 
-def interpret(
-    rows: list[Row], source: str, layout: str, header: bool | None, labels: bool | None
-) -> Reading:
+def interpret(rows: list[Row], source: str, layout: str, hints: Hints) -> Reading:
+    """Read rows as cards, in the given layout, or for "auto" in the one that fits."""
     marks = matrix.spread(rows)
-    if layout.startswith("matrix") or (layout == "auto" and matrix.is_matrix(marks)):
+    if layout in (matrix.BY_CARD, matrix.BY_SYMBOL) or (
+        layout == "auto" and matrix.is_matrix(marks)
+    ):
         return matrix.read_matrix(marks, source, layout)
     rows = rows if layout == "columns" else _unpacked(rows)
     if layout == "pairs":
-        return read_pairs(rows, header)
+        return read_pairs(rows, hints.header)
     if layout == "columns":
-        return _read_columns(rows, source, header, labels)
-    best = read_lists(rows, source, "a card on each row", header, labels)
+        return _read_columns(rows, source, hints)
+    best = read_lists(rows, source, hints)
     if layout == "rows" or not best.faults:
         return best
     # Another layout must fit far better, or a faulty deck might pass for something else.
     size = statistics.median_low(len(row.filled) for row in rows)
     if size == 2 and len(rows) > 6:
-        other = read_pairs(rows, header)
+        other = read_pairs(rows, hints.header)
     elif len(rows) < size <= MAX_CARDS:
-        other = _read_columns(rows, source, header, labels)
+        other = _read_columns(rows, source, hints)
     else:
         return best
     is_game = len(other.cards) > 2 and statistics.median(map(len, other.cards)) > 2
@@ -99,6 +100,11 @@ def _unpacked(rows: list[Row]) -> list[Row]:
     if [cell.lower().rstrip("s") for cell in rows[0].filled] == ["symbol", "card"]:
         pairs = (Row(r.line, [card, r.filled[0]]) for r in rows[1:] for card in r.filled[1:])
         return [Row(rows[0].line, ["card", "symbol"]), *pairs]
+    return _from_blocks(rows)
+
+
+def _from_blocks(rows: list[Row]) -> list[Row]:
+    """Make a row of what stands under each heading such as ``Card 1``, if there are any."""
     texts = [" ".join(row.filled) for row in rows]
     starts = [i for i, text in enumerate(texts) if _CARD_HEADING.fullmatch(text)]
     if not tables.is_running([texts[i] for i in starts]) or 2 * len(starts) > len(rows):
@@ -110,13 +116,8 @@ def _unpacked(rows: list[Row]) -> list[Row]:
     return rows[: starts[0]] + [card for card in cards if card.cells]
 
 
-def _read_columns(
-    rows: list[Row], source: str, header: bool | None, labels: bool | None
-) -> Reading:
+def _read_columns(rows: list[Row], source: str, hints: Hints) -> Reading:
     rows = list(itertools.dropwhile(lambda row: 2 * len(row.filled) < len(rows[-1].filled), rows))
     columns = itertools.zip_longest(*(row.cells for row in rows), fillvalue="")
     turned = [Row(i, list(column)) for i, column in enumerate(columns, 1) if any(column)]
-    found = read_lists(turned, source, "a card in each column", header, labels)
-    return found._replace(
-        notes=[note.replace("skipped line", "skipped column") for note in found.notes]
-    )
+    return read_lists(turned, source, hints, turned=True)

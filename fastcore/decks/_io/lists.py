@@ -10,30 +10,30 @@ from fastcore import _tables as tables
 from fastcore._core.text import fault, listed
 from fastcore._tables import Row
 from fastcore.decks._io.headers import HEADING, has_header, symbol_columns, without_titles
-from fastcore.decks._io.reading import Reading, reading, skipped
+from fastcore.decks._io.reading import Hints, Reading, reading, skipped
 
 _PREFIX = re.compile(r"([^:]*:|\D*\d+\s*(?:[.)=]|\s-)(?=\s|$))\s*(.*)")
 _LABEL_HEADING = re.compile(r"(card[\s_]*)?(card|id|no\.?|number|name|index|#)", re.IGNORECASE)
 
 
 class _Labelled(NamedTuple):
-    """Rows with a label taken off each."""
+    """The labels taken off the rows, and the reading of what is left."""
 
     labels: list[str]
-    rows: list[Row]
+    reading: Reading
 
 
-def read_lists(
-    rows: list[Row], source: str, note: str, header: bool | None, labels: bool | None
-) -> Reading:
-    """Read a card a row. `header` and `labels` settle what is otherwise decided here."""
-    notes = [note]
+def read_lists(rows: list[Row], source: str, hints: Hints, *, turned: bool = False) -> Reading:
+    """Read a card a row. If the table was `turned`, these rows were the file's columns."""
+    header, labels = hints
+    notes = ["a card in each column" if turned else "a card on each row"]
+    unit = "column" if turned else "line"
     if header is not False:
         rows, titles = without_titles(rows)
-        notes += skipped(titles, "a title or comment")
+        notes += skipped(titles, "a title or comment", unit)
     heading = []
     if has_header(rows, source) if header is None else header:
-        notes += skipped(rows[:1], "a header")
+        notes += skipped(rows[:1], "a header", unit)
         heading, rows = rows[0].cells, rows[1:]
     if not rows:
         raise fault(source, None, "there are no cards below the header")
@@ -47,20 +47,13 @@ def read_lists(
     if labels is False:
         return plain
     options = [
-        (
-            reading(
-                [row.filled for row in option.rows],
-                *notes,
-                f"dropped labels such as {option.labels[0]!r}",
-            ),
-            option.labels,
-        )
-        for option in _labellings(rows, insist=bool(labels))
+        _Labelled(names, reading(cards, *notes, f"dropped labels such as {names[0]!r}"))
+        for names, cards in _labellings(rows, insist=bool(labels))
     ]
     if not options:
         return plain
-    labelled, names = min(options, key=lambda option: option[0].faults)
-    return labelled if labels or _are_labels(names, heading, plain, labelled, source) else plain
+    best = min(options, key=lambda option: option.reading.faults)
+    return best.reading if labels or _are_labels(best, plain, heading, source) else plain
 
 
 def read_pairs(rows: list[Row], header: bool | None) -> Reading:
@@ -75,7 +68,7 @@ def read_pairs(rows: list[Row], header: bool | None) -> Reading:
         is_reversed = has_digits == [False, True]
     cards: dict[str, list[str]] = {}
     for row in rows:
-        label, *symbols = row.filled[:: -1 if is_reversed else 1]
+        label, *symbols = reversed(row.filled) if is_reversed else row.filled
         cards.setdefault(label, []).extend(symbols)
     note = "a card's label and one symbol on each row"
     return reading(list(cards.values()), note, *skipped(titles, "a title or header"))
@@ -95,8 +88,8 @@ def _ends_in_notes(rows: list[Row]) -> bool:
     )
 
 
-def _labellings(rows: list[Row], *, insist: bool) -> Iterator[_Labelled]:
-    """Yield each way to take a distinct label off the front of every row."""
+def _labellings(rows: list[Row], *, insist: bool) -> Iterator[tuple[list[str], list[list[str]]]]:
+    """Yield the labels and cards of each way to take a distinct label off every row."""
     for words in 1, 2:  # Between spaces, "Card 1" is two cells.
         fronts = [" ".join(row.filled[:words]) for row in rows]
         parts = [_PREFIX.fullmatch(front) for front in fronts]
@@ -105,12 +98,12 @@ def _labellings(rows: list[Row], *, insist: bool) -> Iterator[_Labelled]:
             split = [(front, "") for front in fronts]
         names = [name for name, _ in split]
         cards = [
-            Row(row.line, [rest] * bool(rest) + row.filled[words:])
+            [rest, *row.filled[words:]] if rest else row.filled[words:]
             for row, (_, rest) in zip(rows, split, strict=True)
         ]
         is_distinct = len(set(names)) == len(rows)
         if (insist and words == 1) or (is_distinct and (words == 1 or _counts_up(names))):
-            yield _Labelled(names, cards)
+            yield names, cards
 
 
 def _counts_up(names: list[str]) -> bool:
@@ -119,10 +112,9 @@ def _counts_up(names: list[str]) -> bool:
     return is_alphabet or tables.is_running(names, gaps=True)
 
 
-def _are_labels(
-    names: list[str], heading: list[str], plain: Reading, labelled: Reading, source: str
-) -> bool:
+def _are_labels(option: _Labelled, plain: Reading, heading: list[str], source: str) -> bool:
     """Decide whether the first column labels the cards, or holds their first symbols."""
+    names, labelled = option
     others = {symbol for card in labelled.cards for symbol in card}
     if not others.isdisjoint(names) and plain.faults != labelled.faults:
         return labelled.faults < plain.faults
@@ -134,9 +126,8 @@ def _are_labels(
         return labelled.faults < plain.faults
     # A label is on one card only, so the deck is as valid with it as without.
     size = max(map(len, plain.cards))
-    is_crowded = (not plain.faults or _counts_up(names)) and len(others) + len(names) > size * (
-        size - 1
-    ) + 1
+    full = size * (size - 1) + 1
+    is_crowded = (not plain.faults or _counts_up(names)) and len(others) + len(names) > full
     if not (is_crowded or (len(names) > 2 and _counts_up(names) and not plain.faults)):
         return False
     is_unlike = names[0].isdigit() != all(map(str.isdigit, others))

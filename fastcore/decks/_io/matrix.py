@@ -37,6 +37,23 @@ class _Axis(NamedTuple):
         )
 
 
+class _Frame(NamedTuple):
+    """A table's rows by their part."""
+
+    header: Row | None
+    body: list[Row]
+    titles: list[Row]
+    """With the totals."""
+
+
+class _Matrix(NamedTuple):
+    """The marks, and the names of their rows and columns."""
+
+    marks: list[list[bool]]
+    down: _Axis
+    across: _Axis
+
+
 def spread(rows: list[Row]) -> list[Row]:
     """Give each mark a cell, where rows end in a run such as ``0110100``."""
     ends = [row.filled[-1] for row in rows if len(row.filled) <= 1 + _MAX_LABELS]
@@ -59,14 +76,15 @@ def _is_marked(row: Row) -> bool:
     cells = row.filled
     strays = sum(cell.lower() not in _MARKS for cell in cells[1:])
     marks = [_MARKS[cell.lower()] for cell in cells if cell.lower() in _MARKS]
-    return len(row.cells) > 2 and any(marks) and len(marks) > max(1, strays) - (len(cells) == 2)
+    needed = max(1, strays) if len(cells) == 2 else max(1, strays) + 1
+    return len(row.cells) > 2 and any(marks) and len(marks) >= needed
 
 
 def read_matrix(rows: list[Row], source: str, layout: str) -> Reading:
     """Read a matrix that has a card a row, a symbol a row, or for "auto" either."""
-    header, body, titles = _frame(rows, source)
-    marks, down, across = _cells(header, body, source)
-    notes = skipped(titles, "titles or totals")
+    frame = _frame(rows, source)
+    marks, down, across = _matrix(frame.header, frame.body, source)
+    notes = skipped(frame.titles, "titles or totals")
 
     def read(table: list[list[bool]], symbols: _Axis, note: str) -> Reading:
         cards = [[s for s, mark in zip(symbols.names, row, strict=True) if mark] for row in table]
@@ -76,7 +94,7 @@ def read_matrix(rows: list[Row], source: str, layout: str) -> Reading:
     columns = list(map(list, zip(*marks, strict=True)))
     by_symbol = read(columns, down, "a matrix with a symbol on each row")
     if layout == "auto":
-        layout = _orientation(by_card, by_symbol, down, across, source)
+        layout = _orientation(by_card, by_symbol, down=down, across=across, source=source)
     names = (across if layout == BY_CARD else down).names
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
@@ -84,7 +102,7 @@ def read_matrix(rows: list[Row], source: str, layout: str) -> Reading:
     return by_card if layout == BY_CARD else by_symbol
 
 
-def _frame(rows: list[Row], source: str) -> tuple[Row | None, list[Row], list[Row]]:
+def _frame(rows: list[Row], source: str) -> _Frame:
     """Split rows into the header, the marks, and the titles and totals round them."""
     marked = [i for i, row in enumerate(rows) if _is_marked(row)]
     if not marked:
@@ -97,11 +115,8 @@ def _frame(rows: list[Row], source: str) -> tuple[Row | None, list[Row], list[Ro
         bottom += 1
     wide = [row for row in rows[:top] if len(row.filled) >= max(3, width // 2)]
     header = wide[-1] if wide else None
-    return (
-        header,
-        rows[top:bottom],
-        [row for row in rows[:top] + rows[bottom:] if row is not header],
-    )
+    titles = [row for row in rows[:top] + rows[bottom:] if row is not header]
+    return _Frame(header, rows[top:bottom], titles)
 
 
 def _is_plain(row: Row) -> bool:
@@ -109,17 +124,11 @@ def _is_plain(row: Row) -> bool:
     return len(row.filled) > 1 and all(cell.lower() in _MARKS for cell in row.cells[1:])
 
 
-def _cells(
-    header: Row | None, body: list[Row], source: str
-) -> tuple[list[list[bool]], _Axis, _Axis]:
-    """Return the marks, and the names of their rows and columns."""
+def _matrix(header: Row | None, body: list[Row], source: str) -> _Matrix:
+    """Tell the marks from the names round them."""
     width = max(i + 1 for row in body for i, cell in enumerate(row.cells) if cell)
     grid = [(row.cells + [""] * width)[:width] for row in body]
-    labels = 0
-    while labels < _MAX_LABELS and 2 * sum(r[labels].lower() not in _MARKS for r in grid) > len(
-        grid
-    ):
-        labels += 1
+    labels = _label_columns(grid)
     heads = header.cells if header else []
     if header and all(heads) and len(heads) == width - labels:  # The corner was left out.
         heads = [""] * labels + heads
@@ -135,20 +144,29 @@ def _cells(
     if all(sorted(row, reverse=True) == row for row in marks):
         cause = "spaces do not show which cells of the matrix are blank; fill them with 0 or ."
         raise fault(source, None, cause)
-    if any(cell == "0" for cell in grid[0][labels:]) or any(
-        cell == "0" for cell in grid[-1][labels:]
-    ):
+    if "0" in grid[0][labels:] or "0" in grid[-1][labels:]:
         _require_filled(body, [cells[labels:width] for cells in grid], source)
-    down = (
-        [
-            " ".join(cells[:labels]) if len({r[0] for r in grid}) == 1 else cells[labels - 1]
-            for cells in grid
-        ]
-        if labels
-        else [""] * len(grid)
-    )
     corner = heads[labels - 1] if labels else ""
-    return marks, _Axis(_numbered(down), corner), _Axis(_numbered(heads[labels:width]), "")
+    down = _Axis(_numbered(_row_names(grid, labels)), title=corner)
+    across = _Axis(_numbered(heads[labels:width]), title="")
+    return _Matrix(marks, down, across)
+
+
+def _label_columns(grid: list[list[str]]) -> int:
+    """Count the columns at the left that are mostly not marks."""
+    for column in range(_MAX_LABELS):
+        if 2 * sum(cells[column].lower() not in _MARKS for cells in grid) <= len(grid):
+            return column
+    return _MAX_LABELS
+
+
+def _row_names(grid: list[list[str]], labels: int) -> list[str]:
+    """Name each row by its last label, or by all if the first never changes, as in ``Card 1``."""
+    if not labels:
+        return [""] * len(grid)
+    if len({cells[0] for cells in grid}) == 1:
+        return [" ".join(cells[:labels]) for cells in grid]
+    return [cells[labels - 1] for cells in grid]
 
 
 def _require_filled(body: list[Row], grid: list[list[str]], source: str) -> None:
@@ -165,7 +183,7 @@ def _numbered(names: list[str]) -> list[str]:
 
 
 def _orientation(
-    by_card: Reading, by_symbol: Reading, down: _Axis, across: _Axis, source: str
+    by_card: Reading, by_symbol: Reading, *, down: _Axis, across: _Axis, source: str
 ) -> str:
     """Go by what the file calls its rows, then by which way is valid, then by its names."""
     for for_cards, for_symbols in [

@@ -11,11 +11,19 @@ from fastcore.decks._check import count_faults
 from fastcore.decks._deck import MAX_CARDS, MAX_SYMBOLS_PER_CARD, Deck
 
 
+class Hints(NamedTuple):
+    """What the user said of a table. None leaves it to be worked out."""
+
+    header: bool | None = None
+    labels: bool | None = None
+
+
 class Reading(NamedTuple):
     """Cards, what was done to get them, and the number of their faults."""
 
     cards: Sequence[Sequence[str]]
     notes: list[str]
+    """The first names the layout."""
     faults: float
 
     @property
@@ -44,14 +52,16 @@ def _usual_spellings(cards: Sequence[Sequence[str]]) -> dict[str, str]:
     usual = {}
     for name, _ in Counter(name for card in cards for name in card).most_common():
         number = tables.whole_number(name)
-        if (
-            first := commonest.setdefault(name.casefold() if number is None else number, name)
-        ) != name:
+        first = commonest.setdefault(name.casefold() if number is None else number, name)
+        if first != name:
             usual[name] = first
     return usual
 
 
-def skipped(rows: Sequence[tables.Row], what: str) -> list[str]:
-    """Note rows that are not cards."""
-    lines = listed((f"{row.line} ({checks.show(' '.join(row.filled))})" for row in rows), 4)
-    return [f"skipped line{'s' * (len(rows) > 1)} {lines} as {what}"] if rows else []
+def skipped(rows: Sequence[tables.Row], what: str, unit: str = "line") -> list[str]:
+    """Note rows that are not cards. The `unit` is what a row was in the file."""
+    if not rows:
+        return []
+    places = listed((f"{row.line} ({checks.show(' '.join(row.filled))})" for row in rows), 4)
+    units = unit if len(rows) == 1 else f"{unit}s"
+    return [f"skipped {units} {places} as {what}"]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcore._core import philox
-from fastcore._core.jit import Array, kernel
+from fastcore._core.arrays import FloatArray
+from fastcore._core.jit import kernel
 
 _RIM = 0.95
 _GAP = 0.035
@@ -42,11 +43,11 @@ def lay_out(needs: list[float], seed: int, card: int) -> list[Spot]:
     return list(map(Spot, *centres.T.tolist(), radii.tolist(), (360 * turns).tolist()))
 
 
-def _distances(centres: Array) -> Array:
+def _distances(centres: FloatArray) -> FloatArray:
     return np.asarray(np.linalg.norm(centres[:, None] - centres, axis=2))
 
 
-def _scale(centres: Array, weights: Array) -> float:
+def _scale(centres: FloatArray, weights: FloatArray) -> float:
     """Return the most that the weights can be scaled by, as radii, with nothing touching."""
     apart = (_distances(centres) - _GAP) / (weights[:, None] + weights)
     np.fill_diagonal(apart, math.inf)
@@ -54,7 +55,7 @@ def _scale(centres: Array, weights: Array) -> float:
 
 
 @kernel
-def _spread(centres: Array, weights: Array) -> None:
+def _spread(centres: FloatArray, weights: FloatArray) -> None:
     """Push discs apart and into the card, swelling them while they fit and easing off if not."""
     scale = 0.5 / math.sqrt(len(weights))
     for turn in range(_ROUNDS):

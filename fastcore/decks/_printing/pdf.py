@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, NamedTuple
 
 from fastcore._core import checks, files, philox
 from fastcore.decks._check import require_valid
@@ -12,8 +12,23 @@ from fastcore.decks._deck import Deck, as_deck
 from fastcore.decks._printing import pictures, words
 from fastcore.decks._printing.packing import Spot, lay_out
 
+
+class _Page(NamedTuple):
+    """The size of the paper."""
+
+    width: float
+    height: float
+
+
+class _Artwork(NamedTuple):
+    """How each symbol is drawn, and where it goes on each card."""
+
+    symbols: Mapping[str, words.Word | pictures.Picture]
+    spots: list[list[Spot]]
+
+
 _MM = 72 / 25.4  # Lengths are in points.
-_PAPERS = {"a4": (210 * _MM, 297 * _MM), "letter": (612, 792)}
+_PAPERS = {"a4": _Page(210 * _MM, 297 * _MM), "letter": _Page(612, 792)}
 _MARGIN, _GUTTER = 8 * _MM, 3 * _MM
 _DPI = 300
 _SMALLEST_TYPE = 4
@@ -64,19 +79,16 @@ def print_deck(
     checks.integer("symbols a card, to print,", deck.symbols_per_card, limit=_MAX_SYMBOLS_PER_CARD)
     require_valid(deck, "print")
     radius = diameter / 2 * _MM
-    art: Mapping[str, words.Word | pictures.Picture]
     if images is None:
-        art, spots = _as_words(deck, font, radius, seed)
+        artwork = _as_words(deck, font, radius, seed)
     else:
-        art, spots = _as_pictures(deck, checks.path("images", images), radius, seed)
+        artwork = _as_pictures(deck, checks.path("images", images), radius, seed)
     with files.replacing(path) as stream:
-        _draw(stream, deck, art, spots, page, radius, seed)
+        _draw(stream, deck, artwork, page=page, radius=radius, seed=seed)
     return seed
 
 
-def _as_words(
-    deck: Deck, font: object, radius: float, seed: int
-) -> tuple[dict[str, words.Word], list[list[Spot]]]:
+def _as_words(deck: Deck, font: object, radius: float, seed: int) -> _Artwork:
     path = words.default_font() if font is None else checks.path("font", font)
     art = words.typeset(deck.symbols, path)
     spots = [lay_out([art[s].reach for s in card], seed, i) for i, card in enumerate(deck)]
@@ -87,12 +99,10 @@ def _as_words(
                     f"{checks.show(symbol)} would be too small to read; shorten it, "
                     "put spaces in it or raise the diameter"
                 )
-    return art, spots
+    return _Artwork(art, spots)
 
 
-def _as_pictures(
-    deck: Deck, folder: Path, radius: float, seed: int
-) -> tuple[dict[str, pictures.Picture], list[list[Spot]]]:
+def _as_pictures(deck: Deck, folder: Path, radius: float, seed: int) -> _Artwork:
     paths = dict(zip(deck.symbols, pictures.images_for(deck.symbols, folder), strict=True))
     spots = [lay_out([1] * len(card), seed, i) for i, card in enumerate(deck)]
     largest = dict.fromkeys(deck.symbols, 0.0)
@@ -100,17 +110,12 @@ def _as_pictures(
         for symbol, spot in zip(card, places, strict=True):
             largest[symbol] = max(largest[symbol], spot.radius)
     pixels = 2 * radius / 72 * _DPI
-    return {s: pictures.prepare(paths[s], math.ceil(largest[s] * pixels)) for s in paths}, spots
+    art = {s: pictures.prepare(paths[s], math.ceil(largest[s] * pixels)) for s in paths}
+    return _Artwork(art, spots)
 
 
 def _draw(
-    stream: Any,
-    deck: Deck,
-    art: Mapping[str, words.Word | pictures.Picture],
-    spots: list[list[Spot]],
-    page: tuple[float, float],
-    radius: float,
-    seed: int,
+    stream: BinaryIO, deck: Deck, artwork: _Artwork, *, page: _Page, radius: float, seed: int
 ) -> None:
     from reportlab.pdfgen.canvas import Canvas
 
@@ -121,26 +126,20 @@ def _draw(
     forms = {symbol: f"symbol{i}" for i, symbol in enumerate(deck.symbols)}
     for symbol, form in forms.items():  # Each symbol is stored once.
         canvas.beginForm(form, -1, -1, 1, 1)
-        art[symbol].draw(canvas)
+        artwork.symbols[symbol].draw(canvas)
         canvas.endForm()
     centres = _centres(page, radius)
     pages = range(0, len(deck), len(centres))
     for number, first in enumerate(pages, 1):
-        for i, (x, y) in zip(range(first, len(deck)), centres, strict=False):
-            canvas.setStrokeGray(0.55)
-            canvas.setLineWidth(0.5)
-            canvas.circle(x, y, radius)
-            for symbol, spot in zip(deck.cards[i], spots[i], strict=True):
-                canvas.saveState()
-                canvas.translate(x + spot.x * radius, y + spot.y * radius)
-                canvas.rotate(spot.angle)
-                canvas.scale(spot.radius * radius, spot.radius * radius)
-                canvas.doForm(forms[symbol])
-                canvas.restoreState()
+        for i, centre in zip(range(first, len(deck)), centres, strict=False):
+            spots = {
+                forms[s]: spot for s, spot in zip(deck.cards[i], artwork.spots[i], strict=True)
+            }
+            _draw_card(canvas, spots, centre, radius)
         canvas.setFont("Helvetica", 6)
         canvas.setFillGray(0.45)
         canvas.drawCentredString(
-            page[0] / 2,
+            page.width / 2,
             0.7 * _MARGIN,
             f"Print at actual size: cards are {2 * radius / _MM:g} mm across. "
             f"Seed {seed}. Page {number} of {len(pages)}.",
@@ -149,12 +148,32 @@ def _draw(
     canvas.save()
 
 
-def _centres(page: tuple[float, float], radius: float) -> list[tuple[float, float]]:
+def _draw_card(
+    canvas: Any, spots: Mapping[str, Spot], centre: tuple[float, float], radius: float
+) -> None:
+    """Draw a card's outline, and each stored form in its spot."""
+    x, y = centre
+    canvas.setStrokeGray(0.55)
+    canvas.setLineWidth(0.5)
+    canvas.circle(x, y, radius)
+    for form, spot in spots.items():
+        canvas.saveState()
+        canvas.translate(x + spot.x * radius, y + spot.y * radius)
+        canvas.rotate(spot.angle)
+        canvas.scale(spot.radius * radius, spot.radius * radius)
+        canvas.doForm(form)
+        canvas.restoreState()
+
+
+def _centres(page: _Page, radius: float) -> list[tuple[float, float]]:
     """Return the centres of as many cards as fit on a page, in reading order."""
     pitch = 2 * radius + _GUTTER
     columns, rows = (int((side - 2 * _MARGIN + _GUTTER) / pitch) for side in page)
     return [
-        (page[0] / 2 + (i - (columns - 1) / 2) * pitch, page[1] / 2 - (j - (rows - 1) / 2) * pitch)
+        (
+            page.width / 2 + (i - (columns - 1) / 2) * pitch,
+            page.height / 2 - (j - (rows - 1) / 2) * pitch,
+        )
         for j in range(rows)
         for i in range(columns)
     ]

@@ -40,6 +40,14 @@ class Word(NamedTuple):
             canvas.rect(-self.rule / 2, self.bottom, self.rule, _RULE_WEIGHT, stroke=0, fill=1)
 
 
+class _Box(NamedTuple):
+    """The extent of a centred line's ink, in ems, with y upwards from the first baseline."""
+
+    half_width: float
+    top: float
+    bottom: float
+
+
 def default_font() -> Path:
     """Return DejaVu Sans Bold, which comes with Matplotlib."""
     package = importlib.util.find_spec("matplotlib")
@@ -48,7 +56,7 @@ def default_font() -> Path:
     return Path(package.origin).parent / "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf"
 
 
-def register(path: Path) -> Any:
+def _register(path: Path) -> Any:
     """Make a TrueType font known to ReportLab, and return it."""
     from reportlab.pdfbase import pdfmetrics, ttfonts
 
@@ -65,7 +73,7 @@ def typeset(symbols: Sequence[str], path: Path) -> dict[str, Word]:
     """Set each symbol on the lines that fill a circle best, in a colour of its own."""
     from PIL import ImageFont
 
-    font = register(path)
+    font = _register(path)
     texts = [" ".join(unicodedata.normalize("NFC", symbol).split()) for symbol in symbols]
     _require_glyphs(texts, font, path)
     outlines = ImageFont.truetype(path, _PIXELS, layout_engine=ImageFont.Layout.BASIC)
@@ -92,20 +100,32 @@ def _require_glyphs(texts: list[str], font: Any, path: Path) -> None:
 
 
 def _measure(lines: list[str], font: Any, outlines: Any, ink: str) -> Word:
-    boxes = []  # Half the width, the top and the bottom of each line's ink.
+    boxes = []
     for i, line in enumerate(lines):
         left, top, right, bottom = (edge / _PIXELS for edge in outlines.getbbox(line, anchor="ls"))
         overhang = max(0, -left, right - outlines.getlength(line) / _PIXELS)
         half = font.stringWidth(line, 1) / 2 + overhang
-        boxes.append((half, -top - i * _LEADING, -bottom - i * _LEADING))
-    # Turned round, 6 is 9, 18 is 81 and N is Z.
-    text, rule = "".join(lines), 0.0
-    if text.isdigit() or (
-        text.isalnum() and len(text) <= 3 and (len(text) < 3 or not text.isalpha())
-    ):
-        half, _, bottom = boxes[-1]
-        rule = 1.8 * half
-        boxes.append((rule / 2, bottom - _RULE_DEPTH, bottom - _RULE_DEPTH - _RULE_WEIGHT))
-    middle = (boxes[0][1] + boxes[-1][2]) / 2
-    reach = max(math.hypot(half, y - middle) for half, *edges in boxes for y in edges)
-    return Word(lines, font.fontName, ink, -middle, rule, boxes[-1][2] - middle, reach + 0.01)
+        boxes.append(_Box(half, top=-top - i * _LEADING, bottom=-bottom - i * _LEADING))
+    rule = 0.0
+    if _needs_underline("".join(lines)):
+        rule, top = 1.8 * boxes[-1].half_width, boxes[-1].bottom - _RULE_DEPTH
+        boxes.append(_Box(rule / 2, top=top, bottom=top - _RULE_WEIGHT))
+    middle = (boxes[0].top + boxes[-1].bottom) / 2
+    reach = max(
+        math.hypot(box.half_width, y - middle) for box in boxes for y in (box.top, box.bottom)
+    )
+    return Word(
+        lines=lines,
+        font=font.fontName,
+        ink=ink,
+        baseline=-middle,
+        rule=rule,
+        bottom=boxes[-1].bottom - middle,
+        reach=reach + 0.01,
+    )
+
+
+def _needs_underline(text: str) -> bool:
+    """Say whether a name could be misread when turned: 6 is 9, 18 is 81 and N is Z."""
+    is_short = len(text) < 3 or (len(text) == 3 and not text.isalpha())
+    return text.isdigit() or (text.isalnum() and is_short)

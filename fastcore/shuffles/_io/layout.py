@@ -4,7 +4,8 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
 
 from fastcore import _tables as tables
 from fastcore._core import checks
@@ -17,33 +18,52 @@ _MIN_ITEMS_FOR_HEADER = 8  # With fewer, 0, 1, 2, ... may well be a shuffle.
 _ELLIPSIS = re.compile(r"(\.\.\.|…)( \d+ more items?)?")
 
 
+_Label: TypeAlias = int | str | None
+"""In a log of numbers, None stands for a cell that holds anything else."""
+
+
+class Packing(Enum):
+    """How a row holds its shuffle."""
+
+    CELLS = auto()
+    """An item in each cell."""
+    AFTER_COLON = auto()
+    """The same, but the first cell starts with a label, as in ``run 1: 5``."""
+    WORDS = auto()
+    """All in the last cell, with spaces or the like between items."""
+    LETTERS = auto()
+    """All in the last cell, a character each."""
+
+
 class Layout(NamedTuple):
     """How to turn a row of a log into a shuffle."""
 
-    packing: str = ""
-    """How the row holds the shuffle, if not as cells: "words", "letters" or "after a colon"."""
+    packing: Packing = Packing.CELLS
     left: int = 0
     right: int = 0
     """The other columns on each side."""
     width: int = 0
-    labels: frozenset[Any] = frozenset()
+    labels: frozenset[_Label] = frozenset()
     numeric: bool = False
     titles: tuple[list[str], ...] = ()
 
     def cells(self, row: Row) -> list[str]:
         """Return the cells that hold the shuffle."""
         cells = row.filled
-        if self.packing == "after a colon":
+        if self.packing is Packing.AFTER_COLON:
             return [cells[0].rpartition(":")[2].strip(), *cells[1:]]
-        if self.packing == "words":
+        if self.packing is Packing.WORDS:
             return re.split(r"[\s,;|]+|(?<=\w)-", cells[-1])
-        return list(cells[-1]) if self.packing else cells[self.left : len(cells) - self.right]
+        if self.packing is Packing.LETTERS:
+            return list(cells[-1])
+        return cells[self.left : len(cells) - self.right]
 
-    def read(self, row: Row) -> list[Any]:
-        """Return a row's labels. In a log of numbers, None stands for any other cell."""
-        return _numbers(self.cells(row)) if self.numeric else self.cells(row)
+    def read(self, row: Row) -> list[_Label]:
+        """Return a row's labels."""
+        cells = self.cells(row)
+        return list(_numbers(cells) if self.numeric else cells)
 
-    def shuffle(self, row: Row, source: str) -> list[Any] | None:
+    def shuffle(self, row: Row, source: str) -> list[_Label] | None:
         """Return a row's labels, or None for a title or a comment."""
         labels = self.read(row)
         if self.labels.issuperset(labels) and len(labels) == self.width:
@@ -90,30 +110,32 @@ def _require_whole(sample: list[Row], table: tables.Table) -> None:
         {i for i, cell in enumerate(row.cells) if not cell and any(row.cells[i:])} for row in sample
     ]
     spacers = set.intersection(*holes)
+    is_holed = 2 * sum(empty != spacers for empty in holes) > len(sample)
     for row, empty in zip(sample, holes, strict=True):
         if any(map(_ELLIPSIS.fullmatch, row.cells)):
             raise fault(table.source, row.line, "the program shortened this with '...'; log it all")
         if table.has_lists and "" in row.cells:
             raise fault(table.source, row.line, "the shuffle holds a null")
-        if empty - spacers and 2 * sum(map(bool, (h - spacers for h in holes))) > len(sample):
+        if is_holed and empty != spacers:
             raise fault(table.source, row.line, f"cell {min(empty - spacers) + 1} is empty")
 
 
 def _columns(sample: list[Row], first: Row, items: Collection[str], source: str) -> Layout:
     """Find the widest span of columns in which most rows hold the same labels."""
     spans = sorted(itertools.product(range(_MAX_OTHER_COLUMNS + 1), repeat=2), key=sum)
-    whole, *narrower = (Layout("", left, right) for left, right in spans)
-    packed = [Layout("words"), Layout("letters")]
-    for layout in [whole, Layout("after a colon"), *narrower, *packed]:
+    whole, *narrower = (Layout(left=left, right=right) for left, right in spans)
+    packed = [Layout(Packing.WORDS), Layout(Packing.LETTERS)]
+    for layout in [whole, Layout(Packing.AFTER_COLON), *narrower, *packed]:
         shuffles = [layout.cells(row) for row in sample]
         usual, count = Counter(tuple(sorted(cells)) for cells in shuffles).most_common(1)[0]
         if len(usual) > 1 and 2 * count > len(sample):
-            if layout.packing:
+            if layout.packing is not Packing.CELLS:
                 return layout
             if not _hides_an_item(layout, sample, usual, first):
                 return _without_constants(layout, shuffles, first, items)
     # The rows disagree. If they still draw on one set of labels, the audit will report it.
-    layout = Layout("", int(tables.is_running([row.filled[0] for row in sample])))
+    is_numbered = tables.is_running([row.filled[0] for row in sample])
+    layout = Layout(left=1 if is_numbered else 0)
     shuffles = [layout.cells(row) for row in sample]
     if len(sample) > 10 and len(set().union(*shuffles)) > max(map(len, shuffles)) + 1:
         raise fault(
@@ -126,7 +148,11 @@ def _hides_an_item(layout: Layout, sample: list[Row], labels: Collection[str], f
     """Say whether a column with no heading, just outside the span, holds labels at random."""
     if len(sample) < 10 or not set(layout.cells(first)) <= set(labels):
         return False
-    edges = [layout.left - 1] * bool(layout.left) + [-layout.right] * bool(layout.right)
+    edges = []
+    if layout.left:
+        edges.append(layout.left - 1)
+    if layout.right:
+        edges.append(-layout.right)
     rows = [row.filled for row in sample if len(row.filled) > layout.left + layout.right]
     columns = [[cells[edge] for cells in rows] for edge in edges]
     return any(
@@ -170,10 +196,11 @@ def _without_constants(
         start -= 1
     while stop < width and is_item(stop):
         stop += 1
-    return Layout("", layout.left + start, layout.right + width - stop)
+    return Layout(left=layout.left + start, right=layout.right + width - stop)
 
 
 def _is_title(layout: Layout, row: Row, following: Row) -> bool:
+    """Say whether a row numbers the columns, or holds few of the log's labels."""
     labels = layout.read(row)
     is_shuffle = len(labels) == layout.width and layout.labels.issuperset(labels)
     numbers = row.filled[: len(row.filled) - layout.right][-layout.width :]

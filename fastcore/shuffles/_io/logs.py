@@ -9,13 +9,13 @@ import numpy as np
 
 from fastcore import _tables as tables
 from fastcore._core import checks
-from fastcore._core.jit import Array
+from fastcore._core.arrays import LabelArray
 from fastcore._core.text import fault
 from fastcore.shuffles._io.batches import Batch, from_array, rows_a_batch
-from fastcore.shuffles._io.layout import Layout, find_layout
+from fastcore.shuffles._io.layout import Layout, Packing, find_layout
 
 
-def read_log(path: str | os.PathLike[str]) -> Array:
+def read_log(path: str | os.PathLike[str]) -> LabelArray:
     """Read a whole log into memory, without its titles, header and other columns.
 
     `audit` streams a log instead.
@@ -40,19 +40,26 @@ def read_log(path: str | os.PathLike[str]) -> Array:
     """
     path = checks.path("path", path)
     checks.memory(f"reading {path}", 8 * path.stat().st_size, "audit streams it instead")
-    parts: list[Array] = []
+    parts: list[LabelArray] = []
     with path.open("rb") as stream:
-        for rows, lines in from_log(stream, str(path)):
-            if lines is not None and not isinstance(rows, np.ndarray):
-                width = parts[0].shape[1] if parts else int(np.median(list(map(len, rows))))
-                for row, line in zip(rows, lines, strict=True):
-                    if len(row) != width:
-                        raise fault(str(path), int(line), f"it has {len(row)} items, not {width}")
-            part = np.asarray(rows)
-            parts.append(
-                part.astype(np.int64, copy=False) if np.can_cast(part.dtype, np.int64) else part
-            )
+        for batch in from_log(stream, str(path)):
+            _require_width(batch, parts[0].shape[1] if parts else None, str(path))
+            part = np.asarray(batch.rows)
+            if np.can_cast(part.dtype, np.int64):
+                part = part.astype(np.int64, copy=False)
+            parts.append(part)
     return np.concatenate(parts)
+
+
+def _require_width(batch: Batch, width: int | None, source: str) -> None:
+    """Refuse a row that is not of this width, or if none is known yet, of the usual one."""
+    if batch.lines is None or isinstance(batch.rows, np.ndarray):
+        return
+    if width is None:
+        width = int(np.median(list(map(len, batch.rows))))
+    for row, line in zip(batch.rows, batch.lines, strict=True):
+        if len(row) != width:
+            raise fault(source, int(line), f"it has {len(row)} items, not {width}")
 
 
 def from_log(stream: Any, source: str, items: Iterable[object] = ()) -> Iterator[Batch]:
@@ -68,13 +75,12 @@ def from_log(stream: Any, source: str, items: Iterable[object] = ()) -> Iterator
     layout, head = find_layout(table, set(map(str, items)))
     yield from _batches(head, layout, source)
     width = layout.left + layout.width + layout.right
-    is_plain = layout.numeric and not layout.packing
-    for line, block in table.rest:
-        if is_plain and (parsed := table.integers(line, block, width)):
-            rows, lines = parsed
-            yield Batch(rows[:, layout.left : width - layout.right], lines)
+    is_plain = layout.numeric and layout.packing is Packing.CELLS
+    for block in table.rest(width if is_plain else None):
+        if isinstance(block, tables.Integers):
+            yield Batch(block.rows[:, layout.left : width - layout.right], block.lines)
         else:
-            yield from _batches(table.parse(line, block), layout, source)
+            yield from _batches(block, layout, source)
 
 
 def _batches(rows: Iterable[tables.Row], layout: Layout, source: str) -> Iterator[Batch]:
