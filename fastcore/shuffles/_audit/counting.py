@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcore._run import ExecutorLike, Progress, run_chunks
+from fastcore.shuffles._audit import few
 from fastcore.shuffles._audit.base import AuditTest
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.tally import Tally
@@ -14,6 +15,7 @@ from fastcore.shuffles._permutations import Shuffles
 
 _ITEMS_A_CHUNK = 2**23
 _ITEMS_AT_ONCE = 2**17  # They stay in the cache from one test to the next.
+_FEW_ITEMS_AT_ONCE = 2**18  # These need no inverses, so more of them fit.
 
 
 class MethodRun(NamedTuple):
@@ -51,7 +53,8 @@ def count_method(
 def _count_chunk(run: MethodRun, start: int, stop: int) -> Tally:
     shuffles, items, tests = run
     tally = Tally(tests, items, shuffles.seed, first=start)
-    room = np.empty((shuffles.chunk(_ITEMS_AT_ONCE), items.n), np.uint16)
+    at_once = _FEW_ITEMS_AT_ONCE if items.n <= few.MAX_ITEMS else _ITEMS_AT_ONCE
+    room = np.empty((shuffles.chunk(at_once), items.n), np.uint16)
     for first in range(start, stop, len(room)):
         rows = room[: stop - first]
         shuffles.fill(first, rows)
