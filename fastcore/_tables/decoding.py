@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -13,8 +12,8 @@ from fastcore._core.text import fault
 MAX_LINE = 2**24
 _BLOCK = 2**20
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_BEYOND_ASCII = re.compile(rb"[^\x01-\x7f]")
-_NOT_TEXT = re.compile("[\0\u0a00]")  # The second is a line end of UTF-16 in the wrong byte order.
+_PLAIN_ASCII = bytes(range(1, 128))
+_SWAPPED_LINE_END = "\u0a00"  # As in UTF-16 that is read in the wrong byte order.
 _SAVE_AS_UTF8 = "save it as UTF-8"
 _NAME_OR_SAVE = "name its encoding with --encoding (encoding=), or save it as UTF-8"
 
@@ -39,7 +38,7 @@ class Text:
         self._advice = _NAME_OR_SAVE if has_option else _SAVE_AS_UTF8
         self._head = start + stream.read(_BLOCK) + stream.readline(MAX_LINE)
         found = _detect(self._head) if encoding is None else _checked(encoding)
-        if found is None or _NOT_TEXT.search(self._head.decode(found, "replace")):
+        if found is None or not _is_text(self._head.decode(found, "replace")):
             cause = f"this is a binary file, or text in an unknown encoding; {self._advice}"
             raise fault(source, None, cause)
         self.encoding = found
@@ -82,14 +81,18 @@ def _detect(head: bytes) -> str | None:
     What comes before says nothing of the encoding, and can mislead: chardet takes a file that
     starts with "BMW" for a bitmap, and a short one that ends in Ctrl-Z for binary.
     """
-    first = _BEYOND_ASCII.search(head)
-    if first is None:
+    if head.isascii() and b"\0" not in head:
         return "utf-8"
     import chardet
 
-    start = first.start() // 2 * 2  # A unit of UTF-16 is two bytes.
+    plain = len(head) - len(head.lstrip(_PLAIN_ASCII))
+    start = plain - plain % 2  # A unit of UTF-16 is two bytes.
     telling = head[start:].replace(b"\x1a", b" ")
     return chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+
+
+def _is_text(decoded: str) -> bool:
+    return "\0" not in decoded and _SWAPPED_LINE_END not in decoded
 
 
 def _checked(encoding: str) -> str:

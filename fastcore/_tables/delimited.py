@@ -46,8 +46,7 @@ class Delimited:
             for number, line in lines.rest_of_block()
             if line != self.hint and not _RULE.fullmatch(line)
         )
-        for row in _split(starts, self.separator, self.source, further=lines):
-            yield _unmarked(row)
+        return map(_unmarked, _split(starts, self.separator, self.source, further=lines))
 
     def finish(self) -> None:
         """Nothing is held between blocks."""

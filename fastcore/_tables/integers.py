@@ -1,6 +1,5 @@
 """The fast way through a block of text that holds nothing but rows of plain integers."""
 
-import string
 from typing import NamedTuple
 
 import numpy as np
@@ -23,16 +22,27 @@ def parse_integers(lines: Lines, width: int, gaps: str) -> Integers | None:
 
     Any of the characters in `gaps` may stand between them.
     """
-    spaced = "\n".join(lines.block).translate(str.maketrans(dict.fromkeys(gaps, " ")))
-    others = spaced.encode().translate(None, f"{string.digits} \n".encode())
-    if others or not spaced.strip():
+    text = lines.block.encode().translate(_simplifier(gaps)).decode()
+    if "?" in text or text.isspace():
         return None
-    texts = spaced.split("\n")
+    texts = text.split("\n")[:-1]
     try:
         rows = np.loadtxt(texts, np.int64, comments=None, ndmin=2)
     except ValueError:
         return None
     if rows.shape[1] != width or not 0 <= rows.min() <= rows.max() < _TOO_LONG:
         return None
-    numbers = [number for number, text in enumerate(texts, lines.taken + 1) if text.strip()]
-    return Integers(rows, np.array(numbers, np.int64))
+    numbers = np.arange(len(texts), dtype=np.int64) + lines.taken + 1
+    if len(rows) < len(texts):
+        numbers = numbers[[bool(line.strip()) for line in texts]]
+    return Integers(rows, numbers)
+
+
+def _simplifier(gaps: str) -> bytearray:
+    """Return a table that keeps digits and line ends, and makes gaps spaces and all else "?"."""
+    table = bytearray(b"?" * 256)
+    for kept in b"0123456789\n":
+        table[kept] = kept
+    for gap in gaps.encode():
+        table[gap] = ord(" ")
+    return table

@@ -1,6 +1,5 @@
 """A text's lines, numbered, with one block of them in hand at a time."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 
 FENCE = "```"
@@ -8,33 +7,42 @@ FENCE = "```"
 
 
 class Lines:
-    """Lines that are taken in order. `block` holds the next few, and `taken` counts the rest."""
+    """The lines of blocks of text, taken in order. `taken` counts them."""
 
     def __init__(self, blocks: Iterable[str]) -> None:
-        self._blocks = iter(blocks)
-        self.block: deque[str] = deque()
+        self._blocks = (
+            block if block.endswith("\n") else block + "\n" for block in blocks if block
+        )
+        self._text, self._at = "", 0
         self.taken = 0
+
+    @property
+    def block(self) -> str:
+        """What is left of the block in hand."""
+        return self._text[self._at :]
 
     def refill(self) -> bool:
         """Load the next block if this one is used up, and say whether any line is left."""
-        if not self.block and (text := next(self._blocks, None)) is not None:
-            self.block.extend(text.removesuffix("\n").split("\n"))
-        return bool(self.block)
+        if self._at == len(self._text):
+            self._text, self._at = next(self._blocks, ""), 0
+        return bool(self._text)
 
     def take(self) -> str:
         """Take the next line of the block, whatever it holds."""
+        end = self._text.index("\n", self._at)
+        line, self._at = self._text[self._at : end], end + 1
         self.taken += 1
-        return self.block.popleft()
+        return line
 
     def rest_of_block(self) -> Iterator[tuple[int, str]]:
         """Take the block's lines with their numbers, less blank ones and fences."""
         self.refill()
-        while self.block:
+        while self._at < len(self._text):
             line = self.take()
             if line.strip() and not line.startswith(FENCE):
                 yield self.taken, line
 
     def skip_block(self) -> None:
         """Count the block's lines as taken."""
-        self.taken += len(self.block)
-        self.block.clear()
+        self.taken += self._text.count("\n", self._at)
+        self._at = len(self._text)

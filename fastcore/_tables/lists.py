@@ -34,6 +34,8 @@ class Lists:
     @classmethod
     def fit(cls, sample: list[str]) -> bool:
         """Say whether lines are lists, rather than cells whose names hold brackets."""
+        if not any(map(_BRACKET.search, sample)):
+            return False
         trial = cls("")
         with suppress(FormatError):
             for _ in trial.rows(Lines(["\n".join(sample)])):

@@ -77,7 +77,7 @@ class Table:
             return parse_integers(self.lines, width, " \t" + self.parser.separator)
         if isinstance(self.parser, Lists) and self.parser.depth:
             return None
-        found, text = parse_integers(self.lines, width, " \t,[]"), "".join(self.lines.block)
+        found, text = parse_integers(self.lines, width, " \t,[]"), self.lines.block
         return found if found and text.count("[") == text.count("]") == len(found.rows) else None
 
 
@@ -163,7 +163,7 @@ def _text_table(blocks: Iterator[str], source: str, *, spaces: bool) -> Table:
         parser, has_lists = Delimited(source, sample, spaces=spaces), False
     # The sample's lines make the first block, whose rows are the head.
     *first, others = start.split("\n", max(numbered))
-    lines = Lines(filter(None, itertools.chain(["\n".join(first), others], blocks)))
+    lines = Lines(itertools.chain(["\n".join(first), others], blocks))
     head = list(_filled(parser.rows(lines)))
     return Table(source, parser.form, head, has_lists=has_lists, parser=parser, lines=lines)
 

@@ -44,11 +44,16 @@ def read_log(path: str | os.PathLike[str]) -> LabelArray:
     with path.open("rb") as stream:
         for batch in from_log(stream, str(path)):
             _require_width(batch, parts[0].shape[1] if parts else None, str(path))
-            part = np.asarray(batch.rows)
-            if np.can_cast(part.dtype, np.int64):
-                part = part.astype(np.int64, copy=False)
-            parts.append(part)
-    return np.concatenate(parts)
+            parts.append(_compact(np.asarray(batch.rows)))
+    is_whole = all(np.can_cast(part.dtype, np.int64) for part in parts)
+    return np.concatenate(parts, dtype=np.int64 if is_whole else None)
+
+
+def _compact(part: LabelArray) -> LabelArray:
+    """Narrow integers that fit, since filling fresh memory costs nearly as much as parsing."""
+    if np.can_cast(part.dtype, np.int64) and 0 <= part.min() <= part.max() < 2**16:
+        return part.astype(np.uint16)
+    return part
 
 
 def _require_width(batch: Batch, width: int | None, source: str) -> None:
