@@ -13,7 +13,6 @@ MAX_LINE = 2**24
 _BLOCK = 2**20
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _PLAIN_ASCII = bytes(range(1, 128))
-_SWAPPED_LINE_END = "\u0a00"  # As in UTF-16 that is read in the wrong byte order.
 _SAVE_AS_UTF8 = "save it as UTF-8"
 _NAME_OR_SAVE = "name its encoding with --encoding (encoding=), or save it as UTF-8"
 
@@ -38,7 +37,7 @@ class Text:
         self._advice = _NAME_OR_SAVE if has_option else _SAVE_AS_UTF8
         self._head = start + stream.read(_BLOCK) + stream.readline(MAX_LINE)
         found = _detect(self._head) if encoding is None else _checked(encoding)
-        if found is None or not _is_text(self._head.decode(found, "replace")):
+        if found is None or not _is_text(self._head, found, is_guess=encoding is None):
             cause = f"this is a binary file, or text in an unknown encoding; {self._advice}"
             raise fault(source, None, cause)
         self.encoding = found
@@ -91,8 +90,16 @@ def _detect(head: bytes) -> str | None:
     return chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
 
 
-def _is_text(decoded: str) -> bool:
-    return "\0" not in decoded and _SWAPPED_LINE_END not in decoded
+def _is_text(head: bytes, encoding: str, *, is_guess: bool) -> bool:
+    """Say whether bytes decode to something that could be a table.
+
+    Nearly any bytes decode as UTF-16, but if they were something else their line ends vanish.
+    """
+    text = head.decode(encoding, "replace")
+    is_unmarked = encoding in ("utf-16-le", "utf-16-be")
+    if is_guess and is_unmarked and 2 * text.count("\n") < head.count(b"\n"):
+        return False
+    return "\0" not in text
 
 
 def _checked(encoding: str) -> str:

@@ -138,6 +138,8 @@ def test_what_is_written_reads_back(suffix, tmp_path):
     assert "'=1+1" in path.read_text("utf-8")
 
 
-def test_utf_16_in_the_wrong_byte_order_is_refused():
-    with pytest.raises(FormatError, match="unknown encoding"):
-        cells("a,b\n".encode("utf-16-le"), encoding="utf-16-be")
+@pytest.mark.parametrize("at", range(0, 30, 3))
+def test_a_stray_zero_byte_does_not_make_utf_16(at):
+    text = "id,name\n1,Ann\n2,Zoë\n3,Bob Lee\n4,Ray\n5,José\n"
+    with pytest.raises(FormatError, match="binary"):
+        cells(text[:at] + "\0" + text[at:])
