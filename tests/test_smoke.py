@@ -43,7 +43,7 @@ def test_plane_files(tmp_path, suffix):
     assert planes.read_plane(file).lines.tolist() == plane.lines.tolist()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32", "cp1252"])
 def test_a_deck_in_each_encoding(tmp_path, encoding):
     file = tmp_path / "deck.csv"
     file.write_text("café,thé\nthé,crème\ncrème,café\n", encoding=encoding)
