@@ -200,8 +200,13 @@ def choice(name: str, value: object, allowed: Collection[str]) -> str:
     """Return `value` if it is one of the allowed names."""
     if isinstance(value, str) and value in allowed:
         return value
+    raise not_among(name, value, allowed)
+
+
+def not_among(name: str, value: object, allowed: Iterable[str]) -> Exception:
+    """Make the error for a value that is none of the allowed names."""
     error = ValueError if isinstance(value, str) else TypeError
-    raise error(f"{name} must be one of {', '.join(map(repr, allowed))}, not {show(value)}")
+    return error(f"{name} must be one of {', '.join(map(repr, allowed))}, not {show(value)}")
 
 
 def function(name: str, value: object) -> None:

@@ -5,7 +5,6 @@ elsewhere. Here the cache folder is named by a hash of every source that a kerne
 """
 
 import hashlib
-import os
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,7 +14,8 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+import platformdirs
+from numba.core import caching, event
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -25,6 +25,9 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 # spares Numba's test for a negative one; unsigned mixed with signed gives signed.
 uint64: Callable[[Any], int] = cast(Any, np.uint64)
 int64: Callable[[Any], int] = cast(Any, np.int64)
+
+OPTIONS = {"error_model": "numpy", "forceinline": True, "_nrt": False}
+"""How every kernel, and every method of a struct, is compiled."""
 
 _PACKAGE = Path(__file__).parent.parent
 _FRONT_ENDS = {"cli", "plots"}  # No kernel can import these.
@@ -37,16 +40,26 @@ def kernel(function: _Function) -> _Function:
     carry no reference counts, so that slicing is free and threads share no counter. A kernel
     is inlined into any kernel that calls it.
     """
-    folder = cache_folder()
-    compiler = numba.njit(
-        nogil=True, error_model="numpy", forceinline=True, _nrt=False, cache=folder is not None
-    )
+    compiled = numba.njit(nogil=True, **OPTIONS)(function)
+    if (folder := cache_folder()) is None:
+        return cast(_Function, compiled)
     # Numba reads this setting once, as it decorates. Other packages must not see ours.
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return cast(_Function, compiler(function))
+        compiled._cache = _LockedCache(function)
     finally:
         numba.config.CACHE_DIR = theirs
+    return cast(_Function, compiled)
+
+
+class _LockedCache(caching.FunctionCache):  # type: ignore[misc]
+    """Processes that saved two signatures at once could give both the same file, so they queue."""
+
+    def save_overload(self, signature: object, code: object) -> None:
+        from filelock import FileLock
+
+        with FileLock(Path(self.cache_path).parent / "saving.lock"):
+            super().save_overload(signature, code)
 
 
 def interpreted(compiled: _Function) -> _Function:
@@ -71,8 +84,7 @@ def _cache_roots() -> Iterator[Path]:
     if numba.config.CACHE_DIR:
         yield Path(numba.config.CACHE_DIR, "fastcore-sim")
     with suppress(RuntimeError):  # There is no home folder.
-        user = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-        yield Path(user or Path.home() / ".cache", "fastcore-sim")
+        yield platformdirs.user_cache_path("fastcore-sim", appauthor=False)
     yield _PACKAGE / "_core" / "__pycache__"
 
 

@@ -16,7 +16,8 @@ from typing import TypeAlias
 import numpy as np
 
 from fastcore._core import checks, simd
-from fastcore._core.jit import Array, kernel, uint64
+from fastcore._core.arrays import FloatArray, UInt32Array, UInt64Array
+from fastcore._core.jit import kernel, uint64
 from fastcore._core.simd import Vector
 
 STREAM = 1
@@ -70,7 +71,7 @@ def _round(state: tuple[Vector, ...]) -> tuple[Vector, ...]:
 
 
 @kernel
-def words_of_samples(seed: int, first: int, purpose: int, out: Array) -> None:
+def words_of_samples(seed: int, first: int, purpose: int, out: UInt32Array) -> None:
     """Fill ``out[w, i]`` with word `w` of sample ``first + i``, in whole blocks of 4 by 8."""
     purposes = simd.full(_LANES, purpose, np.uint64)
     for number in range(len(out) // 4):
@@ -85,31 +86,32 @@ def words_of_samples(seed: int, first: int, purpose: int, out: Array) -> None:
 
 
 @kernel
-def words_of_sample(seed: int, sample: int, purpose: int, out: Array) -> None:
-    """Fill a buffer from `word_buffer` with one sample: word `w` goes to ``out[w % 4, w // 4]``."""
+def words_of_sample(seed: int, sample: int, purpose: int, first: int, out: UInt32Array) -> None:
+    """Fill each column of a `word_buffer` with a block of one sample, from block `first` on."""
     samples = simd.full(_LANES, sample, np.uint64)
     purposes = simd.full(_LANES, purpose, np.uint64)
     for number in range(0, out.shape[1], _LANES):
-        a, b, c, d = block(seed, samples, simd.arange(_LANES, np.uint64) + number, purposes)
+        numbers = simd.arange(_LANES, np.uint64) + (first + number)
+        a, b, c, d = block(seed, samples, numbers, purposes)
         simd.store(out[0], number, simd.astype(a, np.uint32))
         simd.store(out[1], number, simd.astype(b, np.uint32))
         simd.store(out[2], number, simd.astype(c, np.uint32))
         simd.store(out[3], number, simd.astype(d, np.uint32))
 
 
-def word_buffer(words: int) -> Array:
+def word_buffer(words: int) -> UInt32Array:
     """Allocate room for `words_of_sample` to write at least this many words."""
     return np.empty((4, -(-words // WORDS_AT_ONCE) * _LANES), np.uint32)
 
 
-def long_words(seed: int, sample: int, purpose: int, count: int) -> Array:
+def long_words(seed: int, sample: int, purpose: int, count: int) -> UInt64Array:
     """Return a sample's first words in pairs, as uint64 with the low half first."""
     words = word_buffer(2 * count)
-    words_of_sample(uint64(seed), sample, purpose, words)
+    words_of_sample(uint64(seed), sample, purpose, 0, words)
     return np.ascontiguousarray(words.T).view(np.uint64).ravel()[:count]
 
 
-def uniforms(seed: int, sample: int, purpose: int, count: int) -> Array:
+def uniforms(seed: int, sample: int, purpose: int, count: int) -> FloatArray:
     """Return floats from 0 up to 1."""
     return np.asarray((long_words(seed, sample, purpose, count) >> 11) / 2**53)
 

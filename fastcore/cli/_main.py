@@ -10,13 +10,14 @@ from contextlib import suppress
 from cyclopts import App, CoercionError, CycloptsError, Parameter
 
 from fastcore._core.text import printable, spelling
-from fastcore.cli.commands import deck, demo, josephus, memory, plane, shuffle
+from fastcore.cli.commands import deck, demo, josephus, plane
 
 BAD_INPUT = 2
 BUG = 70
 """The usual status for an internal error. Python's own, 1, here means a defect found."""
 INTERRUPTED = 130
 _FLAGS = {
+    "executor": "--scheduler",
     "k_min": "--k-min",
     "max_moves": "--max-moves",
     "max_steps": "--max-steps",
@@ -44,8 +45,17 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 app.command(demo.demo)
-for _group in josephus, plane, deck, shuffle, memory:
+for _group in josephus, plane, deck:
     app.command(_group.app)
+# The help of these two lists their engines' registries, so they are imported only when named.
+app.command(
+    "fastcore.cli.commands.shuffle:app", name="shuffle", help="Test whether a shuffle is uniform."
+)
+app.command(
+    "fastcore.cli.commands.memory:app",
+    name="memory",
+    help="The game of Memory. A move is one turn of two flips.",
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

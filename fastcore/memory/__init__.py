@@ -4,18 +4,24 @@ A *move* is one turn of two *flips*. The first card is seen before the second is
 """
 
 from fastcore._core.exports import publish
-from fastcore.memory._boards import deal
-from fastcore.memory._duel import Duel, solve_duel
-from fastcore.memory._expected import expected_moves, expected_moves_table, moves_distribution
-from fastcore.memory._game import Game
-from fastcore.memory._play import play
-from fastcore.memory._players import Forgetful, Limited, Lstm, Memoryless, Optimal, Perfect, Player
-from fastcore.memory._recall import Recall, recall
-from fastcore.memory._result import Match, Simulation, load
-from fastcore.memory._simulate import simulate, simulate_match
-from fastcore.memory._sweep import sweep
-from fastcore.memory._train import Training, train
-from fastcore.memory._view import Flip, Outcome, State, View
+from fastcore.memory._exact.duel import Duel, solve_duel
+from fastcore.memory._exact.expected import expected_moves, expected_moves_table, moves_distribution
+from fastcore.memory._game.boards import deal
+from fastcore.memory._game.game import Game
+from fastcore.memory._game.view import Flip, Outcome, State, View
+from fastcore.memory._learning.recall import Recall, recall
+from fastcore.memory._learning.train import Training, train
+from fastcore.memory._players.forgetful import Forgetful
+from fastcore.memory._players.limited import Limited
+from fastcore.memory._players.lstm import Lstm
+from fastcore.memory._players.memoryless import Memoryless
+from fastcore.memory._players.optimal import Optimal
+from fastcore.memory._players.perfect import Perfect
+from fastcore.memory._players.player import Player
+from fastcore.memory._simulation.play import play
+from fastcore.memory._simulation.result import Match, Simulation, load
+from fastcore.memory._simulation.simulate import simulate, simulate_match
+from fastcore.memory._simulation.sweep import sweep
 
 __all__ = [
     "Duel",

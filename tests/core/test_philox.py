@@ -21,7 +21,7 @@ def test_known_answers(case):
 def test_both_bulk_layouts_hold_the_defined_words(seed, first, purpose):
     across, along = np.empty((8, 8), np.uint32), philox.word_buffer(40)
     philox.words_of_samples(u64(seed), first, purpose, across)
-    philox.words_of_sample(u64(seed), first, purpose, along)
+    philox.words_of_sample(u64(seed), first, purpose, 0, along)
     assert across.tolist() == [
         [stream.word(seed, first + i, purpose, w) for i in range(8)] for w in range(8)
     ]

@@ -8,9 +8,10 @@ import torch
 from experiments.common.players import Fading, halving_in_six, power_law
 from fastcore import memory
 from fastcore.errors import FormatError
-from fastcore.memory import _lstm
-from fastcore.memory._train import weights_of
-from fastcore.memory._turns import read_turns
+from fastcore.memory._learning.train import weights_of
+from fastcore.memory._learning.turns import read_turns
+from fastcore.memory._players.lstm_cells import new_cells, read_sequences
+from fastcore.memory._players.lstm_weights import DEFAULT_WEIGHTS, Weights
 from tests.processes import python
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -48,21 +49,19 @@ def test_training_recovers_what_the_player_really_remembered(curve):
 
 
 @pytest.mark.parametrize("hidden", [1, 8])
-def test_the_kernel_agrees_with_pytorch_also_when_padded(hidden):
+def test_the_kernel_agrees_with_pytorch(hidden):
     torch.manual_seed(hidden)
     cell, readout = torch.nn.LSTM(2, hidden, batch_first=True), torch.nn.Linear(hidden, 1)
     inputs = np.random.default_rng(1).random((5, 200, 2)) < 0.3
     expected = readout(cell(torch.tensor(inputs).float())[0]).sigmoid().detach().numpy().ravel()
-    weights, out = _lstm.Weights(*weights_of(cell, readout), ""), np.empty(1000)
-    for units in hidden, hidden + 3:
-        starts, state = np.arange(0, 1001, 200), np.empty((3, units))
-        _lstm.run(*weights.padded(units), inputs.reshape(-1, 2), starts, state, out)
-        np.testing.assert_allclose(out, expected, atol=1e-5)
+    weights, out = Weights(*weights_of(cell, readout), ""), np.empty(1000)
+    read_sequences(new_cells(weights, 1), inputs.reshape(-1, 2), np.arange(0, 1001, 200), out)
+    np.testing.assert_allclose(out, expected, atol=1e-5)
 
 
 @pytest.mark.parametrize(("bias", "like"), [(-50, 64), (50, 558242 / 45045)])
 def test_an_lstm_that_never_or_always_recalls_is_a_known_player(bias, like):
-    player = memory.Lstm(_lstm.Weights(np.zeros((4, 1, 4), "f4"), np.array([0, bias], "f4"), ""))
+    player = memory.Lstm(Weights(np.zeros((4, 1, 4), "f4"), np.array([0, bias], "f4"), ""))
     result = memory.simulate(8, 10_000, player=player, rng=1)
     assert abs(result.mean - like) < 4 * result.standard_error
 
@@ -135,7 +134,7 @@ def test_a_malformed_log_names_the_line_and_cause(change, message):
     ],
 )
 def test_malformed_weights_name_the_cause(change, message):
-    np.savez("bad.npz", **dict(np.load(_lstm.DEFAULT_WEIGHTS)) | change)
+    np.savez("bad.npz", **dict(np.load(DEFAULT_WEIGHTS)) | change)
     with pytest.raises(FormatError, match=message):
         memory.Lstm("bad.npz")
 

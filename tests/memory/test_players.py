@@ -9,7 +9,7 @@ import pytest
 
 from fastcore import memory
 from fastcore.errors import LimitError
-from fastcore.memory import _referee
+from fastcore.memory._simulation import referee
 from tests.naive import memory as naive
 from tests.naive import stream
 from tests.published import MEMORY
@@ -67,13 +67,13 @@ def test_matches_agree_with_twins(names, decoys):
 @pytest.mark.parametrize("name", [*NAMES, "lstm"])
 def test_threads_and_chunks_change_nothing(name, monkeypatch):
     expected = memory.simulate(6, 3000, player=name, decoys=1, rng=1, workers=1)
-    monkeypatch.setattr("fastcore.memory._run._MOVES_A_CHUNK", 2**14)
+    monkeypatch.setattr("fastcore.memory._simulation.referee._MOVES_A_CHUNK", 2**14)
     assert memory.simulate(6, 3000, player=name, decoys=1, rng=1, workers=2) == expected
 
 
 def test_a_game_that_outlasts_the_fuel_goes_on():
     result = memory.simulate(2500, 1, player="memoryless", rng=1)
-    assert 2 * result.mean > _referee._FUEL
+    assert 2 * result.mean > referee._FUEL
     assert result.mean == pytest.approx(2500**2, rel=0.1)
 
 

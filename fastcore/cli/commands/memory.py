@@ -1,10 +1,11 @@
 """``fastcore memory``: the group, with its exact results and training."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from cyclopts import App, Parameter
 
+from fastcore import memory
 from fastcore._core.text import counted
 from fastcore.cli._options import (
     Json,
@@ -17,15 +18,9 @@ from fastcore.cli._pictures import check_folder, check_plot, save_plot
 from fastcore.cli.commands import runs
 from fastcore.cli.commands.runs import Pairs, moves_and_flips
 from fastcore.cli.play import command
+from fastcore.memory._hosting import USAGE
 
-if TYPE_CHECKING:
-    pass
-
-app = App(
-    name="memory",
-    help="The game of Memory. A move is one turn of two flips.",
-    help_epilogue=f"Players: {command.PLAYERS}.",
-)
+app = App(name="memory", help_epilogue=f"Players: {USAGE}.")
 for _command in command.play, runs.simulate, runs.match, runs.sweep:
     app.command(_command)
 
@@ -43,7 +38,7 @@ def expected(
     plot
         Draw the table of every state in this .png, .svg or .pdf file.
     """
-    from fastcore import memory, plots
+    from fastcore import plots
 
     check_plot(plot)
     value = memory.expected_moves(pairs, exact=exact)
@@ -68,7 +63,7 @@ def duel(pairs: Pairs = 8, *, exact: bool = False, plot: Plot = None, json: Json
     plot
         Draw the strategy in this .png, .svg or .pdf file.
     """
-    from fastcore import memory, plots
+    from fastcore import plots
 
     check_plot(plot)
     solved = memory.solve_duel(pairs, exact=exact)
@@ -83,7 +78,7 @@ def duel(pairs: Pairs = 8, *, exact: bool = False, plot: Plot = None, json: Json
         + (f", exactly {lead}." if exact else "."),
         "Best moves by pairs left, with 0, 1, 2, ... unmatched cards known:",
         *(f"{n:>4}  {moves[n]}" for n in shown),
-        *["  and more, which --json lists"] * (pairs > len(shown)),
+        *(["  and more, which --json lists"] if pairs > len(shown) else []),
         "0: pass, by turning two known cards. Otherwise turn a new card and take its partner if",
         "known; if not, 1: turn a known card, 2: turn another new one.",
     )
@@ -114,7 +109,7 @@ def train(
     plot
         Draw recall against lag in this .png, .svg or .pdf file.
     """
-    from fastcore import memory, plots
+    from fastcore import plots
 
     if output.suffix.lower() != ".npz":
         raise ValueError(f"--output must name a .npz file, not {output}")

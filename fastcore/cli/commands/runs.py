@@ -1,11 +1,14 @@
 """``fastcore memory simulate``, ``match`` and ``sweep``."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from cyclopts import Parameter
 
+from fastcore import _tables as tables
+from fastcore import memory
 from fastcore._core.text import counted
 from fastcore.cli._cluster import Scheduler, cluster
 from fastcore.cli._options import (
@@ -20,14 +23,15 @@ from fastcore.cli._options import (
 )
 from fastcore.cli._output import report, wants_progress
 from fastcore.cli._pictures import check_folder, check_plot, save_plot
-from fastcore.cli.play import command
+from fastcore.cli.play.names import LSTM_NOTE, split_names
+from fastcore.shuffles._dealing import METHODS
 
-if TYPE_CHECKING:
-    from fastcore.memory import Match, Simulation
+_Result = TypeVar("_Result")
 
 Pairs = Annotated[Integer, Parameter(help="The number of pairs on the board.")]
 Games = Annotated[Integer, Parameter(help="The number of games.")]
 Players = Annotated[str, Parameter(help="Their names, with commas.")]
+Shuffle = Annotated[str, Parameter(help=f"One of {', '.join(m.usage for m in METHODS)}.")]
 _COLUMNS = (
     "pairs",
     "player",
@@ -50,8 +54,6 @@ class Running:
 
     Parameters
     ----------
-    shuffle
-        fisher-yates, naive, sattolo, random-sort or riffle:7.
     decoys
         Cards with no partner.
     max_moves
@@ -60,7 +62,7 @@ class Running:
         Save progress in this file (for a sweep, folder). The same command resumes.
     """
 
-    shuffle: str = "fisher-yates"
+    shuffle: Shuffle = "fisher-yates"
     decoys: Integer = 0
     max_moves: MaybeInteger = None
     seed: Seed = None
@@ -68,7 +70,7 @@ class Running:
     scheduler: Scheduler = None
     checkpoint: Path | None = None
 
-    def run(self, function: Any, *arguments: Any, **keywords: Any) -> Any:
+    def run(self, function: Callable[..., _Result], *arguments: Any, **keywords: Any) -> _Result:
         """Call one of the simulating functions with these options."""
         options = {
             name: value for name, value in vars(self).items() if name not in ("seed", "scheduler")
@@ -111,7 +113,7 @@ def simulate(
     plot
         Draw the histogram in this .png, .svg or .pdf file.
     """
-    from fastcore import memory, plots
+    from fastcore import plots
 
     check_plot(plot)
     check_folder(output)
@@ -120,10 +122,10 @@ def simulate(
         run.save(output)
     save_plot(plot, lambda: plots.moves_histogram(run))
     lines = [_heading(run, f"{player} player")]
-    facts = {**_figures(run), "histogram": run.histogram, "stream": run.stream}
+    facts: dict[str, object] = {**_figures(run), "histogram": run.histogram, "stream": run.stream}
     if not run.unfinished:
         low, high = run.confidence_interval()
-        interval = f", 95% interval {low:.4f} to {high:.4f}" * (games > 1)
+        interval = f", 95% interval {low:.4f} to {high:.4f}" if games > 1 else ""
         lines.append(f"  mean   {moves_and_flips(run.mean)}{interval}")
     if not run.decoys:
         exact = facts["expected_moves"] = memory.expected_moves(pairs)
@@ -141,10 +143,8 @@ def match(
     json: Json = False,
 ) -> None:
     """Play many games between players. A pair scores a point and another move."""
-    from fastcore import memory
-
     check_folder(output)
-    names = command.split_names(players)
+    names = split_names(players)
     run = running.run(memory.simulate_match, pairs, games, players=names)
     if output:
         run.save(output)
@@ -180,11 +180,8 @@ def sweep(
     output
         Write the table to this .csv, .tsv or .xlsx file instead of printing it.
     """
-    from fastcore import _tables as tables
-    from fastcore import memory
-
     check_folder(output)
-    names = command.split_names(players)
+    names = split_names(players)
     runs = running.run(memory.sweep, parse_integers("PAIRS", pairs), games, players=names)
     figures = [_figures(run) | {"player": names[i % len(names)]} for i, run in enumerate(runs)]
     rows = [_COLUMNS, *(["" if x is None else str(x) for x in row.values()] for row in figures)]
@@ -194,12 +191,12 @@ def sweep(
     report(json, {"runs": figures}, *lines)
 
 
-def _figures(run: "Simulation") -> dict[str, Any]:
+def _figures(run: memory.Simulation) -> dict[str, Any]:
     moments = ("mean", "std", "standard_error") if run.unfinished else ()
     return {name: None if name in moments else getattr(run, name) for name in _COLUMNS}
 
 
-def _heading(run: "Simulation | Match", who: str) -> str:
+def _heading(run: memory.Simulation | memory.Match, who: str) -> str:
     return f"{run.title}, {who}, {run.shuffle} shuffle, seed {run.seed}"
 
 
@@ -208,8 +205,9 @@ def moves_and_flips(moves: float) -> str:
     return f"{moves:.4f} moves ({2 * moves:.4f} flips)"
 
 
-def _remarks(run: "Simulation | Match", names: list[str]) -> list[str]:
-    cut = (
-        f"{run.unfinished:,} games were cut off at {run.max_moves:,} moves, so there are no means."
-    )
-    return [cut] * bool(run.unfinished) + [command.LSTM_NOTE] * ("lstm" in names)
+def _remarks(run: memory.Simulation | memory.Match, names: list[str]) -> Iterator[str]:
+    if run.unfinished:
+        cut = f"{run.unfinished:,} games were cut off at {run.max_moves:,} moves"
+        yield f"{cut}, so there are no means."
+    if "lstm" in names:
+        yield LSTM_NOTE

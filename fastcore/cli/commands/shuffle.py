@@ -9,21 +9,25 @@ from contextlib import redirect_stdout
 from dataclasses import asdict
 from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from cyclopts import App, Parameter
 
+from fastcore import _tables as tables
+from fastcore import shuffles
+from fastcore._core.checks import show
 from fastcore._core.text import chance
 from fastcore.cli._cluster import Scheduler, cluster
 from fastcore.cli._names import names_from
 from fastcore.cli._options import Json, MaybeInteger, Plot, Seed, Workers
 from fastcore.cli._output import DEFECT, report, wants_progress
 from fastcore.cli._pictures import check_plot, save_plot
+from fastcore.shuffles._dealing import METHODS, is_method
 
-if TYPE_CHECKING:
-    from fastcore.shuffles import Audit
-
-app = App(name="shuffle", help="Test whether a shuffle is uniform.")
+_METHODS = ", ".join(method.usage for method in METHODS)
+app = App(
+    name="shuffle", help_epilogue=f"Methods: {_METHODS}.\n\nTests: {', '.join(shuffles.TESTS)}."
+)
 
 _FUNCTION = re.compile(r"(.+\.py|[\w.]+):([\w.]+)")
 _CARDS = 52
@@ -50,7 +54,7 @@ def audit(
     Parameters
     ----------
     source
-        A log with a shuffle a row; - for standard input; module:function or file.py:function; or a method: fisher-yates, naive, sattolo, random-sort or riffle:7.
+        A log of shuffles, - for standard input, module:function, file.py:function or a method.
     n
         The number of items; by default a log's own, else 52.
     items
@@ -63,8 +67,8 @@ def audit(
         Tests that must run, with commas.
     plot
         Draw each item's share of each place, in this .png, .svg or .pdf file.
-    """  # noqa: E501 (Help text keeps its line breaks.)
-    from fastcore import plots, shuffles
+    """
+    from fastcore import plots
 
     check_plot(plot)
     given, labels = _resolve(source), None if items is None else _labels(items)
@@ -93,16 +97,12 @@ def audit(
 
 def _labels(items: str) -> list[Any]:
     """Read labels as a log would: as numbers, if all are."""
-    from fastcore import _tables as tables
-
     names = names_from("--items", items)
     numbers = list(map(tables.whole_number, names))
     return names if None in numbers else numbers
 
 
 def _resolve(source: str) -> Any:
-    from fastcore.shuffles._methods import is_method
-
     if source == "-":
         return sys.stdin.buffer
     if is_method(source):
@@ -113,7 +113,7 @@ def _resolve(source: str) -> Any:
         return _load(source, *match.groups())
     raise ValueError(
         f"there is no file {source}; the source must be a log, -, module:function, "
-        "fisher-yates, naive, sattolo, random-sort or riffle:7"
+        f"or one of {_METHODS}"
     )
 
 
@@ -133,21 +133,34 @@ def _load(source: str, module: str, name: str) -> Callable[[list[Any]], Any]:
     def shuffle(row: list[Any]) -> Any:
         try:
             with redirect_stdout(sys.stderr):  # Standard output is for the verdict.
-                return function(row)
+                result = function(row)
         except Exception as error:
             raise ValueError(f"{source} raised {type(error).__name__}: {error}") from None
+        return _checked_row(source, row if result is None else result)
 
     return shuffle
 
 
-def _lines(result: "Audit") -> Iterator[str]:
+def _checked_row(source: str, row: Any) -> list[Any]:
+    """Refuse what a user's function gave, unless it is a list of labels."""
+    if isinstance(row, str) and re.search(r"[\s,]", row):
+        raise ValueError(f"{source} must give a list, not the text {show(row)}")
+    try:
+        labels = list(row.tolist() if hasattr(row, "tolist") else row)
+        hash(tuple(labels))
+    except TypeError:
+        raise ValueError(f"{source} must give a list of numbers or text, not {show(row)}") from None
+    return labels
+
+
+def _lines(result: shuffles.Audit) -> Iterator[str]:
     yield f"{'Passed' if result else 'Failed'}: {result.reason}."
     if result.flaw:
         return
     ties = len(set(result.items))
     yield (
         f"{result.samples:,} shuffles of {result.n} items"
-        + f" with {ties} different labels" * (ties < result.n)
+        + (f" with {ties} different labels" if ties < result.n else "")
         + f", {chance(result.pvalue)} overall, alpha {result.alpha:g}, seed {result.seed}."
     )
     for name, test in result.tests.items():

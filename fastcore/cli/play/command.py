@@ -1,23 +1,19 @@
 """``fastcore memory play``."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from fastcore import memory
+from fastcore._core import checks
 from fastcore._core.text import counted
 from fastcore.cli._options import MaybeInteger, Seed
 from fastcore.cli._output import say
 from fastcore.cli._pictures import check_folder
-from fastcore.cli.play.session import Human, Table, is_human
+from fastcore.cli.play.names import LSTM_NOTE, seat_names
+from fastcore.cli.play.people import Human, Room
 from fastcore.cli.play.terminal import Terminal
+from fastcore.memory._hosting import Host, Lineup, LoggedGame, appending, check_log, is_human
 
-if TYPE_CHECKING:
-    pass
-
-PLAYERS = (
-    "perfect, memoryless, limited:M (cards kept), forgetful:H (half-life in moves), "
-    "lstm (trained on simulated players), lstm:FILE and, in a duel, optimal"
-)
-LSTM_NOTE = "The default lstm was trained on simulated players, not on people."
 _MAX_CARDS = 200
 
 
@@ -33,11 +29,6 @@ _LEVELS = {
     "hard": _Level(12, 1, 10),
     "expert": _Level(16, 4, 5),
 }
-
-
-def split_names(players: str) -> list[str]:
-    """Read ``--players``."""
-    return [name.strip() for name in players.split(",")]
 
 
 def play(
@@ -79,54 +70,36 @@ def play(
     log
         Add the game to this log, to train on.
     """
-    from fastcore import memory
-    from fastcore._core import checks
-    from fastcore.memory import _lineup, _logs, _referee
-
     level = _LEVELS[difficulty]
     pairs = level.pairs if pairs is None else pairs
     limit = checks.number(
         "--time-limit", level.time_limit if time_limit is None else time_limit, 0, 3600, "seconds"
     )
-    names = _names(players, against, watch)
+    names = seat_names(players, against, watch)
     decoys = level.decoys if decoys is None else decoys
-    cards = checks.integer("the number of cards", 2 * pairs + decoys, None, limit=_MAX_CARDS)
+    checks.integer("the number of cards", 2 * pairs + decoys, None, limit=_MAX_CARDS)
     game = memory.Game(pairs, decoys=decoys, seats=len(names), rng=seed)
-    table = Table(game, names, Terminal(checks.number("--pause", pause, 0, 60, "seconds")), limit)
-    seats = [Human(table) if is_human(name) else name for name in names]
-    seated = _lineup.lineup("each player", seats, pairs, decoys)
-    cap = _referee.move_cap(max_moves, cards)
+    terminal = Terminal(checks.number("--pause", pause, 0, 60, "seconds"))
+    room = Room(game, names, terminal, limit)
+    seats = [Human(room) if is_human(name) else name for name in names]
+    lineup = Lineup.check("each player", seats, pairs, decoys, max_moves)
     check_folder(log)
     if log:
-        _logs.check_log(log)
+        check_log(log)
     if "lstm" in names:
-        table.news = LSTM_NOTE
+        room.news = LSTM_NOTE
     flips: list[int] = []
     try:
-        for flip in _referee.flips(game, seated, game.seed or 0, 0, cap):
+        for flip in Host(game, lineup, game.seed or 0, 0).flips():
             flips.append(flip.position)
-            table.announce(flip)
-        say(table.result(cap))
+            room.announce(flip)
+        say(room.result(lineup.max_moves))
     except EOFError:
         say(f"Stopped after {counted(game.moves, 'move')}.")
     finally:
         if log and len(flips) > 1:
             board = memory.deal(pairs, 1, decoys=decoys, rng=game.seed)[0].tolist()
-            with _logs.appending(log) as write:
-                write(_logs.LoggedGame(board, names, flips, table.forced).line())
+            with appending(log) as write:
+                write(LoggedGame(board, names, flips, room.forced).line())
             say(f"Added the game to {log}.")
     say(f"The same board again: memory play {pairs} --decoys {decoys} --seed {game.seed}")
-
-
-def _names(players: str | None, against: str | None, watch: str | None) -> list[str]:
-    if [players, against, watch].count(None) < 2:
-        raise ValueError("give only one of --players, --against and --watch")
-    names = split_names(players or watch or ("human" if against is None else f"human,{against}"))
-    if watch and any(map(is_human, names)):
-        raise ValueError("--watch is for computer players; to play, use --players")
-    for name in names:
-        if name.startswith("human:") and names.count(name) > 1:
-            raise ValueError(f"--players has {name} twice")
-        if name.istitle() and ":" not in name:
-            raise ValueError(f"for a person named {name}, write human:{name}")
-    return names

@@ -5,6 +5,9 @@ import select
 import sys
 import time
 
+from rich.console import Console
+from rich.text import Text
+
 from fastcore._core.text import printable
 
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # With the scrollback, where old cards could be looked up.
@@ -15,19 +18,21 @@ class Terminal:
     """On a terminal the board is redrawn in place and in colour. Through a pipe it is a log."""
 
     def __init__(self, pause: float) -> None:
-        self.is_live = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        self._console = Console()
+        self.is_live = sys.stdout.isatty() and not self._console.is_dumb_terminal
         self._pause, self._unread = pause, b""
 
     def paint(self, text: str, face: int) -> str:
         """Give a face its colour."""
-        if not self.is_live or os.environ.get("NO_COLOR"):
-            return text
-        return f"\x1b[1;97;48;5;{_COLOURS[face % len(_COLOURS)]}m{text}\x1b[0m"
+        style = f"bold bright_white on color({_COLOURS[face % len(_COLOURS)]})"
+        with self._console.capture() as painted:
+            self._console.print(Text(text, style), end="", soft_wrap=True)
+        return painted.get()
 
     def show(self, heading: str, board: str, message: str) -> None:
         """Draw a frame."""
         frame = printable(heading), board, printable(message)
-        print(_CLEAR * self.is_live + "\n\n".join(frame), flush=True)
+        print((_CLEAR if self.is_live else "") + "\n\n".join(frame), flush=True)
 
     def linger(self, share: float = 1) -> None:
         """Leave the frame up for a moment."""

@@ -13,9 +13,9 @@ from fastcore.shuffles._audit.counting import MethodRun, count_method, count_row
 from fastcore.shuffles._audit.items import MAX_ITEMS, Items
 from fastcore.shuffles._audit.result import Audit
 from fastcore.shuffles._audit.tally import Tally
+from fastcore.shuffles._dealing import Shuffles
 from fastcore.shuffles._io.sources import RowSource, ShuffleFunction, Source, calls, reading
 from fastcore.shuffles._methods import check_method, is_method
-from fastcore.shuffles._permutations import Shuffles
 
 _DEFAULT_SAMPLES = 10**6
 

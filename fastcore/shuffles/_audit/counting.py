@@ -10,8 +10,8 @@ from fastcore.shuffles._audit import few
 from fastcore.shuffles._audit.base import AuditTest
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.tally import Tally
+from fastcore.shuffles._dealing import Shuffles
 from fastcore.shuffles._io.batches import Batch
-from fastcore.shuffles._permutations import Shuffles
 
 _ITEMS_A_CHUNK = 2**23
 _ITEMS_AT_ONCE = 2**17  # They stay in the cache from one test to the next.

@@ -6,8 +6,9 @@ import numpy as np
 
 from fastcore._core import philox
 from fastcore._core.arrays import UInt16Array, UInt32Array
-from fastcore._core.jit import kernel, uint64
-from fastcore.shuffles._picks import Plan, draw_row, plan_for
+from fastcore._core.jit import kernel
+from fastcore._core.words import Words, new_words
+from fastcore.shuffles._methods.picks import Plan, draw_row, plan_for
 
 
 class _Ties(NamedTuple):
@@ -17,11 +18,10 @@ class _Ties(NamedTuple):
     starts: UInt32Array
     """Where each code's group starts in `by_label`."""
     plan: Plan
-    seed: int
 
 
 class _Scratch(NamedTuple):
-    words: UInt32Array
+    words: Words
     picks: UInt32Array
     pool: UInt32Array
     """A copy of `by_label`, in which each group's unused items come last."""
@@ -36,10 +36,9 @@ def break_ties(unshuffled: UInt16Array, codes: UInt16Array, seed: int, first: in
         by_label=np.argsort(unshuffled, kind="stable").astype(np.uint32),
         starts=(np.cumsum(copies) - copies).astype(np.uint32),
         plan=plan_for(np.concatenate([np.arange(count, 0, -1) for count in copies])),
-        seed=uint64(seed),
     )
     scratch = _Scratch(
-        words=philox.word_buffer(len(ties.plan.products)),
+        words=new_words(seed, philox.TIE_BREAKING),
         picks=np.empty(n, np.uint32),
         pool=np.empty(n, np.uint32),
         unused_from=np.empty(len(copies), np.uint32),
@@ -56,7 +55,8 @@ def _break(
     """Give each place a random one of its label's unused items."""
     words, picks, pool, unused_from = scratch
     for i, row in enumerate(codes):
-        draw_row(ties.plan, ties.seed, first + i, philox.TIE_BREAKING, words, picks)
+        words.start(first + i)
+        draw_row(ties.plan, words, picks)
         for at in range(len(pool)):
             pool[at] = ties.by_label[at]
         for code in range(len(unused_from)):

@@ -1,0 +1,83 @@
+"""Drawing the words of a sample in turn, inside a kernel."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from fastcore._core import philox
+from fastcore._core.arrays import UInt32Array
+from fastcore._core.jit import int64, uint64
+from fastcore._core.structs import records, struct
+
+
+class Cursor:
+    """Which word comes next."""
+
+    sample: int
+    drawn: int
+
+
+class Buffer(Protocol):
+    """Where words wait, as Philox makes several at once."""
+
+    def fetch(self, seed: int, sample: int, purpose: int, w: int) -> int:
+        """Return word `w`. A sample's words are asked for in turn, from 0."""
+
+    def of(self, index: int) -> "Buffer":
+        """Return one of a stack of buffers."""
+
+
+@struct
+class VectorBuffer(NamedTuple):
+    """A `Buffer` that is filled a vector of blocks at a time."""
+
+    room: UInt32Array
+    """[word of its block, block]."""
+
+    def fetch(self, seed: int, sample: int, purpose: int, w: int) -> int:
+        at = uint64(w & (philox.WORDS_AT_ONCE - 1))
+        if at == 0:
+            philox.words_of_sample(seed, sample, purpose, w >> 2, self.room)
+        return uint64(self.room[at & uint64(3), at >> uint64(2)])
+
+    def of(self, index: int) -> "VectorBuffer":
+        return VectorBuffer(self.room[index])
+
+
+@struct
+class Words(NamedTuple):
+    """The words of one purpose, for one sample after another."""
+
+    seed: int
+    purpose: int
+    cursor: Cursor
+    buffer: Buffer
+
+    def start(self, sample: int) -> None:
+        """Go to the first word of a sample."""
+        self.cursor.sample, self.cursor.drawn = sample, 0
+
+    def word(self) -> int:
+        """Draw 32 bits, as a uint64."""
+        w = self.cursor.drawn
+        self.cursor.drawn = w + 1
+        return self.buffer.fetch(self.seed, self.cursor.sample, self.purpose, w)
+
+    def fraction(self, bound: int) -> int:
+        """Draw a word whose product with `bound` has an exactly uniform high half."""
+        w = self.cursor.drawn
+        return philox.accepted(self.seed, self.cursor.sample, self.purpose, w, self.word(), bound)
+
+    def below(self, bound: int) -> int:
+        """Draw an integer from 0 up to `bound`."""
+        return int64(self.fraction(bound) * uint64(bound) >> uint64(32))
+
+
+def new_buffers(count: int) -> VectorBuffer:
+    """Allocate a stack of buffers."""
+    return VectorBuffer(np.empty((count, *philox.word_buffer(1).shape), np.uint32))
+
+
+def new_words(seed: int, purpose: int) -> Words:
+    """Allocate what one thread needs to draw words."""
+    return Words(uint64(seed), purpose, records(Cursor, 1)[0], new_buffers(1).of(0))

@@ -1,0 +1,107 @@
+"""Game logs: JSON Lines, each line a whole game that names its own format."""
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fastcore import _tables as tables
+from fastcore._core import checks, files
+from fastcore._core.text import fault
+from fastcore.memory._game.rules import Move, replay
+
+_FORMAT, _VERSION = "fastcore-game", 1
+
+
+class LoggedGame(NamedTuple):
+    """A game, which need not have been finished."""
+
+    board: list[int]
+    players: list[str]
+    flips: list[int]
+    forced: list[int]
+    """The indices of the flips that were made for a player who ran out of time."""
+
+    def line(self) -> str:
+        """Spell the game as a line of a log."""
+        entry = {"format": _FORMAT, "version": _VERSION, **self._asdict()}
+        return json.dumps(entry, separators=(",", ":")) + "\n"
+
+
+def is_human(name: str) -> bool:
+    """Say whether a player's name is a person's: ``human`` or ``human:NAME``."""
+    return name.partition(":")[0] == "human"
+
+
+def check_log(path: Path) -> None:
+    """Refuse to add games to a file that is something else."""
+    if path.is_file() and path.stat().st_size:
+        next(read_games(path))
+        with path.open("rb") as stream:
+            if b"\0" in stream.read(4):
+                raise fault(str(path), None, "games can be added only to UTF-8; save it as that")
+            stream.seek(max(0, path.stat().st_size - 64))
+            if not stream.read().rstrip().endswith(b"}"):
+                raise fault(str(path), None, "its last line is cut short; remove that line")
+
+
+@contextmanager
+def appending(path: Path) -> Iterator[Callable[[str], object]]:
+    """Yield a function that adds lines to a log. The log gains all of them, or none."""
+    with files.locked(path):
+        check_log(path)
+        with files.replacing(path) as stream:
+            if path.is_file() and path.stat().st_size:
+                with path.open("rb") as old:
+                    shutil.copyfileobj(old, stream)
+                    old.seek(-1, 2)
+                    if old.read() != b"\n":
+                        stream.write(b"\n")
+            yield lambda lines: stream.write(lines.encode())
+
+
+def read_games(path: Path) -> Iterator[tuple[LoggedGame, list[Move]]]:
+    """Yield a log's games, each with the moves that the rules make of it."""
+    lines = (line for block in tables.text_blocks(path) for line in block[:-1].split("\n"))
+    is_empty = True
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                game = _parse(line)
+                moves = list(replay(game.board, len(game.players), game.flips))
+            except ValueError as error:
+                raise fault(str(path), number, str(error)) from None
+            is_empty = False
+            yield game, moves
+    if is_empty:
+        raise fault(str(path), None, "the log holds no games")
+
+
+def _parse(line: str) -> LoggedGame:
+    try:
+        entry = json.loads(line)
+    except (ValueError, RecursionError):
+        raise ValueError("this is not a whole line of JSON; a log has one game a line") from None
+    files.check_format(entry, _FORMAT, _VERSION, "a logged game")
+    entry.setdefault("forced", [])
+    board, flips, forced = (_list(entry, name, int) for name in ("board", "flips", "forced"))
+    players = _list(entry, "players", str)
+    if not players:
+        raise ValueError("players must name at least one")
+    if not all(0 <= flip < len(flips) for flip in forced):
+        raise ValueError(f"forced must hold indices of flips, not {checks.show(forced)}")
+    for face, copies in Counter(board).items():
+        if copies > 2:
+            raise ValueError(f"face {face} is on more than two cards of the board")
+    return LoggedGame(board, players, flips, forced)
+
+
+def _list(entry: dict[str, Any], name: str, kind: type) -> list[Any]:
+    values = entry.get(name)
+    if not isinstance(values, list) or not set(map(type, values)) <= {kind}:
+        wanted = "integers" if kind is int else "names"
+        raise ValueError(f"{name} must be a list of {wanted}, not {checks.show(values)}")
+    return values

@@ -1,0 +1,147 @@
+"""What a compiled player has to play with: its memory, its random words and the open facts."""
+
+from typing import NamedTuple, Protocol
+
+from fastcore._core.arrays import IntArray
+from fastcore._core.jit import int64, uint64
+from fastcore._core.structs import struct
+from fastcore._core.words import Words
+from fastcore.memory._game.cards import CardQueue, CardSet
+from fastcore.memory._game.rules import Move
+
+NO_CARD = -1
+
+
+class Standing:
+    """The numbers that everyone at the table knows."""
+
+    cards: int
+    pairs_left: int
+    moves: int
+    mover: int
+    passing: int
+    """1 if the last move, or the one being made, is a pass."""
+    passes: int
+    """The passes running."""
+    all_seen_before: int
+    """Every position below this one has been turned."""
+    work: int
+    """A measure of the time spent, in random words."""
+
+
+class Account:
+    """The numbers of one seat."""
+
+    score: int
+    cards_held: int
+    pairs_held: int
+
+
+@struct
+class Seat(NamedTuple):
+    """One player's place at the table. It *holds* the cards that it remembers."""
+
+    number: int
+    standing: Standing
+    account: Account
+    partners: IntArray
+    """Not for players, who may ask `holds_partner` only of a card that they have seen."""
+    seen: CardSet
+    gone: CardSet
+    held: CardSet
+    queue: CardQueue
+    """The cards held, from the oldest to the newest."""
+    words: Words
+
+    def holds_partner(self, card: int) -> bool:
+        partner = int64(self.partners[uint64(card)])
+        return (partner != card) & self.held.has(partner)
+
+    def remember(self, card: int) -> None:
+        """Hold a card as the newest, unless it is held already."""
+        if not self.held.has(card):
+            self.held.put(card, True)
+            self.queue.append(card)
+            self.account.cards_held += 1
+            self.account.pairs_held += self.holds_partner(card)
+
+    def forget(self, card: int) -> None:
+        """Drop a card, if it is held."""
+        if self.held.has(card):
+            self.held.put(card, False)
+            self.queue.remove(card)
+            self.account.cards_held -= 1
+            self.account.pairs_held -= self.holds_partner(card)
+
+    def sure_card(self, first: int) -> int:
+        """Return the partner of `first` or, to open, the newest card of a pair; else `NO_CARD`."""
+        if first != NO_CARD:
+            return int64(self.partners[uint64(first)]) if self.holds_partner(first) else NO_CARD
+        if not self.account.pairs_held:
+            return NO_CARD
+        card = self.queue.newest()
+        while not self.holds_partner(card):
+            card = self.queue.before(card)
+        return card
+
+    def sure_or_random_card(self, first: int) -> int:
+        """Return a sure card, or else any that lies face down and is not held."""
+        card = self.sure_card(first)
+        while card == NO_CARD:
+            self.standing.work += 1
+            card = self.words.below(self.standing.cards)
+            if self.gone.has(card) | self.held.has(card) | (card == first):
+                card = NO_CARD
+        return card
+
+    def unseen_card(self, first: int) -> int:
+        """Return the leftmost card that nobody has turned."""
+        card = int64(self.standing.all_seen_before)
+        while self.seen.has(card) | (card == first):
+            card += 1
+        self.standing.all_seen_before = card
+        return card
+
+    def word(self) -> int:
+        """Draw 32 random bits."""
+        self.standing.work += 1
+        return int64(self.words.word())
+
+
+class Mind(Protocol):
+    """A struct that plays one seat or several, on boards of one size."""
+
+    def begin(self, seat: Seat) -> None:
+        """Start a game. The seat holds nothing."""
+
+    def choose(self, seat: Seat, first: int) -> int:
+        """Return a card that lies face down. `first` is the one just turned, or `NO_CARD`."""
+
+    def after_move(self, seat: Seat, move: Move) -> None:
+        """Forget, after anyone's move. A pair has left memory; other cards are its newest."""
+
+
+@struct
+class Either(NamedTuple):
+    """Two minds as one. Bit i of `seats` says whether `ours` plays seat i."""
+
+    seats: int
+    ours: Mind
+    theirs: Mind
+
+    def begin(self, seat: Seat) -> None:
+        if self.seats >> seat.number & 1:
+            self.ours.begin(seat)
+        else:
+            self.theirs.begin(seat)
+
+    def choose(self, seat: Seat, first: int) -> int:
+        if self.seats >> seat.number & 1:
+            return self.ours.choose(seat, first)
+        return self.theirs.choose(seat, first)
+
+    def after_move(self, seat: Seat, move: Move) -> None:
+        if self.seats >> seat.number & 1:
+            self.ours.after_move(seat, move)
+        else:
+            self.theirs.after_move(seat, move)

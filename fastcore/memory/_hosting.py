@@ -1,0 +1,18 @@
+"""What a front end needs to host a game. This is the internal interface of `fastcore.memory`."""
+
+from fastcore.memory._game.drawing import draw, face_name
+from fastcore.memory._game.logs import LoggedGame, appending, check_log, is_human
+from fastcore.memory._players.lineup import USAGE, Lineup
+from fastcore.memory._simulation.flip_by_flip import Host
+
+__all__ = [
+    "USAGE",
+    "Host",
+    "Lineup",
+    "LoggedGame",
+    "appending",
+    "check_log",
+    "draw",
+    "face_name",
+    "is_human",
+]

@@ -1,0 +1,1 @@
+"""Learning recall from logged games: their turns, training and scoring."""

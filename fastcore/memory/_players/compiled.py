@@ -1,0 +1,135 @@
+"""What describes a player that runs in a kernel."""
+
+import re
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple, Self
+
+from fastcore._core import checks, philox
+from fastcore._core.arrays import Int64Array, UInt32Array
+from fastcore._core.jit import kernel
+from fastcore.memory._game.game import MAX_SEATS
+from fastcore.memory._game.seat import NO_CARD, Mind
+from fastcore.memory._game.table import Table, new_table
+from fastcore.memory._game.view import Flip, Outcome, View
+from fastcore.shuffles._dealing import Shuffles
+
+_NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+(e-?[0-9]+)?")
+
+
+class Setup(NamedTuple):
+    """The size of a game."""
+
+    pairs: int
+    decoys: int
+    seats: int
+
+    @property
+    def cards(self) -> int:
+        return 2 * self.pairs + self.decoys
+
+
+class Solitaire(NamedTuple):
+    """A player's own faster kernels, for games alone with no decoys."""
+
+    histogram: Callable[[Shuffles, int, int], Int64Array]
+    """Deal the games from a start to a stop, and return the histogram of their moves."""
+    play: Callable[[UInt32Array], Int64Array]
+    """Return the moves that each of these boards takes."""
+
+
+class Compiled:
+    """A player that runs in a kernel. It can also be driven flip by flip, like any `Player`."""
+
+    kind: ClassVar[str]
+    """Its name, up to any colon."""
+    usage: ClassVar[str]
+    """Its name in errors and in ``--help``."""
+    key: str
+    """Its name in results, which must differ whenever its play does."""
+    setting = 0
+    weights: object = None
+    solitaire: ClassVar[Solitaire | None] = None
+    forgets: ClassVar[bool] = True
+    """Whether its games may take cards² moves, rather than about one a card."""
+
+    @classmethod
+    def parse(cls, setting: str | None) -> Self | None:
+        """Return the player that is named with this text after a colon, or None if none is."""
+        return cls() if setting is None else None
+
+    def check_setup(self, setup: Setup) -> None:
+        """Refuse a game that it cannot play."""
+
+    def new_mind(self, setup: Setup) -> Mind:
+        """Return its state and its kernels, for one thread."""
+        raise NotImplementedError
+
+    def move_cost(self, setup: Setup) -> int:
+        """Return the time that it spends on anyone's move, where the simplest player spends 1."""
+        return 1
+
+    def reset(self, view: View, *, rng: philox.Rng = None, game: int = 0, seat: int = 0) -> None:
+        """Start a game. Its choices are those of that `game` and `seat` in a run from `rng`."""
+        seat = checks.integer("seat", seat, 0, MAX_SEATS - 1)
+        game = checks.integer("game", game, 0, checks.MAX_SAMPLES)
+        cards, pairs = len(view.states), view.pairs_left
+        setup = Setup(pairs, cards - 2 * pairs, len(view.scores))
+        self.check_setup(setup)
+        # It keeps a table of its own, at which it alone sits and only seen cards have partners.
+        self._table = new_table(cards, 1, philox.seed_from(rng), seat)
+        self._mind = self.new_mind(setup._replace(seats=1))
+        self._first_with: dict[int, int] = {}
+        self._first = NO_CARD
+        _start_game(self._table, self._mind, game, pairs)
+
+    def choose(self, view: View, rng: object = None) -> int:
+        """Return the position to turn. The randomness was fixed by `reset`."""
+        if (
+            view.pairs_left == 0
+            or view.pairs_left != self._table.standing.pairs_left
+            or self._first != (NO_CARD if view.first is None else view.first)
+        ):
+            raise ValueError("view must be of an unfinished game whose every flip was observed")
+        return _next_card(self._table, self._mind, self._first)
+
+    def observe(self, flip: Flip) -> None:
+        """See a card that anyone turns."""
+        partners = self._table.partners
+        card = checks.integer("position", flip.position, 0, len(partners) - 1)
+        if (other := self._first_with.setdefault(flip.face, card)) != card:
+            partners[card], partners[other] = other, card
+        if flip.outcome == Outcome.FIRST:
+            self._first = card
+        elif self._first == NO_CARD:
+            raise ValueError("flip ends a move whose first flip was not observed")
+        else:
+            _end_move(self._table, self._mind, self._first, card)
+            self._first = NO_CARD
+
+    @property
+    def passed(self) -> bool:
+        """Whether its last move was a pass."""
+        return bool(self._table.standing.passing)
+
+    def __repr__(self) -> str:
+        return f"<player {self.key}>"
+
+
+def number_in(setting: str | None) -> float | None:
+    """Read the number after the colon of a name, for `Compiled.parse`."""
+    return float(setting) if setting and _NUMBER.fullmatch(setting) else None
+
+
+@kernel
+def _start_game(table: Table, mind: Mind, game: int, pairs: int) -> None:
+    table.start_game(mind, game, pairs)
+
+
+@kernel
+def _next_card(table: Table, mind: Mind, first: int) -> int:
+    return table.next_card(mind, first)
+
+
+@kernel
+def _end_move(table: Table, mind: Mind, first: int, second: int) -> None:
+    table.end_move(mind, first, second)

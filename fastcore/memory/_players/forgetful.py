@@ -1,0 +1,61 @@
+"""The player who may lose any card on any move."""
+
+import decimal
+from typing import NamedTuple, Self
+
+from fastcore._core import checks
+from fastcore._core.structs import struct
+from fastcore.memory._game.rules import Move
+from fastcore.memory._game.seat import Seat
+from fastcore.memory._players.compiled import Compiled, Setup, number_in
+
+
+@struct
+class ForgetfulMind(NamedTuple):
+    loss: int
+    """The chance of losing a card on a move, in 2**32."""
+
+    def begin(self, seat: Seat) -> None:
+        pass
+
+    def choose(self, seat: Seat, first: int) -> int:
+        return seat.sure_or_random_card(first)
+
+    def after_move(self, seat: Seat, move: Move) -> None:
+        card = seat.queue.oldest()
+        for _ in range(seat.account.cards_held):
+            following = seat.queue.after(card)
+            if seat.word() < self.loss:
+                seat.forget(card)
+            card = following
+
+
+class Forgetful(Compiled):
+    """Loses each card with probability 1 - 2**(-1/half_life) a move. Its name is "forgetful:6".
+
+    Examples
+    --------
+    >>> from fastcore import memory
+    >>> memory.Forgetful(2.5)
+    <player forgetful:2.5>
+    """
+
+    kind, usage = "forgetful", "forgetful:H (half-life in moves)"
+
+    def __init__(self, half_life: float) -> None:
+        moves = checks.number("half_life", half_life, 0.01, 10**6)
+        exactly = decimal.Context(40)  # A float's power could differ between machines.
+        kept = exactly.power(2, exactly.divide(-1, decimal.Decimal(moves)))
+        self.setting = int(exactly.multiply(exactly.subtract(1, kept), 2**32))
+        self.key = f"forgetful:{moves!r}".removesuffix(".0")
+
+    @classmethod
+    def parse(cls, setting: str | None) -> Self | None:
+        half_life = number_in(setting)
+        return None if half_life is None else cls(half_life)
+
+    def new_mind(self, setup: Setup) -> ForgetfulMind:
+        return ForgetfulMind(self.setting)
+
+
+PLAYER = Forgetful

@@ -1,0 +1,118 @@
+"""Seating players: from the names and objects that users give, to the keys that are stored."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self, TypeGuard
+
+from fastcore._core import checks
+from fastcore.memory._game.game import MAX_SEATS
+from fastcore.memory._game.seat import Either, Mind
+from fastcore.memory._players import PLAYERS
+from fastcore.memory._players.compiled import Compiled, Setup, Solitaire
+from fastcore.memory._players.player import Player
+
+USAGE = ", ".join(player.usage for player in PLAYERS)
+_MAX_MOVES = 10**9
+
+
+class Lineup(NamedTuple):
+    """The players of a game, in turn, and the moves after which it is cut off."""
+
+    players: tuple[Player, ...]
+    setup: Setup
+    max_moves: int
+
+    @classmethod
+    def check(
+        cls,
+        argument: str,
+        players: Sequence[object],
+        pairs: int,
+        decoys: int,
+        max_moves: int | None,
+    ) -> Self:
+        """Check a user's players, given as `argument`, against a board, and their `max_moves`."""
+        seats = checks.integer(f"the number of {argument}", len(players), limit=MAX_SEATS)
+        setup = Setup(pairs, decoys, seats)
+        if max_moves is None:  # Far beyond what random play needs.
+            max_moves = min(20 * setup.cards**2 + 100, 10**7)
+        max_moves = checks.integer("max_moves", max_moves, limit=_MAX_MOVES)
+        seated = tuple(player_from(argument, player) for player in players)
+        for player in seated:
+            if isinstance(player, Compiled):
+                player.check_setup(setup)
+        return cls(seated, setup, max_moves)
+
+    @property
+    def compiled(self) -> list[Compiled]:
+        """The players, if a kernel may stand in for them all, and otherwise none."""
+        found = [player for player in self.players if is_compiled(player)]
+        return found if len(found) == len(self.players) else []
+
+    @property
+    def solitaire(self) -> Solitaire | None:
+        """A lone player's own kernels, where they serve."""
+        is_plain = self.setup.seats == 1 and not self.setup.decoys and self.compiled
+        return self.compiled[0].solitaire if is_plain else None
+
+    def threads(self, workers: int | None) -> int | None:
+        """Choose the default for ``workers=``: Python would only queue for the interpreter."""
+        return 1 if workers is None and not self.compiled else workers
+
+    def keys(self, *, required: bool = False) -> list[str]:
+        """Return the names under which results are stored."""
+        return [key_of(player, required=required) for player in self.players]
+
+    def new_mind(self) -> Mind:
+        """Join the compiled players' minds. Sorted, any order of them needs the same kernel."""
+        players = {player.key: player for player in self.compiled}
+        minds = []
+        for key, player in players.items():
+            seats = sum(1 << seat for seat, other in enumerate(self.compiled) if other.key == key)
+            minds.append((seats, player.new_mind(self.setup)))
+        return _joined(sorted(minds, key=lambda entry: repr(type(entry[1]))))
+
+
+def _joined(minds: list[tuple[int, Mind]]) -> Mind:
+    """Make one mind of several, each given after the set of its seats."""
+    if len(minds) == 1:
+        _, mind = minds[0]
+        return mind
+    ours, theirs = minds[: len(minds) // 2], minds[len(minds) // 2 :]
+    return Either(sum(seats for seats, _ in ours), _joined(ours), _joined(theirs))
+
+
+def player_from(argument: str, player: object) -> Player:
+    """Return the player that the value of an argument names or is."""
+    if not isinstance(player, str):
+        if isinstance(player, type) or not isinstance(player, Player):
+            raise TypeError(
+                f"{argument} must be a name, or an object with reset, choose and observe, "
+                f"not {checks.show(player)}"
+            )
+        return player
+    kind, colon, setting = player.partition(":")
+    for candidate in PLAYERS:
+        if candidate.kind == kind and (named := candidate.parse(setting if colon else None)):
+            return named
+    raise ValueError(f"{argument} must be one of {USAGE}, not {checks.show(player)}")
+
+
+def is_compiled(player: Player) -> TypeGuard[Compiled]:
+    """Say whether a kernel may stand in: not for a subclass, which may have its own ideas."""
+    return type(player) in PLAYERS
+
+
+def key_of(player: Player, *, required: bool = False) -> str:
+    """Return the name under which a player's results are stored."""
+    key = getattr(player, "key", None)
+    inherited = (
+        isinstance(player, Compiled) and not is_compiled(player) and "key" not in vars(type(player))
+    )
+    if isinstance(key, str) and key and not inherited:
+        return key
+    if required:
+        raise ValueError(
+            f"checkpoint needs the player {type(player).__name__} to have a `key`: "
+            "a string that changes whenever its play does"
+        )
+    return type(player).__name__

@@ -1,0 +1,1 @@
+"""Playing many games: the referees, runs, and their results."""

@@ -1,0 +1,69 @@
+"""Where a run is played, and what is kept of it on the way."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from fastcore._core import checks, philox
+from fastcore._run import ExecutorLike, Progress, run_chunks
+from fastcore.memory._game import logs
+from fastcore.memory._simulation.referee import games_a_chunk
+from fastcore.memory._simulation.run import Logged, Run, count_games, log_games
+from fastcore.montecarlo import Record, accumulate
+
+File: TypeAlias = str | os.PathLike[str]
+
+_MAX_LOGGED = 10**7
+
+
+class Execution(NamedTuple):
+    """The arguments of a run that do not change its result."""
+
+    workers: int | None
+    executor: ExecutorLike | None
+    checkpoint: File | None
+    progress: Progress
+
+    def play(self, run: Run, games: int, rng: philox.Rng) -> Record:
+        """Play a run."""
+        return accumulate(
+            count_games,
+            run,
+            checks.integer("games", games, limit=checks.MAX_SAMPLES),
+            chunk=run.chunk(),
+            kind=run.kind,
+            parameters=run.parameters(need_keys=self.checkpoint is not None),
+            rng=rng,
+            workers=self._workers(run),
+            executor=self.executor,
+            checkpoint=self.checkpoint,
+            progress=self.progress,
+        )
+
+    def play_and_log(self, run: Run, games: int, rng: philox.Rng, log: Path) -> Record:
+        """Play a run, and add its games to a log."""
+        if self.checkpoint is not None:
+            raise ValueError("log and checkpoint do not combine: resuming would log games twice")
+        games = checks.integer("games, with a log,", games, limit=_MAX_LOGGED)
+        record = Record(run.kind, run.parameters(need_keys=False), philox.seed_from(rng))
+        with logs.appending(log) as write:
+
+            def fold(part: Logged) -> None:
+                nonlocal record
+                record = record.plus(part.games, part.counts)
+                write(part.lines)
+
+            run_chunks(
+                log_games,
+                (run, record.seed),
+                games,
+                chunk=games_a_chunk(run.lineup, logged=True),
+                fold=fold,
+                workers=self._workers(run),
+                executor=self.executor,
+                progress=self.progress,
+            )
+        return record
+
+    def _workers(self, run: Run) -> int | None:
+        return run.lineup.threads(self.workers) if self.executor is None else self.workers

@@ -1,0 +1,103 @@
+"""Playing boards that the user brings."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fastcore._core import philox
+from fastcore._core.arrays import Int64Array, IntArray
+from fastcore._core.text import argument
+from fastcore._run import run_chunks
+from fastcore.errors import LimitError
+from fastcore.memory._game.boards import check_boards, number_faces
+from fastcore.memory._players.lineup import Lineup
+from fastcore.memory._players.player import Player
+from fastcore.memory._simulation.referee import Boards, games_a_chunk, play_games
+
+_CARDS_A_CHUNK = 2**21
+
+
+class _Job(NamedTuple):
+    lineup: Lineup
+    seed: int
+    boards: IntArray
+    moves: Int64Array
+
+
+@overload
+def play(
+    boards: Sequence[int],
+    *,
+    player: str | Player = ...,
+    max_moves: int | None = ...,
+    rng: philox.Rng = ...,
+) -> int: ...
+@overload
+def play(
+    boards: Sequence[Sequence[int]],
+    *,
+    player: str | Player = ...,
+    max_moves: int | None = ...,
+    rng: philox.Rng = ...,
+) -> Int64Array: ...
+@overload
+def play(
+    boards: ArrayLike,
+    *,
+    player: str | Player = ...,
+    max_moves: int | None = ...,
+    rng: philox.Rng = ...,
+) -> int | Int64Array: ...
+def play(
+    boards: ArrayLike,
+    *,
+    player: str | Player = "perfect",
+    max_moves: int | None = None,
+    rng: philox.Rng = None,
+) -> int | Int64Array:
+    """Play given boards alone, as games 0, 1, ... of a run.
+
+    Parameters
+    ----------
+    boards : array_like of int
+        A board a row, or one board. A face, any integer, lies on two cards, or on one decoy.
+    player, max_moves, rng
+        As for `simulate`. A game that is cut off raises `LimitError`.
+
+    Returns
+    -------
+    ndarray or int
+        The moves that each board takes.
+
+    Examples
+    --------
+    >>> from fastcore import memory
+    >>> memory.play([[0, 0, 1, 1], [0, 1, 0, 1]])
+    array([2, 3])
+    """
+    faces = check_boards(boards)
+    rows = np.atleast_2d(faces)
+    games, cards = rows.shape
+    # Each board may have decoys of its own: this is the most pairs that any can have.
+    lineup = Lineup.check("player", [player], cards // 2, cards % 2, max_moves)
+    job = _Job(lineup, philox.seed_from(rng), rows, np.empty(games, np.int64))
+    chunk = _CARDS_A_CHUNK // cards if lineup.solitaire else games_a_chunk(lineup)
+    run_chunks(_play, job, games, chunk=chunk, workers=lineup.threads(None))
+    return job.moves if faces.ndim == 2 else int(job.moves[0])
+
+
+def _play(job: _Job, start: int, stop: int) -> None:
+    lineup, (faces, pairs) = job.lineup, number_faces(job.boards[start:stop], start)
+    if lineup.solitaire and (pairs == lineup.setup.pairs).all():
+        moves = lineup.solitaire.play(faces)
+        finished = moves <= lineup.max_moves
+    else:
+        moves, _, finished = play_games(lineup, Boards(faces, pairs, start), job.seed)
+    if not finished.all():
+        raise LimitError(
+            f"board {start + np.argmin(finished)} was not finished in {lineup.max_moves:,} moves; "
+            f"raise {argument('max_moves')}"
+        )
+    job.moves[start:stop] = moves

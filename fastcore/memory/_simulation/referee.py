@@ -1,0 +1,125 @@
+"""Playing boards, as games of a run: in a kernel, or in Python if any player is written in it."""
+
+import copy
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray, UInt32Array
+from fastcore._core.jit import kernel
+from fastcore.memory._game.game import Game
+from fastcore.memory._game.seat import Mind
+from fastcore.memory._game.table import Table, find_partners, new_table
+from fastcore.memory._players.lineup import Lineup
+from fastcore.memory._simulation.flip_by_flip import Host
+
+_GAMES_A_COPY = 64
+"""Players written in Python are copied afresh at each multiple of this many games."""
+_MOVES_A_CHUNK = 2**20
+_LOGGING_COST = 10  # Of a move, as in `Compiled.move_cost`.
+_FUEL = 2**23  # The work after which a kernel returns, so that Ctrl-C is heard.
+
+
+class Boards(NamedTuple):
+    """The boards of some games of a run."""
+
+    faces: UInt32Array
+    """A board a row, with faces below the number of cards."""
+    pairs: Int64Array
+    first_game: int
+
+
+class Played(NamedTuple):
+    """How each game went."""
+
+    moves: Int64Array
+    scores: Int64Array
+    """[game, seat]."""
+    finished: BoolArray
+
+
+class _Job(NamedTuple):
+    boards: Boards
+    max_moves: int
+    played: Played
+    trail: Int32Array
+    """Room for the cards turned in one game, or none if they are not wanted."""
+    scratch: IntArray
+
+
+def games_a_chunk(lineup: Lineup, *, logged: bool = False) -> int:
+    """Return a number of games that the referee plays in a small fraction of a second."""
+    players, cards = lineup.compiled, lineup.setup.cards
+    if not players:
+        return _GAMES_A_COPY
+    usual = cards**2 // 4 + cards if all(player.forgets for player in players) else cards
+    cost = sum(player.move_cost(lineup.setup) for player in players)
+    cost += _LOGGING_COST if logged else 0
+    return max(1, _MOVES_A_CHUNK // ((min(lineup.max_moves, usual) + cards) * cost))
+
+
+def play_games(
+    lineup: Lineup, boards: Boards, seed: int, flips: list[list[int]] | None = None
+) -> Played:
+    """Play boards. If there is a list for `flips`, add the positions turned in each game."""
+    games, seats = len(boards.faces), lineup.setup.seats
+    played = Played(
+        np.zeros(games, np.int64), np.zeros((games, seats), np.int64), np.zeros(games, bool)
+    )
+    play = _play_compiled if lineup.compiled else _play_in_python
+    play(lineup, boards, seed, played, flips)
+    return played
+
+
+def _play_compiled(
+    lineup: Lineup, boards: Boards, seed: int, played: Played, flips: list[list[int]] | None
+) -> None:
+    games, cards = boards.faces.shape
+    table, mind = new_table(cards, lineup.setup.seats, seed), lineup.new_mind()
+    trail = np.empty(0 if flips is None else 2 * lineup.max_moves, np.int32)
+    job = _Job(boards, lineup.max_moves, played, trail, np.empty(cards, np.uint32))
+    done = 0
+    for stop in [games] if flips is None else range(1, games + 1):
+        while done < stop:
+            done = _play(table, mind, job, done, stop)
+        if flips is not None:
+            flips.append(trail[: 2 * played.moves[stop - 1]].tolist())
+
+
+@kernel
+def _play(table: Table, mind: Mind, job: _Job, start: int, stop: int) -> int:
+    """Play until the boards or the fuel run out, and return the board to go on with."""
+    boards, played, standing = job.boards, job.played, table.standing
+    standing.work = 0
+    for i in range(start, stop):
+        if played.moves[i] == 0:
+            find_partners(boards.faces[i], job.scratch, table.partners)
+            table.start_game(mind, boards.first_game + i, boards.pairs[i])
+        while not table.is_finished() and standing.moves < job.max_moves:
+            if standing.work >= _FUEL:
+                played.moves[i] = standing.moves
+                return i
+            flip = 2 * standing.moves
+            first, second = table.play_move(mind)
+            if len(job.trail):
+                job.trail[flip], job.trail[flip + 1] = first, second
+        played.moves[i], played.finished[i] = standing.moves, table.is_finished()
+        for seat in range(len(table.accounts)):
+            played.scores[i, seat] = table.accounts[seat].score
+    return stop
+
+
+def _play_in_python(
+    lineup: Lineup, boards: Boards, seed: int, played: Played, flips: list[list[int]] | None
+) -> None:
+    for i, board in enumerate(boards.faces):
+        number = boards.first_game + i
+        if i == 0 or number % _GAMES_A_COPY == 0:
+            copies = lineup._replace(players=tuple(map(copy.deepcopy, lineup.players)))
+        game = Game.from_board(board, seats=lineup.setup.seats)
+        host = Host(game, copies, seed, number)
+        turned = [flip.position for flip in host.flips()]
+        played.moves[i], played.scores[i] = game.moves, game.view.scores
+        played.finished[i] = host.is_finished
+        if flips is not None:
+            flips.append(turned)

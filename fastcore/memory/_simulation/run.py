@@ -1,0 +1,118 @@
+"""A run of games, and what any chunk of it adds to the counts."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+
+from fastcore._core import checks
+from fastcore._core.arrays import Int64Array
+from fastcore.memory._game.boards import MAX_PAIRS, deal
+from fastcore.memory._game.logs import LoggedGame
+from fastcore.memory._players.lineup import Lineup
+from fastcore.memory._simulation.referee import Boards, Played, games_a_chunk, play_games
+from fastcore.memory._simulation.result import MATCH, SIMULATION
+from fastcore.shuffles._dealing import Method, Shuffles, check_method
+
+Counts: TypeAlias = dict[str, Int64Array]
+
+_CARDS_A_CHUNK = 2**25
+
+
+class Run(NamedTuple):
+    """Everything about a run but its seed and its length."""
+
+    lineup: Lineup
+    shuffle: Method
+
+    @classmethod
+    def check(
+        cls,
+        argument: str,
+        players: Sequence[object],
+        *,
+        pairs: int,
+        decoys: int,
+        shuffle: str,
+        max_moves: int | None,
+    ) -> Self:
+        """Check a user's arguments. The players were given as `argument`."""
+        pairs = checks.integer("pairs", pairs, limit=MAX_PAIRS)
+        decoys = checks.integer("decoys", decoys, 0, limit=MAX_PAIRS)
+        method = check_method("shuffle", shuffle)
+        return cls(Lineup.check(argument, players, pairs, decoys, max_moves), method)
+
+    @property
+    def kind(self) -> str:
+        """What a file calls it."""
+        return SIMULATION if self.lineup.setup.seats == 1 else MATCH
+
+    def parameters(self, *, need_keys: bool) -> dict[str, Any]:
+        """Describe it for a file."""
+        return {
+            "pairs": self.lineup.setup.pairs,
+            "decoys": self.lineup.setup.decoys,
+            "shuffle": self.shuffle.name,
+            "players": self.lineup.keys(required=need_keys),
+            "max_moves": self.lineup.max_moves,
+        }
+
+    def shuffles(self, seed: int) -> Shuffles:
+        """Return the shuffles that make its boards."""
+        return Shuffles(self.shuffle, self.lineup.setup.cards, seed)
+
+    def chunk(self) -> int:
+        """Return a number of games that takes a small fraction of a second."""
+        if self.lineup.solitaire:
+            return self.shuffles(0).chunk(_CARDS_A_CHUNK)
+        return games_a_chunk(self.lineup)
+
+    def boards(self, seed: int, start: int, stop: int) -> Boards:
+        """Deal some of its games."""
+        (pairs, decoys, _), games = self.lineup.setup, stop - start
+        shuffle = self.shuffle.name
+        faces = deal(
+            pairs, games, shuffle=shuffle, decoys=decoys, first=start, dtype=np.uint32, rng=seed
+        )
+        return Boards(faces.astype(np.uint32, copy=False), np.full(games, pairs), start)
+
+
+def count_games(run: Run, seed: int, start: int, stop: int) -> Counts:
+    """Play some games of a run."""
+    if solitaire := run.lineup.solitaire:
+        histogram = solitaire.histogram(run.shuffles(seed), start, stop)
+        histogram[run.lineup.max_moves + 1 :] = 0
+        return {"moves": histogram}
+    return _counts(run, play_games(run.lineup, run.boards(seed, start, stop), seed))
+
+
+class Logged(NamedTuple):
+    """Some games, counted and spelled as lines of a log."""
+
+    games: int
+    counts: Counts
+    lines: str
+
+
+def log_games(params: tuple[Run, int], start: int, stop: int) -> Logged:
+    """Play some games of the run from a seed, and keep every flip."""
+    run, seed = params
+    boards, names = run.boards(seed, start, stop), run.lineup.keys()
+    flips: list[list[int]] = []
+    played = play_games(run.lineup, boards, seed, flips)
+    games = zip(boards.faces.tolist(), flips, strict=True)
+    lines = "".join(LoggedGame(board, names, turned, []).line() for board, turned in games)
+    return Logged(stop - start, _counts(run, played), lines)
+
+
+def _counts(run: Run, played: Played) -> Counts:
+    pairs, scores = run.lineup.setup.pairs, played.scores[played.finished]
+    counts = {"moves": np.bincount(played.moves[played.finished], minlength=2 * pairs)}
+    if run.kind == MATCH:
+        best = scores == scores.max(axis=1, keepdims=True)
+        leads = scores[:, 0] - scores[:, 1:].max(axis=1)
+        counts["wins"] = best[best.sum(axis=1) == 1].sum(axis=0)
+        counts["leads"] = np.bincount(leads + pairs, minlength=2 * pairs + 1)
+        for seat, column in enumerate(scores.T):
+            counts[f"scores {seat}"] = np.bincount(column, minlength=pairs + 1)
+    return counts

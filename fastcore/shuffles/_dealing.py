@@ -1,0 +1,103 @@
+"""Shuffles inside kernels and in bulk. This is the internal interface of `fastcore.shuffles`."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcore._core import philox
+from fastcore._core.arrays import IntArray, UInt8Array
+from fastcore._core.jit import kernel
+from fastcore._core.structs import struct
+from fastcore._core.words import Words, new_words
+from fastcore._run import run_chunks
+from fastcore.shuffles._methods import METHODS, check_method, is_method
+from fastcore.shuffles._methods.method import Method, RowKernel, TileKernel
+from fastcore.shuffles._methods.picks import LANES, new_tile
+
+__all__ = [
+    "LANES",
+    "METHODS",
+    "Dealer",
+    "Method",
+    "RowKernel",
+    "Shuffles",
+    "TileKernel",
+    "check_method",
+    "is_method",
+    "new_tile",
+]
+
+_MAX_TILE_ITEMS = 256
+_ITEMS_A_CHUNK = 2**22
+
+
+@struct
+class Dealer(NamedTuple):
+    """All that one thread needs to shuffle a row at a time."""
+
+    method: RowKernel
+    words: Words
+    scratch: IntArray
+
+    def deal(self, sample: int, row: IntArray) -> None:
+        """Write one sample's ordering of 0..n-1."""
+        for place in range(len(row)):
+            row[place] = place
+        self.words.start(sample)
+        self.method.shuffle_row(self.words, row, self.scratch)
+
+
+class Shuffles(NamedTuple):
+    """An endless run of shuffles, any part of which can be made anywhere."""
+
+    method: Method
+    n: int
+    seed: int
+
+    def dealer(self) -> Dealer:
+        """Prepare one thread to make them in rows."""
+        words = new_words(self.seed, philox.DEALING)
+        return Dealer(self.method.row_kernel(self.n), words, np.empty(self.n, np.uint32))
+
+    def tiles(self) -> TileKernel | None:
+        """Prepare one thread to make them in tiles, where tiles can serve."""
+        return self.method.tile_kernel(self.n, self.seed) if self.n <= _MAX_TILE_ITEMS else None
+
+    def fill(self, first: int, rows: IntArray) -> None:
+        """Write the samples from `first` on, one a row."""
+        if tiles := self.tiles():
+            _fill_by_tiles(tiles, first, new_tile(self.n), rows)
+        else:
+            _fill_by_rows(self.dealer(), first, rows)
+
+    def chunk(self, items: int = _ITEMS_A_CHUNK) -> int:
+        """Return an even number of samples that cost about as much as this many items."""
+        unit = LANES if self.n <= _MAX_TILE_ITEMS else 2
+        return max(1, items // (self.n * self.method.passes * unit)) * unit
+
+    def array(self, first: int, count: int, dtype: np.dtype, workers: int | None) -> IntArray:
+        """Return `count` samples from `first` on."""
+        rows = np.empty((count, self.n), dtype)
+        run_chunks(_fill, (self, first, rows), count, chunk=self.chunk(), workers=workers)
+        return rows
+
+
+def _fill(params: tuple[Shuffles, int, IntArray], start: int, stop: int) -> None:
+    shuffles, first, rows = params
+    shuffles.fill(first + start, rows[start:stop])
+
+
+@kernel
+def _fill_by_rows(dealer: Dealer, first: int, rows: IntArray) -> None:
+    for i in range(len(rows)):
+        dealer.deal(first + i, rows[i])
+
+
+@kernel
+def _fill_by_tiles(tiles: TileKernel, first: int, tile: UInt8Array, rows: IntArray) -> None:
+    for start in range(0, len(rows), LANES):
+        tiles.shuffle_tile(first + start, tile)
+        for lane in range(min(LANES, len(rows) - start)):
+            row = rows[start + lane]
+            for place in range(len(row)):
+                row[place] = tile[place, lane]

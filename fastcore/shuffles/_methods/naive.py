@@ -1,0 +1,61 @@
+"""The naive shuffle: swap places 0, ..., n-1 each with any place."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcore._core import simd
+from fastcore._core.arrays import FloatArray, IntArray, UInt8Array
+from fastcore._core.jit import uint64
+from fastcore._core.structs import struct
+from fastcore._core.words import Words
+from fastcore.shuffles._methods.picks import LANES, Plan, TilePicks, draw_row, tile_picks
+from fastcore.shuffles._methods.swaps import Swapping, after_swaps
+
+
+@struct
+class NaiveRows(NamedTuple):
+    plan: Plan
+
+    def shuffle_row(self, words: Words, row: IntArray, scratch: IntArray) -> None:
+        draw_row(self.plan, words, scratch)
+        for place in range(len(row)):
+            i, j = uint64(place), scratch[uint64(place)]
+            row[i], row[j] = row[j], row[i]
+
+
+@struct
+class NaiveTiles(NamedTuple):
+    """Finds the item that ends in each place by undoing the swaps, last first."""
+
+    picks: TilePicks
+
+    def shuffle_tile(self, first: int, tile: UInt8Array) -> None:
+        self.picks.draw_tile(first)
+        picks = self.picks.tile
+        for place in range(len(tile)):
+            item = simd.full(LANES, place, np.uint8)
+            for i in range(len(tile) - 1, -1, -1):
+                pick = simd.load(picks[uint64(i)], 0, LANES)
+                item = simd.where(item == i, pick, simd.where(item == pick, i, item))
+            simd.store(tile[place], 0, item)
+
+
+class Naive(Swapping):
+    usage = "naive"
+
+    @staticmethod
+    def bounds(n: int) -> IntArray:
+        return np.full(n, n)
+
+    def row_kernel(self, n: int) -> NaiveRows:
+        return NaiveRows(self.plan(n))
+
+    def tile_kernel(self, n: int, seed: int) -> NaiveTiles:
+        return NaiveTiles(tile_picks(self.plan(n), seed))
+
+    def distribution(self, orderings: UInt8Array) -> FloatArray:
+        return after_swaps(orderings, enumerate(self.bounds(orderings.shape[1]).tolist()))
+
+
+METHOD = Naive

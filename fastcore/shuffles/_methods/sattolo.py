@@ -1,0 +1,17 @@
+"""Sattolo's shuffle: Fisher-Yates with each pick strictly below its place, so one cycle."""
+
+import numpy as np
+
+from fastcore._core.arrays import IntArray
+from fastcore.shuffles._methods.fisher_yates import FisherYates
+
+
+class Sattolo(FisherYates):
+    usage = "sattolo"
+
+    @staticmethod
+    def bounds(n: int) -> IntArray:
+        return np.arange(n).clip(1)
+
+
+METHOD = Sattolo
