@@ -10,6 +10,7 @@ import pytest
 from fastcore import memory
 from fastcore.errors import LimitError
 from fastcore.memory._simulation import referee
+from fastcore.memory._players.lstm_weights import Weights
 from tests.naive import memory as naive
 from tests.naive import stream
 from tests.published import MEMORY
@@ -193,3 +194,41 @@ def test_optimal_players_reach_the_tables_value():
         assert first.lead > value - 4 * first.lead_error
         assert second.lead < value + 4 * second.lead_error
     assert first.lead > value + 4 * first.lead_error  # At 8 pairs, perfect play makes mistakes.
+
+
+class Wayward(Guesser):
+    """Draws randomness of its own, so it never plays a game the same way twice."""
+
+    def choose(self, view, rng):
+        return random.choice(view.hidden)
+
+
+def test_the_games_that_are_logged_are_those_that_are_counted():
+    result = memory.simulate(4, 200, player=Wayward(), log="log")
+    moves = [len(json.loads(line)["flips"]) // 2 for line in Path("log").read_text().splitlines()]
+    assert result.histogram.tolist() == np.bincount(moves, minlength=8).tolist()
+
+
+def test_two_passes_finish_a_game_that_is_played_in_python():
+    class Mine(memory.Optimal):
+        pass
+
+    ours, theirs = (
+        memory.simulate_match(8, 100, players=[player, "optimal"], rng=1)
+        for player in (Mine(), "optimal")
+    )
+    assert sum(theirs.mean_scores) < 8  # Some games end by passing.
+    assert (ours.unfinished, ours.wins, ours.lead) == (0, theirs.wins, theirs.lead)
+
+
+def test_an_lstm_plays_another_of_a_different_size():
+    class Mine(memory.Lstm):
+        pass
+
+    gates = np.random.default_rng(1).normal(size=(4, 2, 5)).astype("f4")
+    small = Weights(gates, np.ones(3, "f4"), "")
+    ours, theirs = (
+        memory.simulate_match(5, 50, players=[player(small), "lstm", "lstm"], rng=1)
+        for player in (Mine, memory.Lstm)
+    )
+    assert (ours.wins, ours.histogram.tolist()) == (theirs.wins, theirs.histogram.tolist())
