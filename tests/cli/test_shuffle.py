@@ -27,6 +27,8 @@ def test_functions(run, monkeypatch):
     for source, cause in [
         ("my_game:broken", "raised IndexError"),
         ("my_game:absent", "has no absent"),
+        ("builtins:len", "must give a list of numbers or text, not 52"),
+        ("builtins:str", "must give a list, not the text"),
         ("absent:fair", "No module named"),
         ("absent.csv", "no file absent.csv"),
     ]:

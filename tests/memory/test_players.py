@@ -9,8 +9,8 @@ import pytest
 
 from fastcore import memory
 from fastcore.errors import LimitError
-from fastcore.memory._simulation import referee
 from fastcore.memory._players.lstm_weights import Weights
+from fastcore.memory._simulation import referee
 from tests.naive import memory as naive
 from tests.naive import stream
 from tests.published import MEMORY
