@@ -90,15 +90,21 @@ def test_watching_shows_the_first_game_of_the_run(run):
     assert any("Both passed" in out for out in endings)
 
 
-def test_results_files_and_plots(run):
-    simulated = run("memory simulate 6 999 --player lstm --seed 1 -o a.json --plot a.png --log log")
-    assert "simulated players" in simulated.out
-    assert memory.load("a.json") == memory.simulate(6, 999, player="lstm", rng=1)
+def test_training_on_a_log_gives_a_player_and_a_plot(run):
+    pytest.importorskip("torch")
+    run("memory simulate 6 999 --player lstm --seed 1 --log log")
     assert run("memory train log -o w.npz --steps 5 --plot b.png --json").json["loss"] > 0
     assert sum(run("memory match 5 99 --players lstm:w.npz,optimal --json").json["wins"]) <= 99
+    assert Path("b.png").exists()
+
+
+def test_results_files_and_plots(run):
+    simulated = run("memory simulate 6 999 --player lstm --seed 1 -o a.json --plot a.png")
+    assert "simulated players" in simulated.out
+    assert memory.load("a.json") == memory.simulate(6, 999, player="lstm", rng=1)
     assert run("memory duel 4 --exact --plot c.png --json").json["lead"] == "-4/35"
     assert run("memory expected 4 --plot d.png").status == 0
-    assert len(list(Path().glob("*.png"))) == 4
+    assert len(list(Path().glob("*.png"))) == 3
     cut = run("memory simulate 8 99 --max-moves 9 --plot e.png --json")
     assert (cut.status, cut.json["mean"]) == (0, None)
 

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
 
 from experiments.common.players import Fading, halving_in_six, power_law
 from fastcore import memory
@@ -23,11 +22,14 @@ GAME = {
 }
 
 
-@pytest.fixture(autouse=True)
-def _one_thread():
+@pytest.fixture
+def torch():
+    torch = pytest.importorskip("torch")
     torch.set_num_threads(1)
+    return torch
 
 
+@pytest.mark.usefixtures("torch")
 @pytest.mark.parametrize("curve", [halving_in_six, power_law])
 def test_training_recovers_what_the_player_really_remembered(curve):
     player = Fading("fading", curve)
@@ -49,7 +51,7 @@ def test_training_recovers_what_the_player_really_remembered(curve):
 
 
 @pytest.mark.parametrize("hidden", [1, 8])
-def test_the_kernel_agrees_with_pytorch(hidden):
+def test_the_kernel_agrees_with_pytorch(torch, hidden):
     torch.manual_seed(hidden)
     cell, readout = torch.nn.LSTM(2, hidden, batch_first=True), torch.nn.Linear(hidden, 1)
     inputs = np.random.default_rng(1).random((5, 200, 2)) < 0.3
