@@ -5,6 +5,12 @@ from collections.abc import Iterable
 from typing import Any
 
 
-def load(package: str, modules: Iterable[str], attribute: str) -> list[Any]:
-    """Import these modules of a package, and return the same attribute of each, in order."""
-    return [getattr(importlib.import_module(f"{package}.{name}"), attribute) for name in modules]
+def load(package: str, modules: Iterable[str], attribute: str, named_by: str) -> dict[str, Any]:
+    """Import these modules of a package, and return the same attribute of each, by its name."""
+    things: dict[str, Any] = {}
+    for module in modules:
+        thing = getattr(importlib.import_module(f"{package}.{module}"), attribute)
+        if (name := getattr(thing, named_by)) in things:
+            raise TypeError(f"{thing.__module__} and {things[name].__module__} both name {name!r}")
+        things[name] = thing
+    return things

@@ -12,7 +12,7 @@ from fastcore._core.text import fault
 MAX_LINE = 2**24
 _BLOCK = 2**20
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_PLAIN_ASCII = bytes(range(1, 128))
+_NOT_ASCII = bytes(range(128, 256))
 _SAVE_AS_UTF8 = "save it as UTF-8"
 _NAME_OR_SAVE = "name its encoding with --encoding (encoding=), or save it as UTF-8"
 
@@ -35,9 +35,9 @@ class Text:
     ) -> None:
         self._stream, self._source = stream, source
         self._advice = _NAME_OR_SAVE if has_option else _SAVE_AS_UTF8
-        self._head = start + stream.read(_BLOCK) + stream.readline(MAX_LINE)
+        self._head = start + stream.read(_BLOCK)
         found = _detect(self._head) if encoding is None else _checked(encoding)
-        if found is None or not _is_text(self._head, found, is_guess=encoding is None):
+        if not _is_text(self._head, found, is_guess=encoding is None):
             cause = f"this is a binary file, or text in an unknown encoding; {self._advice}"
             raise fault(source, None, cause)
         self.encoding = found
@@ -74,20 +74,16 @@ def text_blocks(path: Path) -> Iterator[str]:
         yield from Text(stream, str(path))
 
 
-def _detect(head: bytes) -> str | None:
-    """Ask chardet about the bytes from where plain ASCII ends.
-
-    What comes before says nothing of the encoding, and can mislead: chardet takes a file that
-    starts with "BMW" for a bitmap, and a short one that ends in Ctrl-Z for binary.
-    """
-    if head.isascii() and b"\0" not in head:
-        return "utf-8"
+def _detect(head: bytes) -> str:
+    """Ask chardet. Where it has no answer, the file must be UTF-8, as all that we write is."""
     import chardet
 
-    plain = len(head) - len(head.lstrip(_PLAIN_ASCII))
-    start = plain - plain % 2  # A unit of UTF-16 is two bytes.
-    telling = head[start:].replace(b"\x1a", b" ")
-    return chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    if len(head) >= _BLOCK:
+        head = head.rstrip(_NOT_ASCII)  # The block may end inside a character.
+    found = chardet.detect(
+        head, include_encodings=_ENCODINGS, max_bytes=2 * _BLOCK, compat_names=False
+    )
+    return found["encoding"] or "utf-8"
 
 
 def _is_text(head: bytes, encoding: str, *, is_guess: bool) -> bool:

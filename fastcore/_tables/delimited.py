@@ -91,6 +91,9 @@ def _split_csv(
     try:
         for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
             is_open = False
+            # Two stray quotes would make one cell of the rows between them.
+            if further.taken > start and any("\n" in c and separator in c for c in cells):
+                raise fault(source, start, _UNCLOSED)
             yield Row(start, list(map(str.strip, cells)))
     except csv.Error as error:
         raise fault(source, start, _UNCLOSED if further.taken > start else str(error)) from None

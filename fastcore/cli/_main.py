@@ -124,4 +124,6 @@ def _explain(error: Exception) -> str:
             message = f"{error.argument.name}: {error.msg}"
     else:
         message = str(error) or "out of memory"
+        if isinstance(error, ImportError) and error.__cause__:  # A group of commands did not load.
+            message += f": {error.__cause__}"
     return printable(message)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import CoercionError, Parameter, Token
+from cyclopts import CoercionError, CycloptsError, Parameter, Token
 
 MAX_DIGITS = 10**7
 
@@ -73,6 +73,8 @@ def _parse_range(text: str) -> range:
 
 def _convert(_: type, tokens: Sequence[Token]) -> int:
     text = tokens[0].value
+    if text.startswith("--"):  # It was let through as if it might be a negative number.
+        raise CycloptsError(msg=f"Unknown option: {reprlib.repr(text)}.")
     try:
         return parse_integer(text)
     except ValueError as error:

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from fastcore._core.text import printable
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-    from matplotlib.text import Text
 
 _FORMATS = ("png", "svg", "pdf")
 
@@ -33,36 +34,19 @@ def save_plot(path: Path | None, draw: Callable[[], "Axes"]) -> None:
         return
     import matplotlib
     import matplotlib.pyplot as plt
-    from matplotlib.text import Text
 
     from fastcore._core import files
 
     matplotlib.use("agg")
-    # Matplotlib warns once for each character that it cannot draw; one line below says it all.
-    with warnings.catch_warnings(action="ignore"), files.replacing(path) as stream:
+    with warnings.catch_warnings(record=True) as caught, files.replacing(path) as stream:
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("default", UserWarning)
         figure = cast("Figure", draw().figure)
         figure.savefig(stream, format=_format_of(path), dpi=150)
         plt.close(figure)
-    if any(map(_lacks_glyphs, figure.findobj(Text))):
-        print(
-            f"fastcore: the font lacks some characters, which {path} shows as boxes",
-            file=sys.stderr,
-        )
+    if caught:  # Such as a character that the font lacks, of which there may be hundreds.
+        print(printable(f"fastcore: {path}: {caught[0].message}"), file=sys.stderr)
 
 
 def _format_of(path: Path) -> str:
     return path.suffix.removeprefix(".").lower()
-
-
-def _lacks_glyphs(text: "Text") -> bool:
-    """Say whether a label has a character that none of its fonts can draw."""
-    from matplotlib.font_manager import findfont, get_font
-
-    missing = {ord(character) for character in text.get_text() if not character.isascii()}
-    if not missing or not text.get_visible():
-        return False
-    style = text.get_fontproperties().copy()
-    for family in text.get_fontfamily():
-        style.set_family(family)
-        missing -= get_font(findfont(style)).get_charmap().keys()
-    return bool(missing)

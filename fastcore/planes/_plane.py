@@ -47,7 +47,7 @@ class Plane:
 
     lines: Int32Array
     _shape: Shape
-    _algebra: Geometry  # What works out joins and meets: the table, or coordinates.
+    _geometry: Geometry
 
     def __init__(self, lines: ArrayLike) -> None:
         table = checks.integers("lines", lines, 0, MAX_POINT).astype(np.int32, order="C")
@@ -62,7 +62,7 @@ class Plane:
 
     def _hold(self, geometry: Geometry) -> None:
         lines = _read_only(geometry.lines)
-        vars(self).update(lines=lines, _shape=geometry.shape, _algebra=geometry)
+        vars(self).update(lines=lines, _shape=geometry.shape, _geometry=geometry)
 
     @property
     def order(self) -> int:
@@ -112,7 +112,7 @@ class Plane:
         >>> planes.projective_plane(3).coordinates[[5, 11, 12]].tolist()
         [[1, 2, 1], [2, 1, 0], [0, 1, 0]]
         """
-        coordinates = self._algebra.coordinates()
+        coordinates = self._geometry.coordinates()
         return None if coordinates is None else _read_only(coordinates)
 
     @cached_property
@@ -127,7 +127,7 @@ class Plane:
         """
         if not self.affine:
             raise ValueError("a projective plane has no parallel classes: any two lines meet")
-        return _read_only(self._algebra.parallel_classes())
+        return _read_only(self._geometry.parallel_classes())
 
     def dual(self) -> "Plane":
         """Return the projective plane whose point `i` is this one's line `i`, and the reverse.
@@ -141,7 +141,7 @@ class Plane:
         """
         if self.affine:
             raise ValueError("an affine plane has no dual: parallel lines share no point")
-        return Plane._of(self._algebra.dual())
+        return Plane._of(self._geometry.dual())
 
     @overload
     def join(self, p1: _Number, p2: _Number) -> int: ...
@@ -156,7 +156,7 @@ class Plane:
         >>> planes.projective_plane(3).join(0, [1, 3, 4])
         array([9, 0, 3], dtype=int32)
         """
-        return _each(self._algebra.join, *_different(self.n_points, p1=p1, p2=p2))
+        return _each(self._geometry.join, *_different(self.n_points, p1=p1, p2=p2))
 
     @overload
     def meet(self, l1: _Number, l2: _Number) -> int: ...
@@ -171,7 +171,7 @@ class Plane:
         >>> planes.projective_plane(3).meet(0, 1), planes.affine_plane(3).meet(0, 1)
         (9, -1)
         """
-        return _each(self._algebra.meet, *_different(len(self.lines), l1=l1, l2=l2))
+        return _each(self._geometry.meet, *_different(len(self.lines), l1=l1, l2=l2))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Plane) and np.array_equal(self.lines, other.lines)

@@ -3,7 +3,7 @@
 from fastcore._core.exports import publish
 from fastcore.shuffles._audit.audit import audit
 from fastcore.shuffles._audit.result import Audit
-from fastcore.shuffles._audit.tests import TESTS as TESTS  # For --help.
+from fastcore.shuffles._audit.tests import TEST_NAMES as TEST_NAMES  # For --help.
 from fastcore.shuffles._chi_square import TestResult, chi_square
 from fastcore.shuffles._exact import exact_distribution, riffle_distance
 from fastcore.shuffles._io.logs import read_log

@@ -61,6 +61,7 @@ def test_other_text_is_no_list_of_ranges(text):
         ("shuffle audit naive --alpha 2", "alpha"),
         ("memory simulate 8 10 --seed -1", "--seed"),
         ("memory expected 1e9", "limit"),
+        ("memory simulate --sed 1", "Unknown option: '--sed'"),
         ("nonsense", "Unknown command"),
     ],
 )

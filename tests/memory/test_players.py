@@ -232,3 +232,23 @@ def test_an_lstm_plays_another_of_a_different_size():
         for player in (Mine, memory.Lstm)
     )
     assert (ours.wins, ours.histogram.tolist()) == (theirs.wins, theirs.histogram.tolist())
+
+
+def test_a_key_is_only_a_label():
+    blind, keen = memory.Limited(0), memory.Limited(16)
+    blind.key = keen.key = "mine"
+    named = memory.simulate_match(8, 500, players=["limited:0", "limited:16"], rng=1)
+    assert memory.simulate_match(8, 500, players=[blind, keen], rng=1).wins == named.wins
+
+
+def test_a_subclass_keeps_its_own_private_names():
+    class Diarist(memory.Perfect):
+        def reset(self, view):
+            self._table, self._mind = {}, "mine"
+
+        def observe(self, flip):
+            self._table[flip.position] = self._mind.upper()
+            super().observe(flip)
+
+    ours, theirs = (memory.simulate(4, 50, player=p, rng=1) for p in (Diarist(), "perfect"))
+    assert ours.histogram.tolist() == theirs.histogram.tolist()

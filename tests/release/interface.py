@@ -86,7 +86,7 @@ def _has_signature(thing):
 
 def _members(cls):
     if dataclasses.is_dataclass(cls):
-        yield from ((field.name, None) for field in dataclasses.fields(cls))
+        yield from ((field.name, None) for field in dataclasses.fields(cls) if field.name[0] != "_")
     ours = [base for base in cls.__mro__ if base.__module__.startswith("fastcore")]
     protocols = {"__bool__", "__len__", "__iter__", "__getitem__", "__eq__", "__array__"}
     for name in sorted({name for base in ours for name in vars(base)}):

@@ -1,5 +1,6 @@
 import io
 import json
+import types
 
 import numpy as np
 import openpyxl
@@ -95,14 +96,24 @@ def test_options_settle_what_cannot_be_guessed():
     assert cells(workbook(a=ROWS[::-1], b=ROWS), sheet="b") == ROWS
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 @pytest.mark.parametrize("text", ["é", "BMW,Citroën\n", "OTTO\n", "a,\x1b\n", "Zoë\r\n\x1a"])
-def test_short_text_is_not_taken_for_something_else(text, encoding):
-    assert cells(text.encode(encoding)) == [text.strip("\r\n\x1a").split(",")]
+def test_short_utf_8_is_not_taken_for_something_else(text):
+    assert cells(text.encode()) == [text.strip("\r\n\x1a").split(",")]
+
+
+def test_windows_text_is_read_or_asked_about():
+    assert cells(b"a,b\nc,d\xc4") == [["a", "b"], ["c", "dÄ"]]
+    with pytest.raises(FormatError, match="--encoding"):  # To chardet, this starts a bitmap.
+        cells("BMW,Citroën\n".encode("cp1252"), has_encoding_option=True)
+
+
+def test_a_stream_needs_only_read():
+    stream = types.SimpleNamespace(read=io.BytesIO(b"a,b\n").read)
+    assert list(tables.read_table(stream, "file").rows()) == [(1, ["a", "b"])]
 
 
 @pytest.mark.parametrize("name", ["é", "雪", "😀"])
-@pytest.mark.parametrize("before", [5, *range(2**20, 2**20 + 5), 2**21])
+@pytest.mark.parametrize("before", [5, *range(2**20 - 3, 2**20 + 5), 2**21])
 def test_utf_8_may_follow_any_amount_of_ascii(name, before):
     text = ("a" * 999 + "\n") * (before // 1000) + "a" * (before % 1000 - 1) + f"\n{name}\n"
     assert cells(text)[-1] == [name]
@@ -124,6 +135,8 @@ def test_quotes_may_hold_line_breaks_even_between_blocks():
 def test_a_stray_quote_does_not_swallow_rows():
     with pytest.raises(FormatError, match="line 2: a quote is never closed"):
         cells('a,b\n"c,d\ne,f\n"g",h\n')
+    with pytest.raises(FormatError, match="line 2: a quote is never closed"):
+        cells('a,b\n"c,d\ne,f\ng",h\n')
 
 
 def test_a_cell_may_be_long():

@@ -31,7 +31,7 @@ _Result = TypeVar("_Result")
 Pairs = Annotated[Integer, Parameter(help="The number of pairs on the board.")]
 Games = Annotated[Integer, Parameter(help="The number of games.")]
 Players = Annotated[str, Parameter(help="Their names, with commas.")]
-Shuffle = Annotated[str, Parameter(help=f"One of {', '.join(m.usage for m in METHODS)}.")]
+Shuffle = Annotated[str, Parameter(help=f"One of {', '.join(METHODS)}.")]
 _COLUMNS = (
     "pairs",
     "player",

@@ -24,9 +24,10 @@ from fastcore.cli._output import DEFECT, report, wants_progress
 from fastcore.cli._pictures import check_plot, save_plot
 from fastcore.shuffles._dealing import METHODS, is_method
 
-_METHODS = ", ".join(method.usage for method in METHODS)
+_METHODS = ", ".join(METHODS)
 app = App(
-    name="shuffle", help_epilogue=f"Methods: {_METHODS}.\n\nTests: {', '.join(shuffles.TESTS)}."
+    name="shuffle",
+    help_epilogue=f"Methods: {_METHODS}.\n\nTests: {', '.join(shuffles.TEST_NAMES)}.",
 )
 
 _FUNCTION = re.compile(r"(.+\.py|[\w.]+):([\w.]+)")

@@ -61,12 +61,18 @@ def deal(
     size = games * run.n * dtype.itemsize
     checks.memory(f"games={checks.show(games)}", size, "deal them in parts, with first=")
     boards = np.empty((games, run.n), dtype)
+    fill_boards(run, pairs, first, boards)
+    return boards
+
+
+def fill_boards(run: Shuffles, pairs: int, first: int, boards: IntArray) -> None:
+    """Write the boards of the games from `first` on. Any items beyond the pairs' are decoys."""
+    decoys = run.n - 2 * pairs
     step = run.chunk(_CARDS_AT_ONCE)
-    for start in range(0, games, step):
+    for start in range(0, len(boards), step):
         part = boards[start : start + step]
         items = run.array(first + start, len(part), np.min_scalar_type(run.n - 1), None)
         part[:] = np.where(items >= 2 * pairs, items - pairs, items >> 1) if decoys else items >> 1
-    return boards
 
 
 def check_boards(boards: ArrayLike) -> IntArray:

@@ -11,4 +11,4 @@ _MODULES = (
     "lstm",
     "optimal",
 )
-PLAYERS: list[type[Compiled]] = registry.load(__name__, _MODULES, "PLAYER")
+PLAYERS: dict[str, type[Compiled]] = registry.load(__name__, _MODULES, "PLAYER", named_by="kind")

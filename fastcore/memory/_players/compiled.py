@@ -11,6 +11,7 @@ from fastcore.memory._game.game import MAX_SEATS
 from fastcore.memory._game.seat import NO_CARD, Mind
 from fastcore.memory._game.table import Table, new_table
 from fastcore.memory._game.view import Flip, Outcome, View
+from fastcore.memory._players.lstm_weights import Weights
 from fastcore.shuffles._dealing import Shuffles
 
 _NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+(e-?[0-9]+)?")
@@ -47,7 +48,8 @@ class Compiled:
     key: str
     """Its name in results, which must differ whenever its play does."""
     setting = 0
-    weights: object = None
+    """The number that tunes it, if one does."""
+    weights: Weights | None = None
     solitaire: ClassVar[Solitaire | None] = None
     forgets: ClassVar[bool] = True
     """Whether its games may take cards² moves, rather than about one a card."""
@@ -56,6 +58,10 @@ class Compiled:
     def parse(cls, setting: str | None) -> Self | None:
         """Return the player that is named with this text after a colon, or None if none is."""
         return cls() if setting is None else None
+
+    def traits(self) -> tuple[object, ...]:
+        """Return all that decides its play. Seats that agree in this share a mind."""
+        return type(self), self.key, self.setting, self.weights and self.weights.digest
 
     def check_setup(self, setup: Setup) -> None:
         """Refuse a game that it cannot play."""
@@ -76,40 +82,41 @@ class Compiled:
         setup = Setup(pairs, cards - 2 * pairs, len(view.scores))
         self.check_setup(setup)
         # It keeps a table of its own, at which it alone sits and only seen cards have partners.
-        self._table = new_table(cards, 1, philox.seed_from(rng), seat)
-        self._mind = self.new_mind(setup._replace(seats=1))
-        self._first_with: dict[int, int] = {}
-        self._first = NO_CARD
-        _start_game(self._table, self._mind, game, pairs)
+        # The names are mangled, to keep clear of those in users' subclasses.
+        self.__table = new_table(cards, 1, philox.seed_from(rng), seat)
+        self.__mind = self.new_mind(setup._replace(seats=1))
+        self.__first_with: dict[int, int] = {}
+        self.__first = NO_CARD
+        _start_game(self.__table, self.__mind, game, pairs)
 
     def choose(self, view: View, rng: object = None) -> int:
         """Return the position to turn. The randomness was fixed by `reset`."""
         if (
             view.pairs_left == 0
-            or view.pairs_left != self._table.standing.pairs_left
-            or self._first != (NO_CARD if view.first is None else view.first)
+            or view.pairs_left != self.__table.standing.pairs_left
+            or self.__first != (NO_CARD if view.first is None else view.first)
         ):
             raise ValueError("view must be of an unfinished game whose every flip was observed")
-        return _next_card(self._table, self._mind, self._first)
+        return _next_card(self.__table, self.__mind, self.__first)
 
     def observe(self, flip: Flip) -> None:
         """See a card that anyone turns."""
-        partners = self._table.partners
+        partners = self.__table.partners
         card = checks.integer("position", flip.position, 0, len(partners) - 1)
-        if (other := self._first_with.setdefault(flip.face, card)) != card:
+        if (other := self.__first_with.setdefault(flip.face, card)) != card:
             partners[card], partners[other] = other, card
         if flip.outcome == Outcome.FIRST:
-            self._first = card
-        elif self._first == NO_CARD:
+            self.__first = card
+        elif self.__first == NO_CARD:
             raise ValueError("flip ends a move whose first flip was not observed")
         else:
-            _end_move(self._table, self._mind, self._first, card)
-            self._first = NO_CARD
+            _end_move(self.__table, self.__mind, self.__first, card)
+            self.__first = NO_CARD
 
     @property
     def passed(self) -> bool:
         """Whether its last move was a pass."""
-        return bool(self._table.standing.passing)
+        return bool(self.__table.standing.passing)
 
     def __repr__(self) -> str:
         return f"<player {self.key}>"

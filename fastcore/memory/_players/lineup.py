@@ -1,6 +1,6 @@
 """Seating players: from the names and objects that users give, to the keys that are stored."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple, Self, TypeGuard
 
 from fastcore._core import checks
@@ -10,7 +10,7 @@ from fastcore.memory._players import PLAYERS
 from fastcore.memory._players.compiled import Compiled, Setup, Solitaire
 from fastcore.memory._players.player import Player
 
-USAGE = ", ".join(player.usage for player in PLAYERS)
+USAGE = ", ".join(player.usage for player in PLAYERS.values())
 _MAX_MOVES = 10**9
 
 
@@ -64,11 +64,13 @@ class Lineup(NamedTuple):
 
     def new_mind(self) -> Mind:
         """Join the compiled players' minds. Sorted, any order of them needs the same kernel."""
-        players = {player.key: player for player in self.compiled}
-        minds = []
-        for key, player in players.items():
-            seats = sum(1 << seat for seat, other in enumerate(self.compiled) if other.key == key)
-            minds.append((seats, player.new_mind(self.setup)))
+        seats_of: dict[Hashable, list[int]] = {}
+        for seat, player in enumerate(self.compiled):
+            seats_of.setdefault(player.traits(), []).append(seat)
+        minds = [
+            (sum(1 << seat for seat in seats), self.compiled[seats[0]].new_mind(self.setup))
+            for seats in seats_of.values()
+        ]
         return _joined(sorted(minds, key=lambda entry: repr(type(entry[1]))))
 
 
@@ -91,15 +93,14 @@ def player_from(argument: str, player: object) -> Player:
             )
         return player
     kind, colon, setting = player.partition(":")
-    for candidate in PLAYERS:
-        if candidate.kind == kind and (named := candidate.parse(setting if colon else None)):
-            return named
+    if kind in PLAYERS and (named := PLAYERS[kind].parse(setting if colon else None)):
+        return named
     raise ValueError(f"{argument} must be one of {USAGE}, not {checks.show(player)}")
 
 
 def is_compiled(player: Player) -> TypeGuard[Compiled]:
     """Say whether a kernel may stand in: not for a subclass, which may have its own ideas."""
-    return type(player) in PLAYERS
+    return type(player) in PLAYERS.values()
 
 
 def key_of(player: Player, *, required: bool = False) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fastcore._core import checks
 from fastcore._core.arrays import Int64Array
-from fastcore.memory._game.boards import MAX_PAIRS, deal
+from fastcore.memory._game.boards import MAX_PAIRS, fill_boards
 from fastcore.memory._game.logs import LoggedGame
 from fastcore.memory._players.lineup import Lineup
 from fastcore.memory._simulation.referee import Boards, Played, games_a_chunk, play_games
@@ -69,12 +69,10 @@ class Run(NamedTuple):
 
     def boards(self, seed: int, start: int, stop: int) -> Boards:
         """Deal some of its games."""
-        (pairs, decoys, _), games = self.lineup.setup, stop - start
-        shuffle = self.shuffle.name
-        faces = deal(
-            pairs, games, shuffle=shuffle, decoys=decoys, first=start, dtype=np.uint32, rng=seed
-        )
-        return Boards(faces.astype(np.uint32, copy=False), np.full(games, pairs), start)
+        setup, games = self.lineup.setup, stop - start
+        faces = np.empty((games, setup.cards), np.uint32)
+        fill_boards(self.shuffles(seed), setup.pairs, start, faces)
+        return Boards(faces, np.full(games, setup.pairs), start)
 
 
 def count_games(run: Run, seed: int, start: int, stop: int) -> Counts:

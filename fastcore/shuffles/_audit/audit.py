@@ -98,7 +98,7 @@ def audit(
 def _check_items(labels: Iterable[Hashable], n: int | None) -> Items:
     items = Items(labels)
     if n not in (None, items.n):
-        raise ValueError(f"{argument('n')} is {n}, but {argument('items')} has {items.n} labels")
+        raise ValueError(f"n is {n}, but items has {items.n} labels")
     return items
 
 
@@ -139,7 +139,7 @@ def _to_shuffle(request: _Request) -> tuple[Items, int]:
         return request.items, samples
     if request.n is not None:
         return Items(range(request.n)), samples
-    raise TypeError(f"{argument('n')} or {argument('items')} must be given, to say what to shuffle")
+    raise TypeError("n or items must be given, to say what to shuffle")
 
 
 def _audit_rows(source: RowSource, request: _Request) -> Audit:
@@ -155,13 +155,9 @@ def _audit_rows(source: RowSource, request: _Request) -> Audit:
             raise ValueError("source holds no shuffles")
         items = request.items or Items.found_in(first.listed())
         if request.n not in (None, items.n):
-            raise ValueError(
-                f"{argument('n')} is {request.n}, but the rows of source hold {items.n} items"
-            )
+            raise ValueError(f"n is {request.n}, but the rows of source hold {items.n} items")
         tally = Tally(suited_to(items), items, request.seed)
         flaw = count_rows(tally, itertools.chain([first], batches), samples, report)
     if not flaw and samples and tally.samples < samples:
-        raise ValueError(
-            f"{argument('samples')} is {samples:,}, but source holds {tally.samples:,} shuffles"
-        )
+        raise ValueError(f"samples is {samples:,}, but source holds {tally.samples:,} shuffles")
     return request.battery.conclude(tally, flaw)

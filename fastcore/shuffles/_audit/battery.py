@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple, cast
 
 from fastcore._core import checks
-from fastcore._core.text import argument
 from fastcore.shuffles._audit.base import AuditTest
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.result import Audit
@@ -41,8 +40,7 @@ class Battery(NamedTuple):
         for name in self.required:
             if name in skipped:
                 raise ValueError(
-                    f"the required {name} test {skipped[name]}; "
-                    f"{argument('samples')} is {samples:,}"
+                    f"the required {name} test {skipped[name]}; samples is {samples:,}"
                 )
         if len(skipped) == len(TESTS):
             raise ValueError(

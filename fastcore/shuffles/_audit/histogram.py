@@ -45,7 +45,8 @@ class HistogramTest(RowTest):
         return self.chances(n).shape
 
     def count(self, rows: Rows, weights: Int64Array) -> None:
-        _count(self.measure(rows), weights, self.counts)
+        if not _count(self.measure(rows), weights, self.counts):
+            raise IndexError(f"the {self.name} test measured a value that it gives no chance of")
 
     def result(self, samples: int) -> TestResult:
         chances = self.chances(self.items.n)
@@ -63,6 +64,10 @@ class HistogramTest(RowTest):
 
 
 @kernel
-def _count(values: Int64Array, weights: Int64Array, counts: Int64Array) -> None:
+def _count(values: Int64Array, weights: Int64Array, counts: Int64Array) -> bool:
+    """Say whether every value has a place among the counts."""
     for i in range(len(values)):
+        if not 0 <= values[i] < len(counts):
+            return False
         counts[values[i]] += weights[i]
+    return True

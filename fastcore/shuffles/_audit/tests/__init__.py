@@ -15,7 +15,6 @@ _MODULES = (
     "pairs",
 )
 
-TESTS: dict[str, type[AuditTest]] = {
-    test.name: test for test in registry.load(__name__, _MODULES, "TEST")
-}
+TESTS: dict[str, type[AuditTest]] = registry.load(__name__, _MODULES, "TEST", named_by="name")
 """Every test by name, in the order in which an audit reports them."""
+TEST_NAMES = tuple(TESTS)
