@@ -11,7 +11,7 @@ from fastcore._core.text import fault
 
 MAX_LINE = 2**24
 _BLOCK = 2**20
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _NOT_ASCII = bytes(range(128, 256))
 _SAVE_AS_UTF8 = "save it as UTF-8"
 _NAME_OR_SAVE = "name its encoding with --encoding (encoding=), or save it as UTF-8"
@@ -75,7 +75,7 @@ def text_blocks(path: Path) -> Iterator[str]:
 
 
 def _detect(head: bytes) -> str:
-    """Ask chardet. Where it has no answer, the file must be UTF-8, as all that we write is."""
+    """Ask chardet. With no answer but ASCII, the file must be UTF-8, as all that we write is."""
     import chardet
 
     if len(head) >= _BLOCK:
@@ -83,7 +83,7 @@ def _detect(head: bytes) -> str:
     found = chardet.detect(
         head, include_encodings=_ENCODINGS, max_bytes=2 * _BLOCK, compat_names=False
     )
-    return found["encoding"] or "utf-8"
+    return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
 
 
 def _is_text(head: bytes, encoding: str, *, is_guess: bool) -> bool:

@@ -99,7 +99,7 @@ def test_a_missing_extra_is_one_line_and_status_2(run, monkeypatch):
 @pytest.mark.parametrize(("name", "lacking"), [("Zoë", False), ("太郎", True)])
 def test_a_plot_says_if_its_font_lacks_a_character(run, name, lacking):
     outcome = run(f"josephus order 2 2 --names Ann,{name} --plot circle.png")
-    assert (outcome.status, "the font lacks" in outcome.err) == (0, lacking)
+    assert (outcome.status, "missing from font" in outcome.err) == (0, lacking)
 
 
 def test_demo(run):
