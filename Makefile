@@ -5,7 +5,7 @@ SITE ?= site
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install -q --disable-pip-version-check
 
-.PHONY: demo test test-bounds lint docs experiments bench
+.PHONY: demo test test-bounds lint docs experiments bench bench-sizes
 
 demo: $(VENV)/.run
 	$(BIN)/fastcore demo
@@ -40,6 +40,10 @@ bench: $(VENV)/.dev
 	rm -f $(VENV)/bench.json
 	$(BIN)/pytest -q benchmarks/test_$(GROUP).py --benchmark-quiet --benchmark-json=$(VENV)/bench.json
 	$(BIN)/python -m benchmarks.report $(VENV)/bench.json docs/performance.md
+
+# The figure of time against board size.
+bench-sizes: $(VENV)/.dev
+	$(BIN)/python -m benchmarks.sizes docs/sizes.png
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,13 +1,13 @@
 """Fixtures that time fastcore against a baseline, and measure its memory."""
 
-import ctypes
 import subprocess
 import sys
 import time
 from importlib.metadata import version
-from pathlib import Path
 
 import pytest
+
+from benchmarks.in_c import compile_baselines
 
 
 def pytest_benchmark_update_machine_info(machine_info):
@@ -18,22 +18,7 @@ def pytest_benchmark_update_machine_info(machine_info):
 @pytest.fixture(scope="session")
 def c(tmp_path_factory):
     """The C baselines, compiled for this processor."""
-    library = tmp_path_factory.mktemp("c") / "baselines.so"
-    sources = (Path(__file__).parent / "baselines").glob("*.c")
-    flags = "-O3", "-march=native", "-shared", "-fPIC"
-    subprocess.run(["cc", *flags, *sources, "-o", library], check=True)
-    functions = ctypes.CDLL(str(library))
-    number, pointer = ctypes.c_int64, ctypes.c_void_p
-    for name, result, arguments in [
-        ("simulate", ctypes.c_double, [number] * 2),
-        ("expected_moves", ctypes.c_double, [number]),
-        ("survivor", number, [number] * 2),
-        ("survivors", None, [number, pointer, pointer, pointer]),
-        ("order", None, [number, number, pointer]),
-    ]:
-        function = getattr(functions, name)
-        function.restype, function.argtypes = result, arguments
-    return functions
+    return compile_baselines(tmp_path_factory.mktemp("c"))
 
 
 @pytest.fixture

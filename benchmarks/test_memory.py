@@ -1,36 +1,35 @@
 import math
-import random
 
 import numpy as np
 import pytest
 
+from benchmarks.in_c import moves_in_c
 from fastcore import memory
-from tests.naive import memory as naive
-from tests.published import MEMORY
 
 
 @pytest.mark.parametrize(("pairs", "games", "target"), [(8, 10**7, 8), (26, 3 * 10**6, 4)])
 def test_simulate(race, c, pairs, games, target):
     race(
-        f"`simulate`, {pairs} pairs",
+        f"`perfect`, {pairs} pairs",
         lambda: memory.simulate(pairs, games, rng=1, workers=1),
         "C: xoshiro256++, Lemire Fisher-Yates, branch-free play",
         lambda: c.simulate(pairs, games),
-        agree=lambda run, mean: abs(run.mean - mean) < 6 * run.standard_error,
+        agree=agrees_in_mean,
         target=target,
         per=(games, "game"),
     )
 
 
-def test_two_threads(race):
+@pytest.mark.parametrize(("player", "games"), [("perfect", 10**8), ("forgetful:6", 4 * 10**6)])
+def test_two_threads(race, player, games):
     race(
-        "`simulate`, 8 pairs, two threads",
-        lambda: memory.simulate(8, 10**8, rng=1, workers=2),
+        f"`{player}`, 8 pairs, two threads",
+        lambda: memory.simulate(8, games, player=player, rng=1, workers=2),
         "one thread",
-        lambda: memory.simulate(8, 10**8, rng=1, workers=1),
+        lambda: memory.simulate(8, games, player=player, rng=1, workers=1),
         agree=lambda two, one: two == one,
         target=1.7,
-        per=(10**8, "game"),
+        per=(games, "game"),
     )
 
 
@@ -55,6 +54,15 @@ def test_a_billion_games_in_constant_memory(peak):
     )
 
 
+def test_imperfect_games_in_constant_memory(peak):
+    peak(
+        "`simulate` 10⁸ games of `limited:4`, after 10⁷",
+        "memory.simulate(8, 10**7, player='limited:4')",
+        "memory.simulate(8, 10**8, player='limited:4')",
+        limit=20e6,
+    )
+
+
 def test_expected_moves_memory(peak):
     peak(
         "`expected_moves(100_000)`",
@@ -64,37 +72,69 @@ def test_expected_moves_memory(peak):
     )
 
 
+def agrees_in_mean(run, mean):
+    """C plays as many games, from another generator."""
+    return abs(run.mean - mean) < 6 * run.standard_error
+
+
 @pytest.mark.parametrize(
-    "names", [["perfect"], ["memoryless"], ["limited:4"], ["forgetful:6"], ["optimal"] * 2]
+    ("player", "pairs", "games", "target"),
+    [
+        ("limited:4", 8, 10**6, 2),
+        ("limited:7", 26, 2 * 10**5, 1.5),
+        ("memoryless", 8, 10**6, 1.5),
+        ("forgetful:6", 8, 10**6, 1.5),
+        ("forgetful:6", 26, 10**5, None),
+        ("perfect", 1000, 5 * 10**4, None),
+    ],
 )
-def test_players(race, names):
-    """Each side's time is for one game. The twins draw from Python's own fast generator."""
-    rng, slow_games, fast_games = random.Random(1), 500, 200_000
-    boards = memory.deal(8, slow_games, rng=1)
-    draws = (lambda _: rng.getrandbits(32)), (lambda bound, _: rng.randrange(bound))
-    twins = [naive.Twin(name, *draws, MEMORY["duel_best_moves"]["values"]) for name in names]
-
-    def compiled():
-        if len(names) > 1:
-            return memory.simulate_match(8, fast_games, players=names, rng=1, workers=1)
-        return memory.simulate(8, fast_games, player=names[0], rng=1, workers=1)
-
-    def by_twins():
-        games = (memory.Game.from_board(board, seats=len(names)) for board in boards)
-        return np.mean([len(naive.drive(game, twins)) / 2 for game in games])
-
+def test_players(race, c, player, pairs, games, target):
     race(
-        f"`{' against '.join(names)}`, 8 pairs",
-        compiled,
-        "its Python twin driving `Game`",
-        by_twins,
-        agree=lambda run, mean: math.isclose(
-            np.average(range(len(run.histogram)), weights=run.histogram), mean, rel_tol=0.08
-        ),
-        target=50,
-        per=(fast_games, "game"),
-        scale=fast_games / slow_games,
-        rounds=3,
+        f"`{player}`, {pairs:,} pairs",
+        lambda: memory.simulate(pairs, games, player=player, rng=1, workers=1),
+        "C",
+        lambda: moves_in_c(c, player, pairs, games),
+        agree=agrees_in_mean,
+        target=target,
+        per=(games, "game"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("players", "options", "alone", "most"),
+    [
+        (["perfect"], {"decoys": 1}, "perfect", 4),
+        (["perfect"] * 2, {}, "perfect", 4),
+        (["optimal"] * 2, {}, "perfect", 12),
+        (["perfect"], {"shuffle": "riffle:7"}, "perfect", None),
+        (["limited:4"] * 2, {}, "limited:4", None),
+    ],
+    ids=str,
+)
+def test_neighbours(race, players, options, alone, most):
+    games = 10**6
+
+    def play(count, players):
+        if len(players) > 1:
+            return memory.simulate_match(8, count, players=players, rng=1, workers=1, **options)
+        return memory.simulate(8, count, player=players[0], rng=1, workers=1, **options)
+
+    def agree(*_):
+        """The two sides play different games, so ours is held to a subclass, played in Python."""
+        name, _, setting = players[0].partition(":")
+        twin = type("Twin", (getattr(memory, name.capitalize()),), {})(*map(int, setting.split()))
+        ours, theirs = (play(500, [first, *players[1:]]) for first in (players[0], twin))
+        return np.array_equal(ours.histogram, theirs.histogram)
+
+    names = " against ".join(f"`{player}`" for player in players)
+    race(
+        ", ".join([names, "8 pairs", *(f"`{name}={value!r}`" for name, value in options.items())]),
+        lambda: play(games, players),
+        f"`{alone}` alone",
+        lambda: memory.simulate(8, games, player=alone, rng=1, workers=1),
+        agree=agree,
+        target=most and 1 / most,
+        per=(games, "game"),
     )
 
 

@@ -15,12 +15,22 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
-from numba import extending, types
+from numba import config, extending, types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numpy.typing import NDArray
 
 LINE = 64
 """The bytes in a cache line."""
+
+
+def _register_bytes() -> int:
+    features = config.CPU_FEATURES if config.CPU_FEATURES is not None else get_host_cpu_features()
+    return 64 if "+avx512bw" in features else 32 if "+avx2" in features else 16
+
+
+REGISTER = _register_bytes()
+"""The bytes in a vector register. LLVM takes a wider mask apart if it outlives a branch or loop."""
 
 Vector: TypeAlias = Any
 _Typed: TypeAlias = tuple[Any, Callable[..., Any]] | None
@@ -194,6 +204,26 @@ def count(_: Any, mask: Any) -> _Typed:
         return builder.ctpop(builder.zext(bits, ir.IntType(64)))
 
     return types.int64(mask), emit
+
+
+@_intrinsic
+def bits(_: Any, mask: Any) -> _Typed:
+    """Pack a mask of at most 64 lanes into an int64, with the first lane as the lowest bit."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.zext(builder.bitcast(args[0], ir.IntType(mask.lanes)), ir.IntType(64))
+
+    return types.int64(mask), emit
+
+
+@_intrinsic
+def lowest_bit(_: Any, number: Any) -> _Typed:
+    """Return the place of the lowest 1 in a number that is not 0."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.true_bit)
+
+    return types.int64(types.int64), emit
 
 
 def _call_on_reals(builder: Any, name: str, vector: _VectorType, args: Any) -> Any:

@@ -219,3 +219,17 @@ def test_aligned_zeros_start_on_a_cache_line(shape):
     for array in arrays:
         assert array.ctypes.data % simd.LINE == 0
         np.testing.assert_array_equal(array, np.zeros(shape, np.uint16), strict=True)
+
+
+def test_the_bits_of_a_mask_lowest_first():
+    @numba.njit
+    def run(row, places):
+        bits = simd.bits(simd.load(row, 0, 64) != 0)
+        for i in range(len(places)):
+            places[i] = simd.lowest_bit(bits)
+            bits &= bits - 1
+        return bits
+
+    row, places = np.zeros(64, np.uint8), np.zeros(4, int)
+    row[[0, 9, 32, 63]] = 7
+    assert (run(row, places), places.tolist()) == (0, [0, 9, 32, 63])

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import ClassVar, NamedTuple, Self
 
 from fastcore._core import checks, philox
-from fastcore._core.arrays import Int64Array, UInt32Array
+from fastcore._core.arrays import Int8Array, Int64Array, UInt32Array
 from fastcore._core.jit import kernel
 from fastcore.memory._game.game import MAX_SEATS
+from fastcore.memory._game.lanes import LaneMind
 from fastcore.memory._game.seat import NO_CARD, Mind
 from fastcore.memory._game.table import Table, new_table
 from fastcore.memory._game.view import Flip, Outcome, View
@@ -53,6 +54,8 @@ class Compiled:
     solitaire: ClassVar[Solitaire | None] = None
     forgets: ClassVar[bool] = True
     """Whether its games may take cards² moves, rather than about one a card."""
+    plays_in_one_pass: ClassVar[bool] = False
+    """Whether it holds every card, and turns unseen ones from the left as `new_cards` says."""
 
     @classmethod
     def parse(cls, setting: str | None) -> Self | None:
@@ -69,6 +72,14 @@ class Compiled:
     def new_mind(self, setup: Setup) -> Mind:
         """Return its state and its kernels, for one thread."""
         raise NotImplementedError
+
+    def new_lane_mind(self, faces: int) -> LaneMind | None:
+        """Return what plays as it does alone, many games at once, if it has such a thing."""
+        return None
+
+    def new_cards(self, setup: Setup) -> Int8Array | None:
+        """Return how many unseen cards it turns, by [pairs left, cards held]; None for always 2."""
+        return None
 
     def move_cost(self, setup: Setup) -> int:
         """Return the time that it spends on anyone's move, where the simplest player spends 1."""

@@ -1,7 +1,7 @@
 """The player who keeps nothing."""
 
 from fastcore.memory._players.compiled import Compiled, Setup
-from fastcore.memory._players.limited import LimitedMind
+from fastcore.memory._players.limited import LimitedLanes, LimitedMind
 
 
 class Memoryless(Compiled):
@@ -18,6 +18,9 @@ class Memoryless(Compiled):
 
     def new_mind(self, setup: Setup) -> LimitedMind:
         return LimitedMind(capacity=0)
+
+    def new_lane_mind(self, faces: int) -> LimitedLanes:
+        return LimitedLanes(capacity=0)
 
 
 PLAYER = Memoryless

@@ -17,7 +17,7 @@ from fastcore.memory._players.compiled import Compiled, Setup
 @struct
 class OptimalMind(NamedTuple):
     new_cards: Int8Array
-    """How many unseen cards to turn, by [pairs left, cards held]. None is a pass."""
+    """How many unseen cards to turn, by [pairs left, cards held]. 0 is a pass."""
 
     def begin(self, seat: Seat) -> None:
         pass
@@ -50,6 +50,7 @@ class Optimal(Compiled):
     kind = key = "optimal"
     usage = "optimal (in a duel)"
     forgets = False
+    plays_in_one_pass = True
 
     def check_setup(self, setup: Setup) -> None:
         if setup.seats != 2 or setup.decoys:
@@ -57,7 +58,10 @@ class Optimal(Compiled):
         checks.integer("pairs, for the optimal player,", setup.pairs, limit=duel.MAX_PAIRS)
 
     def new_mind(self, setup: Setup) -> OptimalMind:
-        return OptimalMind(_best_moves(setup.pairs))
+        return OptimalMind(self.new_cards(setup))
+
+    def new_cards(self, setup: Setup) -> Int8Array:
+        return _best_moves(setup.pairs)
 
 
 @lru_cache(maxsize=4)

@@ -37,6 +37,7 @@ class Perfect(Compiled):
     kind = usage = key = "perfect"
     solitaire = Solitaire(perfect_alone.histogram_of, perfect_alone.play)
     forgets = False
+    plays_in_one_pass = True
 
     def new_mind(self, setup: Setup) -> PerfectMind:
         return PerfectMind()

@@ -92,7 +92,7 @@ def _count_by_tiles(
     for first in range(start, stop, LANES):
         tiles.shuffle_tile(first, tile)
         for lane in range(0, LANES, _STEP):
-            _mark_known(tile, lane, known)
+            _mark_known(tile, lane, len(tile) // 2, known)
             _play_lanes(tile, lane, known, moves)
         if stop - first >= LANES:
             for lane in range(0, LANES, _HISTOGRAMS):
@@ -104,12 +104,22 @@ def _count_by_tiles(
 
 
 @kernel
-def _mark_known(tile: UInt8Array, lane: int, known: UInt8Array) -> None:
-    """Make `known` nonzero for each card that comes after its partner.
+def mark_known(tile: UInt8Array, pairs: int, known: UInt8Array) -> None:
+    """Make `known` nonzero for each card that comes after its partner. Decoys have none."""
+    for lane in range(0, LANES, _STEP):
+        _mark_known(tile, lane, pairs, known)
+    if len(tile) > 2 * pairs:
+        for place in range(len(tile)):
+            for lane in range(0, LANES, _STEP):
+                is_decoy = simd.load(tile[place], lane, _STEP) >= 2 * pairs
+                marks = simd.where(is_decoy, 0, simd.load(known[place], lane, _STEP))
+                simd.store(known[place], lane, marks)
 
-    A byte holds the set of faces seen, so each pass follows eight faces: sixteen items.
-    """
-    for group in range((len(tile) + 15) // 16):
+
+@kernel
+def _mark_known(tile: UInt8Array, lane: int, pairs: int, known: UInt8Array) -> None:
+    """A byte holds the set of faces seen, so each pass follows eight faces: sixteen items."""
+    for group in range((pairs + 7) // 8):
         seen = simd.full(_STEP, 0, np.uint8)
         for place in range(len(tile)):
             item = simd.load(tile[place], lane, _STEP)

@@ -14,7 +14,8 @@ from fastcore.errors import LimitError
 from fastcore.memory._game.boards import check_boards, number_faces
 from fastcore.memory._players.lineup import Lineup
 from fastcore.memory._players.player import Player
-from fastcore.memory._simulation.referee import Boards, games_a_chunk, play_games
+from fastcore.memory._simulation.games import Boards
+from fastcore.memory._simulation.referee import games_a_chunk, play_games
 
 _CARDS_A_CHUNK = 2**21
 

@@ -5,37 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray, UInt32Array
+from fastcore._core.arrays import Int32Array, IntArray
 from fastcore._core.jit import kernel
 from fastcore.memory._game.game import Game
+from fastcore.memory._game.lanes import MAX_FACES, LaneMind
 from fastcore.memory._game.seat import Mind
 from fastcore.memory._game.table import Table, find_partners, new_table
 from fastcore.memory._players.lineup import Lineup
 from fastcore.memory._simulation.flip_by_flip import Host
+from fastcore.memory._simulation.games import Boards, Played
+from fastcore.memory._simulation.in_lanes import play_in_lanes
 
 _GAMES_A_COPY = 64
 """Players written in Python are copied afresh at each multiple of this many games."""
 _MOVES_A_CHUNK = 2**20
 _LOGGING_COST = 10  # Of a move, as in `Compiled.move_cost`.
+_MIN_LANE_GAMES = 24  # With fewer, most lanes would idle.
+_LANE_SPEED_UP = 4
 _FUEL = 2**23  # The work after which a kernel returns, so that Ctrl-C is heard.
-
-
-class Boards(NamedTuple):
-    """The boards of some games of a run."""
-
-    faces: UInt32Array
-    """A board a row, with faces below the number of cards."""
-    pairs: Int64Array
-    first_game: int
-
-
-class Played(NamedTuple):
-    """How each game went."""
-
-    moves: Int64Array
-    scores: Int64Array
-    """[game, seat]."""
-    finished: BoolArray
 
 
 class _Job(NamedTuple):
@@ -55,7 +42,10 @@ def games_a_chunk(lineup: Lineup, *, logged: bool = False) -> int:
     usual = cards**2 // 4 + cards if all(player.forgets for player in players) else cards
     cost = sum(player.move_cost(lineup.setup) for player in players)
     cost += _LOGGING_COST if logged else 0
-    return max(1, _MOVES_A_CHUNK // ((min(lineup.max_moves, usual) + cards) * cost))
+    games = _MOVES_A_CHUNK // ((min(lineup.max_moves, usual) + cards) * cost)
+    if not logged and _lane_mind(lineup, lineup.setup.pairs + lineup.setup.decoys):
+        games *= _LANE_SPEED_UP
+    return max(1, games)
 
 
 def play_games(
@@ -66,9 +56,21 @@ def play_games(
     played = Played(
         np.zeros(games, np.int64), np.zeros((games, seats), np.int64), np.zeros(games, bool)
     )
-    play = _play_compiled if lineup.compiled else _play_in_python
-    play(lineup, boards, seed, played, flips)
+    faces = int(boards.faces.max()) + 1
+    if flips is None and games >= _MIN_LANE_GAMES and (mind := _lane_mind(lineup, faces)):
+        play_in_lanes(mind, boards, faces, seed, lineup.max_moves, played)
+    elif lineup.compiled:
+        _play_compiled(lineup, boards, seed, played, flips)
+    else:
+        _play_in_python(lineup, boards, seed, played, flips)
     return played
+
+
+def _lane_mind(lineup: Lineup, faces: int) -> LaneMind | None:
+    """Return what plays a lineup in lanes, if anything can."""
+    if lineup.setup.seats == 1 and lineup.compiled and faces <= MAX_FACES:
+        return lineup.compiled[0].new_lane_mind(faces)
+    return None
 
 
 def _play_compiled(

@@ -1,20 +1,19 @@
 """A run of games, and what any chunk of it adds to the counts."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from fastcore._core import checks
-from fastcore._core.arrays import Int64Array
 from fastcore.memory._game.boards import MAX_PAIRS, fill_boards
 from fastcore.memory._game.logs import LoggedGame
 from fastcore.memory._players.lineup import Lineup
-from fastcore.memory._simulation.referee import Boards, Played, games_a_chunk, play_games
+from fastcore.memory._simulation import in_one_pass
+from fastcore.memory._simulation.games import Boards, Counts, Played
+from fastcore.memory._simulation.referee import games_a_chunk, play_games
 from fastcore.memory._simulation.result import MATCH, SIMULATION
-from fastcore.shuffles._dealing import Method, Shuffles, check_method
-
-Counts: TypeAlias = dict[str, Int64Array]
+from fastcore.shuffles._dealing import Method, Shuffles, TileKernel, check_method
 
 _CARDS_A_CHUNK = 2**25
 
@@ -65,7 +64,13 @@ class Run(NamedTuple):
         """Return a number of games that takes a small fraction of a second."""
         if self.lineup.solitaire:
             return self.shuffles(0).chunk(_CARDS_A_CHUNK)
+        if self.one_pass_tiles(0):
+            return self.shuffles(0).chunk(_CARDS_A_CHUNK // (2 * self.lineup.setup.seats))
         return games_a_chunk(self.lineup)
+
+    def one_pass_tiles(self, seed: int) -> TileKernel | None:
+        """Return what deals its boards in tiles, if they can be played in one pass."""
+        return self.shuffles(seed).tiles() if in_one_pass.serves(self.lineup) else None
 
     def boards(self, seed: int, start: int, stop: int) -> Boards:
         """Deal some of its games."""
@@ -81,6 +86,8 @@ def count_games(run: Run, seed: int, start: int, stop: int) -> Counts:
         histogram = solitaire.histogram(run.shuffles(seed), start, stop)
         histogram[run.lineup.max_moves + 1 :] = 0
         return {"moves": histogram}
+    if tiles := run.one_pass_tiles(seed):
+        return in_one_pass.count_in_one_pass(run.lineup, tiles, start, stop)
     return _counts(run, play_games(run.lineup, run.boards(seed, start, stop), seed))
 
 

@@ -1,0 +1,43 @@
+"""The baselines in C."""
+
+import ctypes
+import subprocess
+from pathlib import Path
+
+from fastcore import memory
+
+MAX_IMPERFECT_PAIRS = 32
+
+
+def compile_baselines(folder):
+    """Compile them for this processor, and return their functions."""
+    library = folder / "baselines.so"
+    sources = (Path(__file__).parent / "baselines").glob("*.c")
+    flags = "-O3", "-march=native", "-shared", "-fPIC"
+    subprocess.run(["cc", *flags, *sources, "-o", library], check=True)
+    functions = ctypes.CDLL(str(library))
+    number, pointer = ctypes.c_int64, ctypes.c_void_p
+    for name, result, arguments in [
+        ("simulate", ctypes.c_double, [number] * 2),
+        ("imperfect_games", number, [number] * 4),
+        ("large_games", number, [number] * 2),
+        ("expected_moves", ctypes.c_double, [number]),
+        ("survivor", number, [number] * 2),
+        ("survivors", None, [number, pointer, pointer, pointer]),
+        ("order", None, [number, number, pointer]),
+    ]:
+        function = getattr(functions, name)
+        function.restype, function.argtypes = result, arguments
+    return functions
+
+
+def moves_in_c(c, player, pairs, games):
+    """Play a named player's games, and return their mean length."""
+    kind, _, setting = player.partition(":")
+    if kind == "perfect":
+        return c.large_games(pairs, games) / games
+    if kind == "forgetful":
+        capacity, loss = 2 * pairs, memory.Forgetful(float(setting)).setting
+    else:
+        capacity, loss = int(setting or 0), 0
+    return c.imperfect_games(pairs, games, capacity, loss) / games

@@ -1,0 +1,60 @@
+"""Draw the time of a game against the size of its board: ``python -m benchmarks.sizes FIGURE``.
+
+A step in a line is a switch between kernels. C plays imperfect games of up to 32 pairs.
+"""
+
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import matplotlib
+import matplotlib.pyplot as plt
+
+from benchmarks.in_c import MAX_IMPERFECT_PAIRS, compile_baselines, moves_in_c
+from fastcore import memory
+
+PAIRS = [2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 127, 129, 200, 300, 500, 1000]
+PLAYERS = ["perfect", "limited:4", "forgetful:6", "memoryless", "lstm"]
+MAX_LSTM_PAIRS = 129  # Beyond, one game takes seconds.
+SECONDS = 0.1
+
+
+def nanoseconds_a_game(play):
+    """Play more and more games until they take long enough to time."""
+    play(1)
+    games = 1
+    while True:
+        started = time.perf_counter()
+        play(games)
+        if (seconds := time.perf_counter() - started) >= SECONDS:
+            return 1e9 * seconds / games
+        games *= 4
+
+
+def draw(c, axes):
+    for player in PLAYERS:
+        sizes = [pairs for pairs in PAIRS if player != "lstm" or pairs <= MAX_LSTM_PAIRS]
+        simulate = partial(memory.simulate, player=player, workers=1)
+        simulate(2, 100)  # It compiles the kernel for many games.
+        times = [nanoseconds_a_game(partial(simulate, pairs)) for pairs in sizes]
+        (line,) = axes.loglog(sizes, times, ".-", label=player)
+        if player != "lstm":
+            sizes = [n for n in PAIRS if player == "perfect" or n <= MAX_IMPERFECT_PAIRS]
+            times = [nanoseconds_a_game(partial(moves_in_c, c, player, n)) for n in sizes]
+            axes.loglog(sizes, times, "--", color=line.get_color(), linewidth=1)
+    axes.plot([], [], "k--", linewidth=1, label="the same in C")
+    axes.set(xlabel="Pairs", ylabel="Nanoseconds a game, on one thread")
+    ticks = [2, 4, 8, 16, 32, 64, 128, 300, 1000]
+    axes.set_xticks(ticks, map(str, ticks))
+    axes.grid(alpha=0.3)
+    axes.legend()
+
+
+if __name__ == "__main__":
+    matplotlib.use("agg")
+    figure, axes = plt.subplots(figsize=(7, 5), layout="constrained")
+    with tempfile.TemporaryDirectory() as folder:
+        draw(compile_baselines(Path(folder)), axes)
+    figure.savefig(sys.argv[1], dpi=110)
