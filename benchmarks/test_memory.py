@@ -106,7 +106,7 @@ def test_players(race, c, player, pairs, games, target):
         (["perfect"], {"decoys": 1}, "perfect", 4),
         (["perfect"] * 2, {}, "perfect", 4),
         (["optimal"] * 2, {}, "perfect", 12),
-        (["perfect"], {"shuffle": "riffle:7"}, "perfect", None),
+        (["perfect"], {"shuffle": "riffle:7"}, "perfect", 12),
         (["limited:4"] * 2, {}, "limited:4", None),
     ],
     ids=str,

@@ -11,7 +11,7 @@ METHODS = ["fisher-yates", "naive", "sattolo", "random-sort", "riffle:3"]
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("n", [1, 2, 10, 11, 52, 255, 256, 257, 1000])
+@pytest.mark.parametrize("n", [1, 2, 10, 11, 32, 33, 52, 96, 97, 255, 256, 257, 1000])
 def test_rows_are_the_defined_stream(method, n):
     rows = shuffles.permutations(n, 131, method=method, rng=2**64 - 5)
     for i in 0, 1, 63, 64, 127, 128, 130:

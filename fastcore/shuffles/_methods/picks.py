@@ -99,9 +99,15 @@ class TilePicks(NamedTuple):
 
 
 def tile_picks(plan: Plan, seed: int) -> TilePicks:
-    """Allocate for `draw_tile`, with room for whole blocks of words."""
-    words = simd.aligned((-(-len(plan.products) // 4) * 4, LANES), np.uint32)
-    return TilePicks(plan, uint64(seed), words, new_tile(len(plan.bounds)))
+    """Allocate for `draw_tile`."""
+    return TilePicks(
+        plan, uint64(seed), new_tile_words(len(plan.products)), new_tile(len(plan.bounds))
+    )
+
+
+def new_tile_words(words: int) -> UInt32Array:
+    """Allocate for `philox.words_of_samples` to give each lane this many words, in whole blocks."""
+    return simd.aligned((-(-words // 4) * 4, LANES), np.uint32)
 
 
 def new_tile(n: int) -> UInt8Array:

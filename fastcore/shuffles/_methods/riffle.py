@@ -6,15 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcore._core import checks
-from fastcore._core.arrays import FloatArray, IntArray, UInt8Array
+from fastcore._core import checks, philox, simd
+from fastcore._core.arrays import FloatArray, IntArray, UInt8Array, UInt32Array
 from fastcore._core.jit import int64, uint64
+from fastcore._core.simd import Vector
 from fastcore._core.structs import struct
 from fastcore._core.words import Words
 from fastcore.shuffles import _orderings
 from fastcore.shuffles._methods.method import Method
+from fastcore.shuffles._methods.picks import LANES, new_tile, new_tile_words
 
 _MAX_RIFFLES = 64
+_MAX_TILE_ITEMS = 96  # A tile takes n² steps a riffle, and beyond this rows are as quick.
+_STEP = 64
 _NAME = re.compile(r"riffle:-?[0-9]{1,20}")
 
 
@@ -41,6 +45,47 @@ class RiffleRows(NamedTuple):
                 top, bottom = top + 1 - coin, bottom + coin
 
 
+@struct
+class RiffleTiles(NamedTuple):
+    """Finds where each item lay before a riffle, and fetches it by a sweep down the tile."""
+
+    riffles: int
+    seed: int
+    words: UInt32Array
+    coins: UInt8Array
+    before: UInt8Array
+
+    def shuffle_tile(self, first: int, tile: UInt8Array) -> None:
+        n = len(tile)
+        philox.words_of_samples(self.seed, first, philox.DEALING, self.words)
+        for lane in range(0, LANES, _STEP):
+            for place in range(n):
+                simd.store(tile[place], lane, simd.full(_STEP, place, np.uint8))
+            for riffle in range(self.riffles):
+                top = simd.full(_STEP, 0, np.uint8)
+                bottom = n - self.toss_coins(riffle, lane)
+                for place in range(n):
+                    simd.store(self.before[place], 0, simd.load(tile[place], lane, _STEP))
+                for place in range(n):
+                    coin = simd.load(self.coins[place], 0, _STEP)
+                    source = item = simd.where(coin == 1, bottom, top)
+                    top, bottom = top + 1 - coin, bottom + coin
+                    for i in range(n):
+                        item = simd.where(source == i, simd.load(self.before[i], 0, _STEP), item)
+                    simd.store(tile[place], lane, item)
+
+    def toss_coins(self, riffle: int, lane: int) -> Vector:
+        """Fill `coins` for some lanes, and return their numbers of heads."""
+        n, heads = len(self.coins), simd.full(_STEP, 0, np.uint8)
+        for start in range(0, n, 8):
+            word = simd.load(self.words[riffle * ((n + 31) >> 5) + (start >> 5)], lane, _STEP)
+            eight = simd.astype(word >> (start & 31), np.uint8)
+            for place in range(start, min(start + 8, n)):
+                simd.store(self.coins[place], 0, eight & 1)
+                heads, eight = heads + (eight & 1), eight >> 1
+        return heads
+
+
 class Riffle(Method):
     usage = "riffle:7"
 
@@ -58,6 +103,12 @@ class Riffle(Method):
 
     def row_kernel(self, n: int) -> RiffleRows:
         return RiffleRows(self.riffles)
+
+    def tile_kernel(self, n: int, seed: int) -> RiffleTiles | None:
+        if n > _MAX_TILE_ITEMS:
+            return None
+        words = new_tile_words(self.riffles * -(-n // 32))
+        return RiffleTiles(self.riffles, uint64(seed), words, new_tile(n), new_tile(n))
 
     def distribution(self, orderings: UInt8Array) -> FloatArray:
         n, places = orderings.shape[1], _orderings.inverses(orderings)
