@@ -17,7 +17,6 @@ from fastcore import memory
 
 PAIRS = [2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 127, 129, 200, 300, 500, 1000]
 PLAYERS = ["perfect", "limited:4", "forgetful:6", "memoryless", "lstm"]
-MAX_LSTM_PAIRS = 129  # Beyond, one game takes seconds.
 SECONDS = 0.1
 
 
@@ -35,11 +34,10 @@ def nanoseconds_a_game(play):
 
 def draw(c, axes):
     for player in PLAYERS:
-        sizes = [pairs for pairs in PAIRS if player != "lstm" or pairs <= MAX_LSTM_PAIRS]
         simulate = partial(memory.simulate, player=player, workers=1)
         simulate(2, 100)  # It compiles the kernel for many games.
-        times = [nanoseconds_a_game(partial(simulate, pairs)) for pairs in sizes]
-        (line,) = axes.loglog(sizes, times, ".-", label=player)
+        times = [nanoseconds_a_game(partial(simulate, pairs)) for pairs in PAIRS]
+        (line,) = axes.loglog(PAIRS, times, ".-", label=player)
         if player != "lstm":
             sizes = [n for n in PAIRS if player == "perfect" or n <= MAX_IMPERFECT_PAIRS]
             times = [nanoseconds_a_game(partial(moves_in_c, c, player, n)) for n in sizes]

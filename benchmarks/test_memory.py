@@ -84,8 +84,8 @@ def agrees_in_mean(run, mean):
         ("limited:7", 26, 2 * 10**5, 1.5),
         ("memoryless", 8, 10**6, 1.5),
         ("forgetful:6", 8, 10**6, 1.5),
-        ("forgetful:6", 26, 10**5, None),
-        ("perfect", 1000, 5 * 10**4, None),
+        ("forgetful:6", 26, 10**5, 1.5),
+        ("perfect", 1000, 5 * 10**4, 1.2),
     ],
 )
 def test_players(race, c, player, pairs, games, target):
@@ -107,7 +107,7 @@ def test_players(race, c, player, pairs, games, target):
         (["perfect"] * 2, {}, "perfect", 4),
         (["optimal"] * 2, {}, "perfect", 12),
         (["perfect"], {"shuffle": "riffle:7"}, "perfect", 12),
-        (["limited:4"] * 2, {}, "limited:4", None),
+        (["limited:4"] * 2, {}, "limited:4", 2.5),
     ],
     ids=str,
 )
@@ -133,7 +133,7 @@ def test_neighbours(race, players, options, alone, most):
         f"`{alone}` alone",
         lambda: memory.simulate(8, games, player=alone, rng=1, workers=1),
         agree=agree,
-        target=most and 1 / most,
+        target=1 / most,
         per=(games, "game"),
     )
 
