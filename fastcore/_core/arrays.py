@@ -25,3 +25,6 @@ RealArray: TypeAlias = NDArray[Any]
 """float64, or fractions as objects where a result is exact."""
 LabelArray: TypeAlias = NDArray[Any]
 """Users' labels: numbers or text."""
+
+Number: TypeAlias = int | float | np.number[Any]
+"""One whole number, for which a function that broadcasts gives an `int`."""

@@ -73,13 +73,11 @@ def _declare(name: str, example: Callable[..., Any]) -> None:
     extending.overload(look_up, options, strict=False, inline=inline)(look_up)
 
 
-@cache
-def record_type(fields: Any, integer: type = np.int64) -> np.dtype[Any]:
-    """Return the dtype of records with the fields that a class declares, which can be assigned."""
-    layout = np.dtype([(name, integer) for name in fields.__annotations__], align=True)
-    return np.dtype((np.record, layout))
-
-
 def records(fields: type, count: int) -> Any:
-    """Allocate an array of such records, all zero."""
-    return np.zeros(count, record_type(fields))
+    """Allocate an array of records, all zero, with the fields that a class declares."""
+    return np.zeros(count, _record_type(tuple(fields.__annotations__)))
+
+
+@cache
+def _record_type(names: tuple[str, ...]) -> np.dtype[Any]:
+    return np.dtype((np.record, np.dtype([(name, np.int64) for name in names], align=True)))

@@ -1,26 +1,24 @@
 """Who survives, who leaves j-th, and when a seat leaves."""
 
-from typing import Any, TypeAlias, overload
+from typing import overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fastcore._core import checks
-from fastcore._core.arrays import IntArray, WholeArray
+from fastcore._core.arrays import IntArray, Number, WholeArray
 from fastcore._run import check_workers
 from fastcore.josephus._methods import choice, cost, table
 from fastcore.josephus._order import order
 from fastcore.josephus._seats import Circles, check_base, offset_of, turn
 
-_Number: TypeAlias = int | float | np.number[Any]
-
 
 @overload
 def survivor(
-    n: _Number,
-    k: _Number,
+    n: Number,
+    k: Number,
     *,
-    start: _Number | None = ...,
+    start: Number | None = ...,
     base: int = ...,
     max_steps: int = ...,
     workers: int | None = ...,
@@ -93,11 +91,11 @@ def survivor(
 
 @overload
 def eliminated(
-    n: _Number,
-    k: _Number,
-    j: _Number,
+    n: Number,
+    k: Number,
+    j: Number,
     *,
-    start: _Number | None = ...,
+    start: Number | None = ...,
     base: int = ...,
     max_steps: int = ...,
     workers: int | None = ...,
@@ -158,11 +156,11 @@ def eliminated(
 
 @overload
 def elimination_index(
-    n: _Number,
-    k: _Number,
-    seat: _Number,
+    n: Number,
+    k: Number,
+    seat: Number,
     *,
-    start: _Number | None = ...,
+    start: Number | None = ...,
     base: int = ...,
     max_steps: int = ...,
     workers: int | None = ...,

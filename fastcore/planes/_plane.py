@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from fastcore._core import checks
-from fastcore._core.arrays import Int32Array, Int64Array, IntArray
+from fastcore._core.arrays import Int32Array, Int64Array, IntArray, Number
 from fastcore.planes._geometry.by_table import TableGeometry
 from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._shape import MAX_POINT, Shape
@@ -17,7 +17,6 @@ from fastcore.planes._shape import MAX_POINT, Shape
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_Number: TypeAlias = int | float | np.number[Any]
 
 _PAIRS_AT_ONCE = 2**15
 
@@ -144,7 +143,7 @@ class Plane:
         return Plane._of(self._geometry.dual())
 
     @overload
-    def join(self, p1: _Number, p2: _Number) -> int: ...
+    def join(self, p1: Number, p2: Number) -> int: ...
     @overload
     def join(self, p1: ArrayLike, p2: ArrayLike) -> Int32Array: ...
     def join(self, p1: ArrayLike, p2: ArrayLike) -> int | Int32Array:
@@ -159,7 +158,7 @@ class Plane:
         return _each(self._geometry.join, *_different(self.n_points, p1=p1, p2=p2))
 
     @overload
-    def meet(self, l1: _Number, l2: _Number) -> int: ...
+    def meet(self, l1: Number, l2: Number) -> int: ...
     @overload
     def meet(self, l1: ArrayLike, l2: ArrayLike) -> Int32Array: ...
     def meet(self, l1: ArrayLike, l2: ArrayLike) -> int | Int32Array:

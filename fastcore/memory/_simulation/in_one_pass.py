@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcore._core import simd
-from fastcore._core.arrays import Int8Array, Int64Array, UInt8Array, UInt16Array
+from fastcore._core.arrays import Int8Array, UInt8Array, UInt16Array
 from fastcore._core.jit import kernel, uint64
 from fastcore._core.simd import Vector
 from fastcore._core.structs import struct
 from fastcore.memory._game.lanes import LANES, new_row, ones, read, write
 from fastcore.memory._players.lineup import Lineup
 from fastcore.memory._players.perfect_alone import mark_known
-from fastcore.memory._simulation.games import Counts
+from fastcore.memory._simulation.games import Counts, Histograms
 from fastcore.shuffles import _dealing
 from fastcore.shuffles._dealing import TileKernel, new_tile
 
@@ -29,6 +29,7 @@ class OnePassGames(NamedTuple):
     """Games in progress, a lane each."""
 
     pairs: int
+    max_moves: int
     tables: Int8Array
     """[seat, pairs left, cards held]: the unseen cards to turn. Empty if all always turn two."""
     scratch: tuple[UInt8Array, ...]
@@ -83,16 +84,6 @@ class OnePassGames(NamedTuple):
         simd.store(self.moves, 0, moves)
 
 
-class _Totals(NamedTuple):
-    """The counts of finished games, as a `Record` has them, but that a draw is a win for nobody."""
-
-    max_moves: int
-    moves: Int64Array
-    wins: Int64Array
-    leads: Int64Array
-    scores: Int64Array
-
-
 def serves(lineup: Lineup) -> bool:
     """Say whether every player can play this way."""
     players = lineup.compiled
@@ -111,24 +102,20 @@ def count_in_one_pass(lineup: Lineup, tiles: TileKernel, start: int, stop: int) 
             tables[seat] = table
     games = OnePassGames(
         pairs,
+        lineup.max_moves,
         tables,
         scratch=tuple(new_row() for _ in range(4)),
         scores=simd.aligned((seats, LANES), np.uint8),
         moves=simd.aligned((LANES,), np.uint16),
     )
-    totals = _Totals(
-        lineup.max_moves,
+    totals = Histograms(
         moves=np.zeros(2 * cards + 2, np.int64),  # Each card, and a pass before it.
-        wins=np.zeros(seats + 1, np.int64),
+        wins=np.zeros(seats + 1, np.int64),  # The last takes the draws.
         leads=np.zeros(2 * pairs + 1, np.int64),
         scores=np.zeros((seats, pairs + 1), np.int64),
     )
     _count(games, tiles, start, stop, new_tile(cards), new_tile(cards), totals)
-    counts = {"moves": totals.moves[: np.flatnonzero(totals.moves).max(initial=2 * pairs - 1) + 1]}
-    if seats > 1:
-        counts |= {"wins": totals.wins[:seats], "leads": totals.leads}
-        counts |= {f"scores {seat}": scores for seat, scores in enumerate(totals.scores)}
-    return counts
+    return totals.counts(pairs)
 
 
 @kernel
@@ -139,7 +126,7 @@ def _count(
     stop: int,
     tile: UInt8Array,
     known: UInt8Array,
-    totals: _Totals,
+    totals: Histograms,
 ) -> None:
     for first in range(start, stop, _dealing.LANES):
         tiles.shuffle_tile(first, tile)
@@ -150,7 +137,7 @@ def _count(
 
 
 @kernel
-def _add(games: OnePassGames, lanes: int, totals: _Totals) -> None:
+def _add(games: OnePassGames, lanes: int, totals: Histograms) -> None:
     """Count the games of the first few lanes."""
     seats, (winners, leads, _, _) = len(games.scores), games.scratch
     first, winner = read(games.scores[0]), simd.full(LANES, 0, np.uint8)
@@ -163,7 +150,7 @@ def _add(games: OnePassGames, lanes: int, totals: _Totals) -> None:
     write(winners, winner)
     write(leads, first + games.pairs - best_other)
     for lane in range(lanes):
-        if games.moves[lane] <= totals.max_moves:
+        if games.moves[lane] <= games.max_moves:
             totals.moves[games.moves[lane]] += 1
             if seats > 1:
                 totals.wins[winners[lane]] += 1

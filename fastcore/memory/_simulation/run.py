@@ -10,7 +10,7 @@ from fastcore.memory._game.boards import MAX_PAIRS, fill_boards
 from fastcore.memory._game.logs import LoggedGame
 from fastcore.memory._players.lineup import Lineup
 from fastcore.memory._simulation import in_one_pass
-from fastcore.memory._simulation.games import Boards, Counts, Played
+from fastcore.memory._simulation.games import Boards, Counts, Histograms, Played
 from fastcore.memory._simulation.referee import games_a_chunk, play_games
 from fastcore.memory._simulation.result import MATCH, SIMULATION
 from fastcore.shuffles._dealing import Method, Shuffles, TileKernel, check_method
@@ -112,12 +112,14 @@ def log_games(params: tuple[Run, int], start: int, stop: int) -> Logged:
 
 def _counts(run: Run, played: Played) -> Counts:
     pairs, scores = run.lineup.setup.pairs, played.scores[played.finished]
-    counts = {"moves": np.bincount(played.moves[played.finished], minlength=2 * pairs)}
-    if run.kind == MATCH:
-        best = scores == scores.max(axis=1, keepdims=True)
-        leads = scores[:, 0] - scores[:, 1:].max(axis=1)
-        counts["wins"] = best[best.sum(axis=1) == 1].sum(axis=0)
-        counts["leads"] = np.bincount(leads + pairs, minlength=2 * pairs + 1)
-        for seat, column in enumerate(scores.T):
-            counts[f"scores {seat}"] = np.bincount(column, minlength=pairs + 1)
-    return counts
+    moves = np.bincount(played.moves[played.finished], minlength=2 * pairs)
+    if run.kind == SIMULATION:
+        return {"moves": moves}
+    best = scores == scores.max(axis=1, keepdims=True)
+    leads = scores[:, 0] - scores[:, 1:].max(axis=1)
+    return Histograms(
+        moves,
+        wins=best[best.sum(axis=1) == 1].sum(axis=0),
+        leads=np.bincount(leads + pairs, minlength=2 * pairs + 1),
+        scores=np.array([np.bincount(column, minlength=pairs + 1) for column in scores.T]),
+    ).counts(pairs)
