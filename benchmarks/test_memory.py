@@ -166,6 +166,25 @@ def test_strategy(race, c):
     )
 
 
+def mean_of(histogram):
+    return np.average(np.arange(len(histogram)), weights=histogram)
+
+
+def test_strategy_in_a_match(race):
+    """Both see every flip and keep the same cards, so they make the moves of one."""
+    games, names = 3 * 10**5, {}
+    exec(example_source(), names)
+    player, options = names["player"], {"rng": 1, "workers": 1}
+    race(
+        "A match of two of that `Strategy`",
+        lambda: memory.simulate_match(8, games, players=[player] * 2, **options),
+        "one of them alone",
+        lambda: memory.simulate(8, games, player=player, **options),
+        agree=lambda match, alone: abs(mean_of(match.histogram) - alone.mean) < 0.05,
+        per=(games, "game"),
+    )
+
+
 def test_one_game_at_a_time(race, c, monkeypatch):
     """C stops at 32 pairs, where lanes would serve, so they are switched off."""
     monkeypatch.setattr("fastcore.memory._simulation.referee._MIN_LANE_GAMES", math.inf)

@@ -29,11 +29,17 @@ def kernel(function: _Function) -> _Function:
     carry no reference counts, so that slicing is free and threads share no counter. A kernel
     is inlined into any kernel that calls it.
     """
+    compiled: Any = uncached_kernel(function)
+    if folder := cache_folder():
+        compiled._cache = KernelCache(folder, function)
+    return cast(_Function, compiled)
+
+
+def uncached_kernel(function: _Function) -> _Function:
+    """Make a `kernel` of a closure over users' functions, which must never be read from disk."""
     with jit_enabled():
         compiled = numba.njit(nogil=True, **OPTIONS)(function)
     compiled.compile = jit_enabled()(compiled.compile)
-    if folder := cache_folder():
-        compiled._cache = KernelCache(folder, function)
     return cast(_Function, compiled)
 
 

@@ -198,6 +198,23 @@ def test_it_is_shown_the_table_and_no_hidden_face(in_python):
     assert run.players == ("k",) * 3
 
 
+def test_alone_it_is_shown_the_same():
+    boards = memory.deal(3, 40, decoys=1, rng=5)
+    moves = memory.play(boards, player=memory.Strategy(by_hash, note, key="k"), rng=5)
+    by_hand = [match_by_hand(board, 1, 5, game) for game, board in enumerate(boards.tolist())]
+    assert moves.tolist() == by_hand
+
+
+@pytest.mark.parametrize("moves_at_once", [1, 3])
+def test_alone_it_resumes_a_game_and_is_cut_off(recent, moves_at_once, monkeypatch):
+    for name in "_FIRST_MOVES", "_MOST_MOVES":
+        monkeypatch.setattr(f"fastcore.memory._simulation.strategy_alone.{name}", moves_at_once)
+    options = {"max_moves": 15, "decoys": 1, "rng": 1}
+    ours, theirs = (memory.simulate(8, 200, player=p, **options) for p in (recent, "limited:4"))
+    assert counts(ours) == counts(theirs)
+    assert 0 < ours.histogram.sum() < 200
+
+
 def write_face(mind, view, position, face):
     view.faces[position] = 0
 
@@ -302,6 +319,10 @@ def test_an_illegal_flip_raises_as_for_a_player_in_python(script):
         memory.play(boards, player=strategy, first=7)
     with pytest.raises(ValueError, match="cheat made an illegal flip in game"):
         memory.simulate(2, 10**7, player=strategy, rng=1, workers=2)
+    with pytest.raises(ValueError, match="cheat made an illegal flip in game") as alone:
+        memory.simulate(2, 30, player=strategy, rng=1)
+    with pytest.raises(ValueError, match=re.escape(str(alone.value))):
+        memory.simulate(2, 30, player=strategy, rng=1, log="by the referee.jsonl")
 
 
 @numba.njit
@@ -327,6 +348,8 @@ def test_an_index_out_of_range_raises(observe):
     ]
     with pytest.raises(IndexError, match="raised by observe of the player k in game 0"):
         memory.simulate_match(2, 10**7, players=players, workers=2)
+    with pytest.raises(IndexError, match="raised by observe of the player k in game 0"):
+        memory.simulate(2, 10**7, player=players[1], workers=2)
 
 
 @pytest.mark.parametrize(
@@ -378,6 +401,9 @@ def test_its_own_error_comes_through():
         with pytest.raises(KeyError, match="raised by choose of the player k in game") as caught:
             memory.simulate_match(3, 99, players=[other, strategy], rng=1)
         assert caught.value.args == ("left", 1)
+    with pytest.raises(KeyError, match="raised by choose of the player k in game 0") as caught:
+        memory.simulate(3, 99, player=strategy, rng=1)
+    assert caught.value.args == ("left", 1)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import pytest
 from fastcore import cli, josephus, memory, shuffles
 from fastcore._run import cancellation, stop_if_cancelled, tanks
 from fastcore.josephus._methods import fuel
-from fastcore.memory._simulation import referee
+from fastcore.memory._simulation import referee, strategy_alone
 from fastcore.montecarlo import run_chunks
 from fastcore.shuffles import _dealing
 from tests.memory.test_players import Stubborn
@@ -70,7 +70,11 @@ REFEREE, STAGE = (referee, "_play"), (_dealing, "_shuffle_row")
 CALLS = {
     "lstm": (REFEREE, lambda: memory.simulate(10_000, 10, player="lstm", **HUGE)),
     "forgetful": (REFEREE, lambda: memory.simulate(10**5, 10, player="forgetful:9", **HUGE)),
-    "strategy": (REFEREE, lambda: memory.simulate(10**5, 10, player=STUCK, **HUGE)),
+    "strategy": (
+        (strategy_alone, "_loop_around"),
+        lambda: memory.simulate(10**5, 10, player=STUCK, **HUGE),
+    ),
+    "strategies": (REFEREE, lambda: memory.simulate_match(10**5, 9, players=[STUCK] * 2, **HUGE)),
     "python": ((Stubborn, "choose"), lambda: memory.simulate(50, 200, player=Stubborn(), **HUGE)),
     "match": (REFEREE, lambda: memory.simulate_match(10**5, 9, players=["limited:2"] * 2, **HUGE)),
     "compare": (REFEREE, lambda: memory.compare(10**5, 9, players=["lstm", "limited:2"], **HUGE)),

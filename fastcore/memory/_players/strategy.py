@@ -23,7 +23,7 @@ from fastcore.memory._players.compiled import Compiled, Setup
 from fastcore.memory._players.strategy_calls import Desk, Entries, entries_to
 
 _MAX_MIND = 10**8
-_NO_FACE = -1
+NO_FACE = -1
 _WORK_A_FLIP = 8  # In random words. It is a guess, as is the cost of a move.
 
 
@@ -44,7 +44,7 @@ class StrategyMind(NamedTuple):
         at, desk, cursor = seat.number, self.desks[uint64(seat.number)], self.cursors[seat.number]
         seat.account.uses_memory = False
         self.minds[at], self.scores[at] = 0, 0
-        self.states[at], self.faces[at] = State.HIDDEN.value, _NO_FACE
+        self.states[at], self.faces[at] = State.HIDDEN.value, NO_FACE
         desk.first, desk.mover, desk.pairs_left = NO_CARD, 0, seat.standing.pairs_left
         desk.seed, desk.purpose = seat.words.seed, seat.words.purpose
         cursor.sample, cursor.drawn = seat.words.cursor.sample, 0
@@ -59,7 +59,7 @@ class StrategyMind(NamedTuple):
         self.show(seat, move.second)
         for card in uint64(move.first), uint64(move.second):
             self.states[at, card] = State.REMOVED.value if move.is_pair else State.HIDDEN.value
-            self.faces[at, card] = self.faces[at, card] if move.is_pair else _NO_FACE
+            self.faces[at, card] = self.faces[at, card] if move.is_pair else NO_FACE
         self.scores[at, uint64(desk.mover)] += move.is_pair
         desk.first, desk.pairs_left = NO_CARD, desk.pairs_left - move.is_pair
         if not move.is_pair:
@@ -140,8 +140,8 @@ class Strategy(Compiled):
         self.key, self._given, self._mind = key, (choose, observe), mind
 
     @cached_property
-    def _jitted(self) -> tuple[Any, Any]:
-        """Numba knows these again when they are unpickled, so a worker too compiles them once."""
+    def jitted(self) -> tuple[Any, Any]:
+        """The checked copies. Numba knows them again when unpickled, so workers compile once."""
         (choose, observe), copies = self._given, dict[object, Any]()
         return bounds_checked_copy(choose, copies), bounds_checked_copy(observe, copies)
 
@@ -150,19 +150,25 @@ class Strategy(Compiled):
         import cloudpickle  # Unlike pickle, it takes lambdas and the functions of a notebook.
 
         state = {name: value for name, value in vars(self).items() if "_Compiled__" not in name}
-        return bytes(cloudpickle.dumps(state | {"_given": (), "_jitted": self._jitted}))
+        return bytes(cloudpickle.dumps(state | {"_given": (), "jitted": self.jitted}))
 
     def __setstate__(self, state: bytes) -> None:
         vars(self).update(pickle.loads(state))
 
     def traits(self) -> tuple[object, ...]:
-        return self._jitted, self._mind
+        return self.jitted, self._mind
 
     def check_setup(self, setup: Setup) -> None:
-        checks.memory("the mind of a strategy", 8 * setup.seats * self._mind_length(setup))
-        entries_to(*self._jitted, self.key)
+        checks.memory("the mind of a strategy", 8 * setup.seats * self.mind_length(setup))
+        entries_to(*self.jitted, self.key)
 
-    def _mind_length(self, setup: Setup) -> int:
+    @property
+    def fixed_mind_length(self) -> int:
+        """The length of `mind` if that is the same on every board, and otherwise 0."""
+        return self._mind if isinstance(self._mind, int) else 0
+
+    def mind_length(self, setup: Setup) -> int:
+        """Return the length of `mind` in a game."""
         if callable(self._mind):
             return checks.integer(
                 f"mind({setup.cards})", self._mind(setup.cards), 0, limit=_MAX_MIND
@@ -170,7 +176,7 @@ class Strategy(Compiled):
         return 4 * setup.cards if self._mind is None else self._mind
 
     def new_mind(self, setup: Setup) -> StrategyMind:
-        seats, cards, length = setup.seats, setup.cards, self._mind_length(setup)
+        seats, cards, length = setup.seats, setup.cards, self.mind_length(setup)
         desks, cursors = records(Desk, seats), records(Cursor, seats)
         minds, scores = np.zeros((seats, length), np.int64), np.zeros((seats, seats), np.int64)
         states, faces = np.zeros((2, seats, cards), np.int64)
@@ -179,12 +185,12 @@ class Strategy(Compiled):
         desks["mind_at"], desks["scores_at"] = _row_addresses(minds), _row_addresses(scores)
         desks["states_at"], desks["faces_at"] = _row_addresses(states), _row_addresses(faces)
         desks["cursor_at"], desks["buffer_at"] = _row_addresses(cursors), _row_addresses(buffers)
-        entries = entries_to(*self._jitted, self.key)
+        entries = entries_to(*self.jitted, self.key)
         return StrategyMind(entries, desks, minds, states, faces, scores, cursors, buffers)
 
     def move_cost(self, setup: Setup) -> int:
         """Its functions may well look at every card, and its mind is zeroed for each game."""
-        return 4 + setup.cards // 8 + self._mind_length(setup) // (64 * setup.cards)
+        return 4 + setup.cards // 8 + self.mind_length(setup) // (64 * setup.cards)
 
 
 def _row_addresses(array: NDArray[Any]) -> Int64Array:

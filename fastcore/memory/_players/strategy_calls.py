@@ -56,11 +56,12 @@ class Entries(NamedTuple):
     observe: int
 
 
-_WRITABLE = types.Array(types.int64, 1, "C")
-_READ_ONLY = _WRITABLE.copy(readonly=True)
+# The types of the arrays that a strategy is handed.
+WRITABLE = types.Array(types.int64, 1, "C")
+READ_ONLY = WRITABLE.copy(readonly=True)
 _CURSORS = numba.typeof(records(Cursor, 1))
-_BUFFER = types.Array(types.uint32, 1, "C")
-_VIEW = types.NamedTuple([_READ_ONLY] * 3 + [types.int64] * 3, StrategyView)
+BUFFER = types.Array(types.uint32, 1, "C")
+_VIEW = types.NamedTuple([READ_ONLY] * 3 + [types.int64] * 3, StrategyView)
 _DESK = numba.typeof(records(Desk, 1)[0])
 _HINT = (
     f"Note that view is read-only and has {', '.join(StrategyView._fields)}; "
@@ -76,10 +77,10 @@ def _refuse_to_set(*_: object) -> None:
 
 @numba.extending.register_jitable(forceinline=True)  # type: ignore[untyped-decorator]
 def _mind_and_view(desk: Desk) -> tuple[Int64Array, StrategyView]:
-    return array_at(desk.mind_at, desk.mind_length, _WRITABLE), StrategyView(
-        array_at(desk.states_at, desk.cards, _READ_ONLY),
-        array_at(desk.faces_at, desk.cards, _READ_ONLY),
-        array_at(desk.scores_at, desk.seats, _READ_ONLY),
+    return array_at(desk.mind_at, desk.mind_length, WRITABLE), StrategyView(
+        array_at(desk.states_at, desk.cards, READ_ONLY),
+        array_at(desk.faces_at, desk.cards, READ_ONLY),
+        array_at(desk.scores_at, desk.seats, READ_ONLY),
         desk.first,
         desk.mover,
         desk.pairs_left,
@@ -92,18 +93,18 @@ def entries_to(choose: Any, observe: Any, key: str) -> Entries:
     """Compile a strategy's jitted functions, once in a process."""
     rng_type = numba.typeof(Stream(new_words(0, philox.CHOOSING)))
     compiled = partial(compiled_for, names={_VIEW: "view", rng_type: "rng"}, hint=_HINT)
-    chooses = compiled(choose, (_WRITABLE, _VIEW, rng_type), f"choose of the strategy {key}")
+    chooses = compiled(choose, (WRITABLE, _VIEW, rng_type), f"choose of the strategy {key}")
     if not isinstance(returned := chooses.signature.return_type, types.Integer):
         raise ValueError(
             f"choose of the strategy {key} must return an integer on every path, not {returned}"
         )
-    observed = _WRITABLE, _VIEW, types.int64, types.int64
+    observed = WRITABLE, _VIEW, types.int64, types.int64
     compiled(observe, observed, f"observe of the strategy {key}")
 
     def choose_at(desk: Desk) -> int:
         mind, view = _mind_and_view(desk)
         cursor = array_at(desk.cursor_at, 1, _CURSORS)[0]
-        buffer = VectorBuffer(array_at(desk.buffer_at, philox.WORDS_AT_ONCE, _BUFFER))
+        buffer = VectorBuffer(array_at(desk.buffer_at, philox.WORDS_AT_ONCE, BUFFER))
         words = Words(uint64(desk.seed), desk.purpose, cursor, buffer)
         return int64(choose(mind, view, Stream(words)))
 

@@ -1,14 +1,16 @@
 """Playing one game in Python, by asking each player for each card."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 import numpy as np
 
 from fastcore._core import philox, user_code
+from fastcore._core.arrays import IntArray
 from fastcore._run import stop_if_cancelled
 from fastcore.memory._game.game import Game
-from fastcore.memory._game.view import Flip, Outcome
+from fastcore.memory._game.rules import already
+from fastcore.memory._game.view import Flip, Outcome, State
 from fastcore.memory._players.compiled import Compiled
 from fastcore.memory._players.lineup import Lineup, is_compiled, key_of
 from fastcore.memory._players.player import Player
@@ -58,7 +60,7 @@ class Host:
         try:
             return self._game.flip(position)
         except (TypeError, ValueError) as error:
-            raise illegal_flip(mover, self._number, error) from None
+            raise _illegal_flip(mover, self._number, error) from None
 
     def _ask(self, player: Player, method: Callable[..., _Result], *arguments: object) -> _Result:
         try:
@@ -69,7 +71,22 @@ class Host:
             raise
 
 
-def illegal_flip(mover: Player, game: int, objection: Exception) -> Exception:
+class IllegalFlip(Exception):
+    """What a kernel raises, as it cannot put numbers into words."""
+
+
+def refused_flip(
+    mover: Player, game: int, position: int, states: Sequence[int] | IntArray
+) -> Exception:
+    """Put an `IllegalFlip` into words. Of `states`, only the refused card's is read."""
+    if 0 <= position < len(states):
+        objection = already(position, State(states[position]))
+    else:
+        objection = f"position must be from 0 to {len(states) - 1:,}, not {position:,}"
+    return _illegal_flip(mover, game, ValueError(objection))
+
+
+def _illegal_flip(mover: Player, game: int, objection: Exception) -> Exception:
     """Make the error for a flip that the rules refuse."""
     return type(objection)(
         f"the player {key_of(mover)} made an illegal flip in game {game}: {objection}"

@@ -9,15 +9,16 @@ from fastcore._core.arrays import Int32Array, Int64Array, IntArray
 from fastcore._core.jit import kernel
 from fastcore._run import tanks
 from fastcore.memory._game.game import Game
-from fastcore.memory._game.rules import already
 from fastcore.memory._game.seat import Mind
 from fastcore.memory._game.table import Table, new_table
 from fastcore.memory._game.view import State
 from fastcore.memory._players.lineup import Lineup
-from fastcore.memory._simulation.flip_by_flip import Host, blame_player, illegal_flip
+from fastcore.memory._players.strategy import Strategy
+from fastcore.memory._simulation.flip_by_flip import Host, IllegalFlip, blame_player, refused_flip
 from fastcore.memory._simulation.games import Boards, Played
 from fastcore.memory._simulation.lanes.playing import play_in_lanes
 from fastcore.memory._simulation.lanes.rows import LANES, MAX_FACES
+from fastcore.memory._simulation.strategy_alone import play_alone
 
 _GAMES_A_COPY = 64
 """Players written in Python are copied afresh at each multiple of this many games."""
@@ -37,11 +38,7 @@ class _Job(NamedTuple):
     """Room for the cards turned in one game, or none if they are not wanted."""
     scratch: IntArray
     refused: Int64Array
-    """One number: the position that `_IllegalFlip` was raised for."""
-
-
-class _IllegalFlip(Exception):
-    """What a kernel raises, as it cannot put numbers into words."""
+    """One number: the position that `IllegalFlip` was raised for."""
 
 
 def games_a_chunk(lineup: Lineup, *, logged: bool = False) -> int:
@@ -69,6 +66,8 @@ def play_games(
     faces = lineup.setup.cards - int(boards.pairs.min())
     if flips is None and games >= _MIN_LANE_GAMES and _fits_lanes(lineup, faces):
         play_in_lanes(lineup, boards, seed, played)
+    elif flips is None and seats == 1 and type(lone := lineup.players[0]) is Strategy:
+        play_alone(lone, lineup.setup, lineup.max_moves, boards, seed, played)
     elif lineup.compiled:
         _play_compiled(lineup, boards, seed, played, flips)
     else:
@@ -96,8 +95,8 @@ def _play_compiled(
             fuel = next(fuels)
             try:
                 done = _play(table, mind, job, done, stop, fuel)
-            except _IllegalFlip:
-                raise _illegal_flip(lineup, table, int(job.refused[0])) from None
+            except IllegalFlip:
+                raise _refused_flip(lineup, table, int(job.refused[0])) from None
             except Exception as error:
                 player, game = lineup.players[table.standing.asked], table.cursors[0].sample
                 blame_player(error, player, game, observing=bool(table.standing.observing))
@@ -106,14 +105,10 @@ def _play_compiled(
             flips.append(trail[: 2 * played.moves[stop - 1]].tolist())
 
 
-def _illegal_flip(lineup: Lineup, table: Table, position: int) -> Exception:
-    cards, mover = len(table.faces), lineup.players[table.standing.mover]
-    if 0 <= position < cards:
-        state = State.REMOVED if table.gone.has(position) else State.REVEALED
-        objection = ValueError(already(position, state))
-    else:
-        objection = ValueError(f"position must be from 0 to {cards - 1:,}, not {position:,}")
-    return illegal_flip(mover, table.cursors[0].sample, objection)
+def _refused_flip(lineup: Lineup, table: Table, position: int) -> Exception:
+    cards, mover = range(len(table.faces)), lineup.players[table.standing.mover]
+    states = [State.REMOVED if table.gone.has(card) else State.REVEALED for card in cards]
+    return refused_flip(mover, table.cursors[0].sample, position, states)
 
 
 @kernel
@@ -133,7 +128,7 @@ def _play(table: Table, mind: Mind, job: _Job, start: int, stop: int, fuel: int)
             first, second, is_legal = table.play_move(mind)
             if not is_legal:
                 job.refused[0] = second
-                raise _IllegalFlip
+                raise IllegalFlip
             if len(job.trail):
                 job.trail[flip], job.trail[flip + 1] = first, second
         played.moves[i], played.finished[i] = standing.moves, table.is_finished()

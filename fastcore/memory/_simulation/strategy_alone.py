@@ -1,0 +1,141 @@
+"""A `Strategy` that plays alone, in a loop that is compiled around its two functions.
+
+With one seat, what the strategy is shown is the whole state of the game. So there is no table to
+keep, and no call: this takes about two thirds of the referee's time.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fastcore._core import philox
+from fastcore._core.addresses import array_at
+from fastcore._core.arrays import Int64Array, UInt32Array
+from fastcore._core.jit import int64, kernel, uint64, uncached_kernel
+from fastcore._core.stream import Stream
+from fastcore._core.structs import records
+from fastcore._core.words import Cursor, VectorBuffer, Words
+from fastcore._run import tanks
+from fastcore.memory._game.seat import NO_CARD
+from fastcore.memory._game.view import State
+from fastcore.memory._players.compiled import Setup
+from fastcore.memory._players.strategy import NO_FACE, Strategy
+from fastcore.memory._players.strategy_calls import BUFFER, READ_ONLY, WRITABLE, StrategyView
+from fastcore.memory._simulation.flip_by_flip import IllegalFlip, blame_player, refused_flip
+from fastcore.memory._simulation.games import Boards, Played
+
+_FIRST_MOVES, _MOST_MOVES = 2**7, 2**18  # After which the loop returns, so that Ctrl-C is heard.
+_HIDDEN, _REVEALED, _REMOVED = State.HIDDEN.value, State.REVEALED.value, State.REMOVED.value
+
+
+class _Trace:
+    """What explains an error."""
+
+    observing: int
+    refused: int
+
+
+class _Sitting(NamedTuple):
+    """A game in progress."""
+
+    mind: Int64Array
+    states: Int64Array
+    faces: Int64Array
+    scores: Int64Array
+    seed: int
+    cursor: Cursor
+    room: UInt32Array
+    """For random words."""
+    trace: _Trace
+
+
+def play_alone(
+    strategy: Strategy, setup: Setup, max_moves: int, boards: Boards, seed: int, played: Played
+) -> None:
+    """Play boards, and fill in how each went."""
+    lengths = strategy.mind_length(setup), setup.cards, setup.cards, 1
+    mind, states, faces, scores = (np.zeros(length, np.int64) for length in lengths)
+    cursor, trace = records(Cursor, 1)[0], records(_Trace, 1)[0]
+    room = philox.word_buffer(1)
+    sitting = _Sitting(mind, states, faces, scores, uint64(seed), cursor, room, trace)
+    boards = boards._replace(codes=boards.codes.astype(np.uint32, copy=False))
+    done, fuels = 0, tanks(_FIRST_MOVES, _MOST_MOVES)
+    while done < len(boards.codes):
+        play, fuel = _loop_around(*strategy.jitted, strategy.fixed_mind_length), next(fuels)
+        try:
+            done = play(sitting, boards, played, max_moves, done, fuel)
+        except IllegalFlip:
+            raise refused_flip(strategy, cursor.sample, trace.refused, states) from None
+        except Exception as error:
+            blame_player(error, strategy, cursor.sample, observing=bool(trace.observing))
+            raise
+
+
+@cache
+def _loop_around(choose: Any, observe: Any, fixed_length: int) -> Callable[..., int]:
+    """Make the loop. A mind's length, where it is fixed, spares most checks of its indices."""
+
+    def play(
+        sitting: _Sitting, boards: Boards, played: Played, max_moves: int, start: int, fuel: int
+    ) -> int:
+        """Play until the boards or the fuel run out, and return the board to go on with."""
+        states, faces, scores, trace = sitting.states, sitting.faces, sitting.scores, sitting.trace
+        # These views count no references, which would take a fifth of the time.
+        mind = array_at(sitting.mind.ctypes.data, fixed_length or len(sitting.mind), WRITABLE)
+        states_shown = array_at(states.ctypes.data, len(states), READ_ONLY)
+        faces_shown = array_at(faces.ctypes.data, len(states), READ_ONLY)
+        scores_shown = array_at(scores.ctypes.data, 1, READ_ONLY)
+        room = array_at(sitting.room.ctypes.data, philox.WORDS_AT_ONCE, BUFFER)
+        rng = Stream(Words(sitting.seed, philox.CHOOSING, sitting.cursor, VectorBuffer(room)))
+        for i in range(start, len(boards.codes)):
+            codes, moves = boards.codes[i], int64(played.moves[i])
+            if moves == 0:
+                _begin(sitting, boards.first_game + i)
+            left = boards.pairs[i] - scores[0]
+            while left and moves < max_moves:
+                view = StrategyView(states_shown, faces_shown, scores_shown, NO_CARD, 0, left)
+                first = int64(choose(mind, view, rng))
+                view = StrategyView(states_shown, faces_shown, scores_shown, first, 0, left)
+                face = _turn(sitting, codes, first)
+                trace.observing = 1
+                observe(mind, view, first, face)
+                trace.observing = 0
+                second = int64(choose(mind, view, rng))
+                other = _turn(sitting, codes, second)
+                trace.observing = 1
+                observe(mind, view, second, other)
+                trace.observing = 0
+                is_pair = face == other
+                for card in uint64(first), uint64(second):
+                    states[card] = _REMOVED if is_pair else _HIDDEN
+                    faces[card] = face if is_pair else NO_FACE
+                scores[0] += is_pair
+                left, moves, fuel = left - is_pair, moves + 1, fuel - 1
+                if fuel == 0:
+                    played.moves[i] = moves
+                    return i
+            played.moves[i], played.scores[i, 0], played.finished[i] = moves, scores[0], left == 0
+        return len(boards.codes)
+
+    return uncached_kernel(play)
+
+
+@kernel
+def _begin(sitting: _Sitting, game: int) -> None:
+    sitting.mind[:], sitting.scores[0] = 0, 0
+    sitting.states[:], sitting.faces[:] = _HIDDEN, NO_FACE
+    sitting.cursor.sample, sitting.cursor.drawn = game, 0
+
+
+@kernel
+def _turn(sitting: _Sitting, codes: UInt32Array, card: int) -> int:
+    """Turn a card face up, and return its face."""
+    at = uint64(card)
+    if at >= uint64(len(codes)) or sitting.states[at] != _HIDDEN:
+        sitting.trace.refused = card
+        raise IllegalFlip
+    face = int64(codes[at] >> 1)
+    sitting.states[at], sitting.faces[at] = _REVEALED, face
+    return face
