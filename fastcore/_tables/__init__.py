@@ -19,7 +19,7 @@ from fastcore._tables.decoding import Text, text_blocks
 from fastcore._tables.frame import Frame
 from fastcore._tables.framing import frames_of, only_frame
 from fastcore._tables.headings import named_columns
-from fastcore._tables.labels import is_mostly
+from fastcore._tables.labels import are_mostly_numbers, is_mostly
 from fastcore._tables.margins import Margins
 from fastcore._tables.marks import Axis, Matrix, marks_in, read_matrix
 from fastcore._tables.names import read_names
@@ -48,6 +48,7 @@ __all__ = [
     "Source",
     "Table",
     "Text",
+    "are_mostly_numbers",
     "frames_of",
     "is_error_value",
     "is_hole",

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from fastcore._core.arrays import Int64Array
+from fastcore._core.arrays import Int64Array, IntArray
 from fastcore._tables.cells import Row, filled_rows
 from fastcore._tables.delimited import Delimited
 from fastcore._tables.json_rows import JsonLines
@@ -14,7 +14,9 @@ from fastcore._tables.lists import Lists
 
 Parser: TypeAlias = Delimited | Lists | JsonLines
 
-_TOO_LONG = 10**18  # As for `whole_number`.
+_MOST = 10**18 - 1  # As for `whole_number`.
+_SIGNS_OF_FLOATS = ".eEnN"  # NumPy before 2.3 would cut a float down to an integer.
+_LIST_TO_SPACES = str.maketrans(",[]", "   ")
 _LINE_END = "\0"  # No text holds it.
 _AT_END = -2
 EMPTY = -3
@@ -24,8 +26,13 @@ EMPTY = -3
 class Integers(NamedTuple):
     """Rows of integers, and the line of each."""
 
-    rows: Int64Array
+    rows: IntArray
     lines: Int64Array
+    span: int
+    """The lines that they were on, with the blank ones."""
+
+    def columns(self, kept: list[int]) -> IntArray:
+        return self.rows if kept == list(range(self.rows.shape[1])) else self.rows[:, kept]
 
 
 class Codes(dict[str, int]):
@@ -50,37 +57,37 @@ class Block(NamedTuple):
     def rows(self) -> Iterator[Row]:
         return filled_rows(self.parser.rows(self.lines))
 
-    def skip(self) -> None:
-        self.lines.skip_block()
+    def skip(self, found: Integers) -> None:
+        self.lines.skip_block(found.span)
 
-    def integers(self, width: int) -> Integers | None:
-        """Parse it, if each row is `width` runs of digits."""
+    def integers(self, width: int, most: int = _MOST) -> Integers | None:
+        """Parse it, if each row is `width` integers from 0 to `most`."""
         parser, text = self.parser, self.lines.block
         if isinstance(parser, Delimited):
             if parser.separator == " ":
-                return self._parsed(width, " \t")
+                return self._parsed(text, width, most)
             is_simple = parser.separator in ("\t", ";", "|", ",")
-            return self._parsed(width, " ", parser.separator) if is_simple else None
+            return self._parsed(text, width, most, parser.separator) if is_simple else None
         if isinstance(parser, Lists) and parser.depth:
             return None
-        found = self._parsed(width, " \t,[]")
+        found = self._parsed(text.translate(_LIST_TO_SPACES), width, most)
         return found if found and text.count("[") == text.count("]") == len(found.rows) else None
 
-    def _parsed(self, width: int, gaps: str, mark: str = "") -> Integers | None:
-        text = self.lines.block.encode().translate(_simplifier(gaps, mark)).decode()
-        if "?" in text or text.isspace():
+    def _parsed(self, text: str, width: int, most: int, mark: str | None = None) -> Integers | None:
+        if not text.isascii() or text.isspace() or any(sign in text for sign in _SIGNS_OF_FLOATS):
             return None
         texts = text.split("\n")[:-1]
+        unsigned, signed = (np.uint32, np.int32) if most < 2**31 else (np.uint64, np.int64)
         try:
-            rows = np.loadtxt(texts, np.int64, comments=None, delimiter=mark or None, ndmin=2)
+            rows = np.loadtxt(texts, unsigned, comments=None, delimiter=mark, ndmin=2)
         except ValueError:
             return None
-        if rows.shape[1] != width or not 0 <= rows.min() <= rows.max() < _TOO_LONG:
+        if rows.shape[1] != width or rows.max() > most:
             return None
         numbers = self._numbers(len(texts))
         if len(rows) < len(texts):
             numbers = numbers[[bool(line.strip()) for line in texts]]
-        return Integers(rows, numbers)
+        return Integers(rows.view(signed), numbers, len(texts))
 
     def coded(self, width: int, codes: Codes) -> Integers | None:
         """Give each cell its code, if each line is `width` cells with no quote or comment."""
@@ -94,19 +101,8 @@ class Block(NamedTuple):
         if len(cells) != (width + 1) * (count := text.count("\n")):
             return None
         rows = np.fromiter(map(codes.__getitem__, cells), np.int64, len(cells)).reshape(count, -1)
-        return (
-            Integers(rows[:, :-1], self._numbers(count)) if (rows[:, -1] == _AT_END).all() else None
-        )
+        is_aligned = (rows[:, -1] == _AT_END).all()
+        return Integers(rows[:, :-1], self._numbers(count), count) if is_aligned else None
 
     def _numbers(self, count: int) -> Int64Array:
         return np.arange(count, dtype=np.int64) + self.lines.taken + 1
-
-
-def _simplifier(gaps: str, mark: str) -> bytearray:
-    """Return a table that keeps digits, line ends and a mark. Gaps become " ", all else "?"."""
-    table = bytearray(b"?" * 256)
-    for kept in b"0123456789\n" + mark.encode():
-        table[kept] = kept
-    for gap in gaps.encode():
-        table[gap] = ord(" ")
-    return table

@@ -30,7 +30,7 @@ class Row(NamedTuple):
     @property
     def filled(self) -> list[str]:
         """The cells that are not empty."""
-        return [cell for cell in self.cells if cell]
+        return list(filter(None, self.cells))
 
     @property
     def is_numbers(self) -> bool:
@@ -81,6 +81,8 @@ def _look(cell: str) -> tuple[bool, bool]:
 
 def whole_number(cell: str) -> int | None:
     """Read a cell such as ``7``, ``07``, ``7.0`` or ``7.0e+00``, or return None."""
+    if len(cell) <= 18 and cell.isascii() and cell.isdecimal():
+        return int(cell)
     if match := _WHOLE.fullmatch(cell):
         return int(match[1])
     if _SCIENTIFIC.fullmatch(cell) and (value := float(cell.replace(",", "."))).is_integer():

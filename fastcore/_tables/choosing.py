@@ -49,6 +49,8 @@ def paragraph(
     """
     runs = itertools.groupby(enumerate(lines), lambda entry: entry[1] - entry[0])
     blocks = [block for _, run in runs if len(block := [n for _, n in run]) >= _MIN_ROWS]
+    if len(blocks) < 2:
+        return None
 
     def usual_form(block: list[int]) -> Hashable:
         return Counter(form(lines[number]) for number in block).most_common(1)[0][0]

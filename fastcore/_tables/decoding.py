@@ -10,7 +10,8 @@ from fastcore._core import checks
 from fastcore._core.text import fault
 
 MAX_LINE = 2**24
-_BLOCK = 2**20
+_HEAD = 2**20  # The bytes from which the encoding is told.
+_BLOCK = 2**16  # With all that is made of it, so much stays in cache.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _NOT_ASCII = bytes(range(128, 256))
 _SAVE_AS_UTF8 = "save it as UTF-8"
@@ -34,7 +35,7 @@ class Text:
     ) -> None:
         self._stream, self._source, self._max_line = stream, source, max_line
         self._advice = _NAME_OR_SAVE if has_option else _SAVE_AS_UTF8
-        self._head = stream.read(_BLOCK)
+        self._head = stream.read(_HEAD)
         found = _detect(self._head) if encoding is None else _checked(encoding)
         if not _is_text(self._head, found, is_guess=encoding is None):
             cause = f"this is a binary file, or text in an unknown encoding; {self._advice}"
@@ -44,7 +45,8 @@ class Text:
     def __iter__(self) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder(self.encoding)()
         newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
-        data, held, line = self._head, "", 1
+        head = io.BytesIO(self._head)
+        data, held, line = head.read(_BLOCK), "", 1
         while True:
             try:
                 held += newlines.decode(data, final=not data)
@@ -63,7 +65,7 @@ class Text:
             if newline:
                 line += whole.count("\n") + 1
                 yield whole + newline
-            data = self._stream.read(_BLOCK)
+            data = head.read(_BLOCK) or self._stream.read(_BLOCK)
         if held := held.rstrip("\x1a"):  # DOS ends a file with Ctrl-Z.
             yield held.removesuffix("\n") + "\n"
 
@@ -78,10 +80,10 @@ def _detect(head: bytes) -> str:
     """Ask chardet. With no answer but ASCII, the file must be UTF-8, as all that we write is."""
     import chardet
 
-    if len(head) >= _BLOCK:
+    if len(head) >= _HEAD:
         head = head.rstrip(_NOT_ASCII)  # The block may end inside a character.
     found = chardet.detect(
-        head, include_encodings=_ENCODINGS, max_bytes=2 * _BLOCK, compat_names=False
+        head, include_encodings=_ENCODINGS, max_bytes=2 * _HEAD, compat_names=False
     )
     return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
 

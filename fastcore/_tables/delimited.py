@@ -10,6 +10,7 @@ from fastcore._core.text import fault
 from fastcore._tables.cells import FORMULA, Row
 from fastcore._tables.decoding import MAX_LINE
 from fastcore._tables.lines import Lines
+from fastcore._tables.tails import tail_of
 
 _NAMES = {
     "\t": "tabs",
@@ -24,9 +25,10 @@ _NAMES = {
 _MARKS = ("\t", ";", "|", ",")
 """The separators of CSV and its kin, in order of preference."""
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])|"[^"\n]*"')
-_SPACED_MARK = re.compile(r"(?<= )(?:[-\u2013\u2014/\\~\u00b7\u2022>\u2192:]|->|=>|--)(?= )")
+_SPACED_MARK = re.compile(r"(?<= )(?:[-\u2013\u2014/\\~\u00b7\u2022>\u2192:&+]|->|=>|--)(?= )")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _RULE = re.compile(r"[ |:+]*(-{3,}[ |:+]+)+-*|[=-]{12,}")  # As under a Markdown header.
+_R_INDEX = re.compile(r"\[(?:\d+,|,\d+)]")  # As R prints round a matrix.
 _GAP = re.compile(r"\s{2,}")
 _UNCLOSED = "a quote is never closed"
 
@@ -40,7 +42,9 @@ class Delimited:
         self.source = source
         declared = re.fullmatch(r'"?sep=([\t;|,])"?', sample[0])  # Excel's hint.
         self.hint = sample[0] if declared else None
+        self.tail = tail_of(sample) if spaces and separator is None else None
         if separator is None:
+            sample = list(map(self.tail.cut, sample)) if self.tail else sample
             separator = declared[1] if declared else _guess_separator(sample, spaces=spaces)
         self.separator = separator
         self.form = f"text separated by {_NAMES.get(separator, repr(separator))}"
@@ -48,7 +52,7 @@ class Delimited:
     def rows(self, lines: Lines) -> Iterator[Row]:
         """Parse the block in hand, and further lines if it ends inside quotes."""
         starts = (
-            (number, line)
+            (number, self.tail.cut(line) if self.tail else line)
             for number, line in lines.rest_of_block()
             if line != self.hint and not _RULE.fullmatch(line)
         )
@@ -121,7 +125,9 @@ def _unmarked(row: Row) -> Row:
 
 def _guess_separator(sample: list[str], *, spaces: bool) -> str:
     """Choose the mark that most lines hold between cells; else spaces, if they may separate."""
-    bare = [line.strip(" ") for line in _QUOTED.sub("x", "\n".join(sample)).split("\n")]
+    text = _R_INDEX.sub("x", "\n".join(sample))
+    text = _QUOTED.sub("x", text) if '"' in text else text
+    bare = [line.strip(" ") for line in text.split("\n")]
     for mark in _MARKS:
         lines = [line for line in bare if line.strip(mark + " ")]
         if 2 * sum(mark in line.strip(mark) for line in lines) > len(lines):
@@ -131,6 +137,8 @@ def _guess_separator(sample: list[str], *, spaces: bool) -> str:
             return mark
     if not spaces:
         return "\t"
+    if text.replace("\n", "").replace(" ", "").isalnum() and "  " not in text:
+        return " "
     [(mark, count)] = Counter(map(_spaced_mark, bare)).most_common(1)
     if mark and 2 * count > len(bare):
         return mark

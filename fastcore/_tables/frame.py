@@ -44,7 +44,7 @@ class Frame:
 
     def content(self, row: Row) -> Row:
         """Return a row's content, without empty cells."""
-        return Row(row.line, [cell for cell in self.cells(row) if cell])
+        return Row(row.line, list(filter(None, self.cells(row))))
 
     @property
     def filled_columns(self) -> list[int]:

@@ -97,6 +97,8 @@ class Document(NamedTuple):
 def document_rows(document: str, source: str, sheet: str | None) -> Document:
     """Find the list of lists in a document, or raise `json.JSONDecodeError`."""
     value, chosen = _parse(document, source, 1), list[str]()
+    if isinstance(value, dict) and value.keys() - {"index"} == {"columns", "data"}:
+        return _split_frame(value, source)
     while isinstance(value, dict):
         tables = [key for key, entry in value.items() if _holds_rows(entry)]
         are_rows = len(tables) == len(value) and all(map(_is_row, value.values()))
@@ -112,6 +114,15 @@ def document_rows(document: str, source: str, sheet: str | None) -> Document:
     if headings := _headings(entries[0]):
         return Document([Row(1, headings), *rows], has_lists=False, chosen=chosen)
     return Document(rows, document.count("[") >= len(rows), chosen)
+
+
+def _split_frame(frame: dict[str, Any], source: str) -> Document:
+    """Read what pandas writes with ``orient="split"``."""
+    header = Row(1, _cells(frame["columns"], source, 1))
+    entries = frame["data"] if _holds_rows(frame["data"]) else [frame["data"]]
+    rows = [Row(number, _cells(entry, source, number)) for number, entry in enumerate(entries, 1)]
+    is_named = not header.is_numbers
+    return Document([header, *rows] if is_named else rows, has_lists=not is_named, chosen=[])
 
 
 def _is_row(value: Any) -> bool:

@@ -1,5 +1,6 @@
 """What the form of a table's cells says: which are labels, and which hold a whole row."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -31,6 +32,12 @@ def is_mostly(truths: Sequence[object]) -> bool:
     return 2 * sum(map(bool, truths)) > len(truths)
 
 
+def are_mostly_numbers(cells: Sequence[str]) -> bool:
+    """Say whether more than half are whole numbers."""
+    is_plain = all(cells) and "".join(cells).isdecimal()
+    return is_plain or is_mostly([whole_number(cell) is not None for cell in cells])
+
+
 def columns_of(rows: Cells) -> list[tuple[str, ...]]:
     """Return the columns of the rows that have the commonest length."""
     [(width, _)] = Counter(map(len, rows)).most_common(1)
@@ -54,13 +61,13 @@ def glued_label(rows: Cells) -> Unlabel | None:
     """Find a label that shares a cell with a row's first value, as in ``INFO:root:5``."""
     columns = columns_of(rows)
     for count in range(1, min(5, len(columns) - 1)):
-        step, others = (
-            Unlabel(_GLUED, count),
-            {c for column in columns[count:] for c in column if c},
-        )
-        if any(map(_GLUED.fullmatch, others)) or len(rows) < MIN_ROWS or not others:
-            continue
+        step = Unlabel(_GLUED, count)
         firsts = [(parts[1], row[count:]) for row in rows[:30] if (parts := step.parts(row))]
+        if not firsts or len(rows) < MIN_ROWS:
+            continue
+        others = {cell for column in columns[count:] for cell in column if cell}
+        if not others or any(map(_GLUED.fullmatch, others)):
+            continue
         is_value = cache(lambda cell, others=others: cell in others or is_like(cell, others))
         fitting = sum(is_value(first) and first not in rest for first, rest in firsts)
         if 10 * fitting >= 9 * len(rows[:30]):
@@ -80,13 +87,14 @@ def may_be_content(column: Sequence[str], others: set[str]) -> bool:
 def label_columns(rows: Cells) -> list[int]:
     """Find the columns that are plainly unlike the others, and share no value with them."""
     columns = columns_of(rows)
-    spread = Counter(value for column in columns for value in set(column))
-    is_numeric = [is_mostly([whole_number(c) is not None for c in col[:9]]) for col in columns]
+    spread = Counter(itertools.chain.from_iterable(map(set, columns)))
+    shared = {value for value, count in spread.items() if count > 1}
+    is_numeric = [are_mostly_numbers(column[:9]) for column in columns]
     is_among_numbers = is_mostly(is_numeric)
     is_among_times = is_mostly([_TIME.fullmatch(column[0]) for column in columns])
 
     def is_label(i: int, column: tuple[str, ...]) -> bool:
-        if any(spread[value] > 1 for value in column) or not all(column):
+        if not shared.isdisjoint(column) or not all(column):
             return False
         numbered = NUMBERED.fullmatch(column[0])
         if numbered and LABEL_WORD.fullmatch(numbered[1]) and is_running(column, gaps=True):
@@ -94,15 +102,17 @@ def label_columns(rows: Cells) -> list[int]:
         if len(column) < MIN_ROWS:
             return False
         names_rows = len(set(column)) == len(column) and is_numeric[i] != is_among_numbers
-        is_plain = not is_numeric[i] or is_running(column, gaps=True)
-        is_time = not is_among_times and all(map(_TIME.fullmatch, column))
-        return is_time or (names_rows and is_plain and len(columns) > 2)
+        if names_rows and len(columns) > 2 and (not is_numeric[i] or is_running(column, gaps=True)):
+            return True
+        return not is_among_times and all(map(_TIME.fullmatch, column))
 
     return [i for i, column in enumerate(columns) if is_label(i, column)]
 
 
 def packing_of(column: Sequence[str]) -> Split | None:
     """Find how to split cells that each hold a whole row: words that move from place to place."""
+    if "".join(column[:9]).isalnum():
+        return _letters_of(column)
     if is_mostly([_TIME.fullmatch(cell) and len(cell.split()) < 3 for cell in column[:9]]):
         return None
     for split in _SPLITS:
@@ -115,6 +125,13 @@ def packing_of(column: Sequence[str]) -> Split | None:
         is_listed = split is _SPLITS[0] or is_numbers
         if (len(places) > 2 and is_listed) or (len(places) > 1 and is_mostly(moves)):
             return split
+    return _letters_of(column)
+
+
+def _letters_of(column: Sequence[str]) -> Split | None:
+    """Find out if the cells are mostly orders of the same letters."""
+    if len(set(map(frozenset, column[:9]))) > 6:  # A quick way out, as most columns are not.
+        return None
     [(letters, count)] = Counter("".join(sorted(cell)) for cell in column).most_common(1)
     orders = {cell for cell in column if "".join(sorted(cell)) == letters}
     return LETTERS if len(orders) > 2 and 2 * count > len(column) else None

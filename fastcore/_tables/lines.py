@@ -42,7 +42,6 @@ class Lines:
             if line.strip() and not line.startswith(FENCE):
                 yield self.taken, line
 
-    def skip_block(self) -> None:
-        """Count the block's lines as taken."""
-        self.taken += self._text.count("\n", self._at)
-        self._at = len(self._text)
+    def skip_block(self, lines: int) -> None:
+        """Count what is left of the block, which is so many lines, as taken."""
+        self.taken, self._at = self.taken + lines, len(self._text)

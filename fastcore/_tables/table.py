@@ -134,6 +134,7 @@ def _text_table(blocks: Iterator[str], source: str, options: Options, *, spaces:
             if chosen.stop < checks.INT64_MAX:
                 start, blocks = "\n".join(start.split("\n")[: chosen.stop - 1]) + "\n", iter(())
         parser = Delimited(source, sample, options.separator, spaces=spaces)
+        notes += [parser.tail.note] if parser.tail else []
     # The sample's lines make the first block, whose rows are the head.
     *first, others = start.split("\n", max(numbered))
     lines = Lines(itertools.chain(["\n".join(first[skipped:]), others], blocks))

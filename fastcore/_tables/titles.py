@@ -9,17 +9,17 @@ from typing import TypeAlias
 
 from fastcore._tables.cells import MAX_TITLES, Row, is_hole, is_running, whole_number
 from fastcore._tables.headings import HEADING, LABEL_HEADING, numbered_families
-from fastcore._tables.labels import is_mostly
+from fastcore._tables.labels import are_mostly_numbers
 
 HeaderJudge: TypeAlias = Callable[[Row, Sequence[Row]], bool]
 """Says if a row above a body is a header, where its form does not tell. It may raise to ask."""
 
-_WORD = re.compile(r"[^\s,;:|]+")
+_MARKS_TO_SPACES = str.maketrans(",;:|", "    ")
 
 
 def words_of(cells: Sequence[str]) -> set[str]:
     """Return the words in some cells, whatever their case."""
-    return set(_WORD.findall(" ".join(cells).casefold()))
+    return set(" ".join(cells).casefold().translate(_MARKS_TO_SPACES).split())
 
 
 class Usual:
@@ -30,7 +30,7 @@ class Usual:
         usual = [row for row in rows if len(row.filled) == self.width]
         self._inner = {cell for row in usual for cell in row.filled[1:]}
         usual = [row for row in usual if not self._is_marked(row)] or usual
-        self._known = Counter(word for row in usual for word in words_of(row.cells))
+        self._known = Counter(itertools.chain.from_iterable(words_of(row.cells) for row in usual))
         self._rows = len(rows)
 
     def is_foreign(self, row: Row) -> bool:
@@ -130,4 +130,4 @@ def names_columns(row: Row) -> bool:
 
 def _are_numbers(body: Sequence[Row]) -> bool:
     cells = [cell for row in body[:3] for cell in row.filled]
-    return len(body[0].filled) > 1 and is_mostly([whole_number(c) is not None for c in cells])
+    return len(body[0].filled) > 1 and are_mostly_numbers(cells)

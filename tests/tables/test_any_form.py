@@ -51,7 +51,8 @@ def saved(rows, rng):
         quoting = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
         csv.writer(text, delimiter=separator, quoting=quoting, lineterminator="\n").writerows(rows)
     else:
-        text.writelines(separator.join(row) + "\n" for row in rows)
+        ending = "" if has_header else rng.choice(["", "", "", "  # a row"])
+        text.writelines(separator.join(row) + ending + "\n" for row in rows)
     text.write(rng.choice(["", "", "\n", "# the end\n", "Finished\n"]))
     data = text.getvalue().replace("\n", rng.choice(["\n", "\r\n"]))
     data = data.encode(rng.choice(["utf-8", "utf-8", "utf-8-sig", "utf-16"]))

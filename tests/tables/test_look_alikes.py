@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from fastcore import decks, planes, shuffles
@@ -21,6 +22,13 @@ FORMS = [
     ("", " ", "[1] {row}"),
     ("", " ", "{i} -> {row}"),
     ("", "/", "{row}"),
+    ("", " ", "[{i},] {row}"),
+    ("", " + ", "{row}"),
+    ("", " & ", "{row} \\\\"),
+    ("", ", ", "{row}."),
+    ("", ", ", "{row};"),
+    ("", " ", "{row}  # row {i}"),
+    ("", ", ", "{row} // the next, as dealt"),
 ]
 
 
@@ -37,6 +45,47 @@ def test_a_label_takes_no_symbol_or_point_with_it(head, separator, form):
     assert decks.read_deck(FILE) == decks.Deck(CARDS)
     FILE.write_text(joined(LINES, separator, head, form))
     assert planes.read_plane(FILE).lines.tolist() == LINES
+
+
+def test_a_comment_on_one_row_is_dropped_with_a_note():
+    lines = joined(CARDS, " ").splitlines()
+    lines[2] += " # check this"
+    FILE.write_text("\n".join(lines))
+    deck = decks.read_deck(FILE)
+    assert deck == decks.Deck(CARDS)
+    assert "dropped the comments at the ends of lines" in deck.notes
+
+
+@pytest.mark.parametrize("separator", [" ", ", "])
+@pytest.mark.parametrize("odd", ["#", "//", "Jr.", "&", "+"])
+@pytest.mark.parametrize("seed", range(4))
+def test_an_item_that_looks_like_the_end_of_a_row_is_kept(separator, odd, seed):
+    deck = decks.make_deck(4, symbols=[odd, *"abcdefghijkl"], rng=seed)
+    cards = sorted(deck, key=lambda card: card[0] != odd)[::-1]
+    FILE.write_text(joined(cards, separator))
+    assert decks.read_deck(FILE) == decks.Deck(cards)
+    rows = np.array([odd, *"abcde"])[np.array(FAIR)]
+    rows = rows[rows[:, 0] != odd]
+    FILE.write_text(joined(rows, separator))
+    assert shuffles.read_log(FILE).tolist() == rows.tolist()
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "records", "split", "values"])
+@pytest.mark.parametrize("is_named", [False, True])
+def test_the_json_of_pandas_in_any_orientation(orient, is_named):
+    def save(rows):
+        frame = pd.DataFrame(rows)
+        (frame.add_prefix("p") if is_named else frame).to_json(FILE, orient=orient)
+        return FILE
+
+    assert shuffles.read_log(save(FAIR)).tolist() == FAIR.tolist()
+    assert planes.read_plane(save(LINES)).lines.tolist() == LINES
+
+
+def test_a_long_log_with_a_shuffle_in_each_column_is_refused():
+    np.savetxt(FILE, shuffles.permutations(60, 500, rng=1).T, fmt="%d")
+    with pytest.raises(FormatError, match="its columns look like the shuffles"):
+        shuffles.audit(FILE)
 
 
 HEADERS = [

@@ -62,7 +62,7 @@ def fitted(parts: list[Numbers], source: str, notes: list[str]) -> Int32Array:
 
 
 def _readings(rows: Numbers) -> Iterator[tuple[Int32Array, list[str]]]:
-    """Yield the rows without a column that counts up, as they are, and joined where they wrap."""
+    """Yield the rows without a column that counts up, as they are, turned, and unwrapped."""
     values, sizes, _ = rows
     if (sizes == sizes[0]).all():
         table = values.reshape(len(sizes), -1)
@@ -73,6 +73,8 @@ def _readings(rows: Numbers) -> Iterator[tuple[Int32Array, list[str]]]:
             if rest.size and rest.max() <= (shape.points if shape else 1):
                 yield rest, [f"dropped number {column + 1} of each row, which counts the rows"]
         yield table, []
+        if not is_matrix:
+            yield table.T, ["took each column to be a line"]
     ends = np.cumsum(sizes)
     for size in ends[1 : int(len(values) ** (1 / 3)) + 2].tolist():
         wraps = len(values) % size == 0 and np.isin(np.arange(size, len(values), size), ends).all()

@@ -26,9 +26,6 @@ def read(table: Table, options: Options, notes: list[str]) -> Int32Array:
     if sum(map(any, frame.columns)) < 2:
         advice = f"if there are, say what parts them with {tables.option('separator')}"
         raise fault(table.source, None, f"the file holds no rows of point numbers; {advice}")
-    are_numbers = [
-        tables.whole_number(cell) is not None for cell in frame.sample[0] + frame.sample[-1]
-    ]
     if options.columns and _holds_marks([Row(0, cells) for cells in frame.sample]):
         body = margins.body(
             itertools.islice(table.rows(), len(table.head) - len(margins.rows), None)
@@ -36,7 +33,7 @@ def read(table: Table, options: Options, notes: list[str]) -> Int32Array:
         parts = [
             _from_marks((Row(row.line, frame.cells(row)) for row in body), table.source, notes)
         ]
-    elif tables.is_mostly(are_numbers):
+    elif tables.are_mostly_numbers(frame.sample[0] + frame.sample[-1]):
         parts = _from_numbers(table, margins, frame)
     else:
         later = (row for block in table.blocks() for row in block.rows())
@@ -80,10 +77,10 @@ def _from_numbers(table: Table, margins: Margins, frame: Frame) -> list[Numbers]
     parts, size = [_parsed(map(frame.content, margins.body(margins.rows)), table.source)], 0
     kept = frame.filled_columns
     for block in table.blocks():
-        found = block.integers(frame.width) if margins.is_idle and kept else None
-        if found and found.rows.max() <= MAX_POINT:
-            block.skip()
-            parts.append(Numbers.of(found.rows.astype(np.int32)[:, kept], found.lines))
+        found = block.integers(frame.width, MAX_POINT) if margins.is_idle and kept else None
+        if found:
+            block.skip(found)
+            parts.append(Numbers.of(found.columns(kept).astype(np.int32, copy=False), found.lines))
         else:
             parts.append(_parsed(map(frame.content, margins.body(block.rows())), table.source))
         size += parts[-1].values.nbytes

@@ -1,5 +1,6 @@
 """Settling the columns of a log that its form leaves open, by what shuffles have in common."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache
@@ -10,7 +11,7 @@ from fastcore._core.text import fault
 from fastcore._tables import Frame, Row
 
 _MIN_ITEMS_FOR_HEADER = 8  # With fewer, 0, 1, 2, ... may well be a shuffle.
-_MIN_ROWS = 3
+_MIN_ROWS, _MOST_ROWS = 3, 2000
 
 
 def is_header(first: Row, below: Sequence[Row]) -> bool:
@@ -24,6 +25,24 @@ def is_header(first: Row, below: Sequence[Row]) -> bool:
     spread = Counter(word for row in below for word in tables.words_of(row.cells))
     common = {word for word, rows in spread.items() if 2 * rows > len(below)}
     return bool(common) and 2 * len(common & tables.words_of(first.cells)) <= len(common) - 1
+
+
+def upright(table: tables.Table) -> tables.Table:
+    """Turn a table whose columns are the shuffles, as in the JSON that pandas writes by default."""
+    rows = [row.cells for row in table.head[:_MOST_ROWS]]
+    is_wide = len(rows) > 1 and len(set(map(len, rows))) == 1 and len(rows[0]) > 2 * len(rows)
+    if not is_wide or len(set(rows[0])) > len(rows[0]) // 2:
+        return table
+    places = list(zip(*(row[1:_MOST_ROWS] for row in rows), strict=True))
+    if _agree(rows) or not tables.is_mostly([len(set(place)) == len(rows) for place in places]):
+        return table
+    if len(table.head) > _MOST_ROWS or not table.is_whole:
+        raise fault(table.source, None, "its columns look like the shuffles; give each a row")
+    if not _agree(places):
+        return table
+    turned = [Row(number, list(cells)) for number, cells in enumerate(zip(*rows, strict=True), 1)]
+    note = "took each column to be a shuffle, and counted columns as lines"
+    return dataclasses.replace(table, head=turned, notes=[*table.notes, note])
 
 
 def settle(frame: Frame, items: Collection[str], source: str) -> None:

@@ -52,19 +52,20 @@ class Labels:
         return labels
 
     def at_once(self, block: tables.Block) -> Batch | None:
-        """Read a whole block, if it is plain enough."""
+        """Use up a whole block, if it is plain enough."""
         frame, kept = self.frame, self._kept
         if not kept:
             return None
         if self._is_numeric and (found := block.integers(frame.width)):
-            is_all = kept == list(range(frame.width))
-            return Batch(found.rows if is_all else found.rows[:, kept], found.lines)
+            block.skip(found)
+            return Batch(found.columns(kept), found.lines)
         if not (found := block.coded(frame.width, self._spellings)):
             return None
         codes = found.rows[:, kept]
         empty = [i for i in frame.file_columns or () if i < frame.width and i not in kept]
         if (codes < 0).any() or (found.rows[:, empty] != tables.EMPTY).any():
             return None
+        block.skip(found)
         return Batch(np.array(list(self._codes))[codes], found.lines)
 
 
@@ -78,6 +79,7 @@ class Layout:
     """How a log holds its shuffles, worked out from its first rows."""
 
     def __init__(self, table: tables.Table, options: Options, items: Collection[str]) -> None:
+        table = table if options.columns else columns.upright(table)
         self._table, source = table, table.source
         self._margins = Margins(table.head, options, columns.is_header, is_whole=table.is_whole)
         if table.has_lists and not table.head[len(table.head) // 2].cells[0].endswith(":"):
@@ -120,7 +122,6 @@ class Layout:
         for block in self._table.blocks():
             is_plain = self._margins.is_idle and not self.is_paired
             if is_plain and (batch := self._after.at_once(block)):
-                block.skip()
                 yield batch
             else:
                 yield from self._batch(block.rows())
