@@ -77,17 +77,16 @@ class Block(NamedTuple):
         if not text.isascii() or text.isspace() or any(sign in text for sign in _SIGNS_OF_FLOATS):
             return None
         texts = text.split("\n")[:-1]
-        unsigned, signed = (np.uint32, np.int32) if most < 2**31 else (np.uint64, np.int64)
         try:
-            rows = np.loadtxt(texts, unsigned, comments=None, delimiter=mark, ndmin=2)
+            rows = np.loadtxt(texts, np.int64, comments=None, delimiter=mark, ndmin=2)
         except ValueError:
             return None
-        if rows.shape[1] != width or rows.max() > most:
+        if rows.shape[1] != width or rows.view(np.uint64).max() > most:  # So is a negative one.
             return None
         numbers = self._numbers(len(texts))
         if len(rows) < len(texts):
             numbers = numbers[[bool(line.strip()) for line in texts]]
-        return Integers(rows.view(signed), numbers, len(texts))
+        return Integers(rows, numbers, len(texts))
 
     def coded(self, width: int, codes: Codes) -> Integers | None:
         """Give each cell its code, if each line is `width` cells with no quote or comment."""

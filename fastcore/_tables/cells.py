@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 MAX_TITLES = 10
+MAX_DIGITS = 18
 
 _WHOLE = re.compile(r"\+?(-?[0-9]{1,18})(?:\.0*|,0{1,2})?")
 _SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]+)?e\+0?[0-9]", re.IGNORECASE)
@@ -81,7 +82,7 @@ def _look(cell: str) -> tuple[bool, bool]:
 
 def whole_number(cell: str) -> int | None:
     """Read a cell such as ``7``, ``07``, ``7.0`` or ``7.0e+00``, or return None."""
-    if len(cell) <= 18 and cell.isascii() and cell.isdecimal():
+    if len(cell) <= MAX_DIGITS and cell.isascii() and cell.isdecimal():
         return int(cell)
     if match := _WHOLE.fullmatch(cell):
         return int(match[1])

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from fastcore._core.text import fault
 from fastcore._tables.cells import FORMULA, Row
 from fastcore._tables.decoding import MAX_LINE
+from fastcore._tables.labels import is_mostly
 from fastcore._tables.lines import Lines
-from fastcore._tables.tails import tail_of
+from fastcore._tables.tails import tails_of, without
 
 _NAMES = {
     "\t": "tabs",
@@ -25,10 +26,11 @@ _NAMES = {
 _MARKS = ("\t", ";", "|", ",")
 """The separators of CSV and its kin, in order of preference."""
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])|"[^"\n]*"')
-_SPACED_MARK = re.compile(r"(?<= )(?:[-\u2013\u2014/\\~\u00b7\u2022>\u2192:&+]|->|=>|--)(?= )")
+_SPACED_MARK = re.compile(r"(?<= )(?:[-\u2013\u2014/\\~\u00b7\u2022>\u2192:]|->|=>|--)(?= )")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _RULE = re.compile(r"[ |:+]*(-{3,}[ |:+]+)+-*|[=-]{12,}")  # As under a Markdown header.
 _R_INDEX = re.compile(r"\[(?:\d+,|,\d+)]")  # As R prints round a matrix.
+_SHORT_RULE = re.compile(r"-{3,}|={3,}")
 _GAP = re.compile(r"\s{2,}")
 _UNCLOSED = "a quote is never closed"
 
@@ -42,19 +44,23 @@ class Delimited:
         self.source = source
         declared = re.fullmatch(r'"?sep=([\t;|,])"?', sample[0])  # Excel's hint.
         self.hint = sample[0] if declared else None
-        self.tail = tail_of(sample) if spaces and separator is None else None
+        rules = [line for line in sample if _SHORT_RULE.fullmatch(line)]
+        self._rule = rules[0] if len(rules) > 2 else None  # One alone may be a row of a matrix.
+        sample = [line for line in sample if line != self._rule] or sample
+        self.tails = tails_of(sample) if spaces and separator is None else []
         if separator is None:
-            sample = list(map(self.tail.cut, sample)) if self.tail else sample
-            separator = declared[1] if declared else _guess_separator(sample, spaces=spaces)
+            implied = declared[1] if declared else self.tails and self.tails[-1].separator
+            lines = [without(self.tails, line) for line in sample]
+            separator = implied or _guess_separator(lines, spaces=spaces)
         self.separator = separator
         self.form = f"text separated by {_NAMES.get(separator, repr(separator))}"
 
     def rows(self, lines: Lines) -> Iterator[Row]:
         """Parse the block in hand, and further lines if it ends inside quotes."""
         starts = (
-            (number, self.tail.cut(line) if self.tail else line)
+            (number, without(self.tails, line))
             for number, line in lines.rest_of_block()
-            if line != self.hint and not _RULE.fullmatch(line)
+            if line not in (self.hint, self._rule) and not _RULE.fullmatch(line)
         )
         return map(_unmarked, _split(starts, self.separator, self.source, further=lines))
 
@@ -142,6 +148,9 @@ def _guess_separator(sample: list[str], *, spaces: bool) -> str:
     [(mark, count)] = Counter(map(_spaced_mark, bare)).most_common(1)
     if mark and 2 * count > len(bare):
         return mark
+    for mark in "&+":  # These join the words of many a name, so they must part every two.
+        if is_mostly([len(w := line.split()) > 4 and set(w[-2:0:-2]) == {mark} for line in bare]):
+            return f" {mark} "
     # Names with spaces in them, set in columns: only the wide gaps give rows of one length.
     wide, narrow = _commonest_width(bare, "  "), _commonest_width(bare, " ")
     return "  " if wide.cells > 2 and wide.rows > narrow.rows else " "

@@ -87,6 +87,10 @@ def _with_strays(frame: Frame, numbered: list[int]) -> list[int]:
     columns, in_order = frame.columns, iter(numbered)
     content = {cell for i in numbered if i < len(columns) for cell in columns[i] if cell}
     strays = [i for i, column in enumerate(columns) if labels.may_be_content(column, content)]
+    # An empty column, as past a Markdown table's last bar, is where a row's surplus would stand.
+    strays += [
+        i for i, column in enumerate(columns) if not any([*column, *frame.headings[i : i + 1]])
+    ]
     return [next(in_order) if i in numbered else i for i in sorted({*numbered, *strays})]
 
 
@@ -108,6 +112,7 @@ def _narrow(frame: Frame, options: Options) -> None:
         _unlabel(frame)
     if takes_labels and (split or may_drop) and not frame.numbered:
         frame.drop(labels.label_columns(frame.sample))
+        frame.drop([0] if labels.start_with_sizes(frame.sample) else [])
 
 
 def _headed_as_labels(frame: Frame) -> list[int]:

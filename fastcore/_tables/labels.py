@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from fastcore._tables.cells import NUMBERED, is_hole, is_like, is_running, whole_number
+from fastcore._tables.cells import MAX_DIGITS, NUMBERED, is_hole, is_like, is_running, whole_number
 from fastcore._tables.headings import LABEL_WORD
 from fastcore._tables.steps import LETTERS, Split, Unlabel
 
@@ -34,7 +34,7 @@ def is_mostly(truths: Sequence[object]) -> bool:
 
 def are_mostly_numbers(cells: Sequence[str]) -> bool:
     """Say whether more than half are whole numbers."""
-    is_plain = all(cells) and "".join(cells).isdecimal()
+    is_plain = all(cells) and "".join(cells).isdecimal() and max(map(len, cells)) <= MAX_DIGITS
     return is_plain or is_mostly([whole_number(cell) is not None for cell in cells])
 
 
@@ -107,6 +107,13 @@ def label_columns(rows: Cells) -> list[int]:
         return not is_among_times and all(map(_TIME.fullmatch, column))
 
     return [i for i, column in enumerate(columns) if is_label(i, column)]
+
+
+def start_with_sizes(rows: Cells) -> bool:
+    """Say whether each row starts with the count of its other cells, a number that they use too."""
+    if len(rows) < MIN_ROWS or not all(row and row[0] == str(len(row) - 1) for row in rows):
+        return False
+    return any(row[0] in row[1:] for row in rows)
 
 
 def packing_of(column: Sequence[str]) -> Split | None:

@@ -14,7 +14,11 @@ _MARK = re.compile(rf"{_STRING}|[\[\](){{}}]")
 _BRACKET = re.compile(r"[\[\](){}]")
 _BY_COMMAS = re.compile(rf"{_STRING}|[^,;\s][^,;]*")
 _BY_SPACES = re.compile(rf"{_STRING}|\S+")
-_TYPE_NAME = re.compile(r"np\.\w+\(([^()]*)\)|\w+Array\(\d+\)")
+_NO_LIST = re.compile(
+    r"np\.\w+\(([^()]*)\)|\w+Array\(\d+\)"  # The name of a type.
+    r"|(?:\[\d*])+(?=[^\[\]{]*(?:\[\d*])*\s*\{\s*$)"  # An array's sizes, in C or Java.
+    r"|^(?:\[[^\[\],]*[:A-Za-z][^\[\],]*]\s*)+(?=[^\[\]]*\[[^\[\]]*,)"  # A log's level or time.
+)
 _ENDING = re.compile(r'[\s,;"\])}]*(dtype=.*)?$')
 _MAX_LIST = 2**24
 
@@ -47,8 +51,8 @@ class Lists:
         """Parse the block in hand. A list may stay open until the next."""
         for number, line in lines.rest_of_block():
             if self.depth or _BRACKET.search(line):
-                yield from self._lists(number, _TYPE_NAME.sub(r"\1", line))
-            else:
+                yield from self._lists(number, _NO_LIST.sub(r"\1", line))
+            elif not (number == 1 and line == ",0"):  # How pandas heads a column of lists.
                 yield Row(number, _items(line))
 
     def _lists(self, number: int, line: str) -> Iterator[Row]:

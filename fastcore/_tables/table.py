@@ -28,6 +28,7 @@ _FEWEST_LINES, _MOST_LINES = 40, 200
 _SAMPLE_CHARACTERS = 20_000
 _MAX_DOCUMENT = 2**26
 _DOCUMENT = re.compile(r'\s*(\{\s*"[^"]*"\s*:|\[\s*[\[{"]|(\w+\s*:=\s*)?rec\()')
+_YAML = re.compile(r"^( *)- - \S+\n\1  - \S+$", re.MULTILINE)
 _OLD_OFFICE, _ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
 
 
@@ -112,6 +113,8 @@ def _text_table(blocks: Iterator[str], source: str, options: Options, *, spaces:
     sample = list(numbered.values())
     if not sample:
         return Table(source, "text", [])
+    if options.separator is None and _YAML.search("\n".join(sample[:9])):
+        raise fault(source, None, "this is YAML; save it as JSON or CSV")
     parser: Parser
     notes, skipped, has_lists, is_free = [], 0, False, options.separator is None
     if is_free and JsonLines.fit(sample):
@@ -134,7 +137,7 @@ def _text_table(blocks: Iterator[str], source: str, options: Options, *, spaces:
             if chosen.stop < checks.INT64_MAX:
                 start, blocks = "\n".join(start.split("\n")[: chosen.stop - 1]) + "\n", iter(())
         parser = Delimited(source, sample, options.separator, spaces=spaces)
-        notes += [parser.tail.note] if parser.tail else []
+        notes += [tail.note for tail in parser.tails]
     # The sample's lines make the first block, whose rows are the head.
     *first, others = start.split("\n", max(numbered))
     lines = Lines(itertools.chain(["\n".join(first[skipped:]), others], blocks))

@@ -2,57 +2,84 @@
 
 import re
 import statistics
+from collections import Counter
 from typing import NamedTuple
 
-from fastcore._tables.labels import MIN_ROWS, is_mostly
+from fastcore._tables.cells import is_running
+from fastcore._tables.labels import MIN_ROWS, columns_of, is_mostly
 
-_COMMENT = re.compile(r'(?<=\S)\s+(?:#|//)\s[^"]*$')
+_COMMENT = re.compile(r'(?<=\S)\s+(?:#|//)\s[^"]*(?:"[^"]*"[^"]*)*$')
 _LATEX = re.compile(r"(?<=[^\s\\])\s*\\\\(?:\s*\\hline)?\s*$")
-_STOP = re.compile(r"(?<=\w)[.;]\s*$")
-_MARK = re.compile(r"[,;|\t]")
+_STOP = re.compile(r"(?<=\S)[.;]\s*$")
+_MARK = re.compile(r"\s*[,;|\t]\s*")
 _WORD = re.compile(r"[^\s,|&]+")
 
 
 class Tail(NamedTuple):
     pattern: re.Pattern[str]
     note: str
+    separator: str | None = None
+    """The one that goes with it, if any does."""
 
-    def cut(self, line: str) -> str:
-        return self.pattern.sub("", line)
 
-
-def tail_of(sample: list[str]) -> Tail | None:
-    """Find what ends the lines and is no content."""
+def tails_of(sample: list[str]) -> list[Tail]:
+    """Find what ends the lines and is no content, from the outermost in."""
     if len(sample) < MIN_ROWS:
-        return None
+        return []
+    tails = []
     if _have_comments(sample):
-        return Tail(_COMMENT, "dropped the comments at the ends of lines")
-    if is_mostly([line.count("&") > 1 and _LATEX.search(line) for line in sample]):
-        return Tail(_LATEX, "dropped the \\\\ that ends each row")
-    if _have_stops(sample):
-        return Tail(_STOP, "dropped the punctuation that ends each row")
-    return None
+        tails.append(Tail(_COMMENT, "dropped the comments at the ends of lines"))
+    lines = [without(tails, line) for line in sample]
+    if is_mostly([line.count("&") > 1 and _LATEX.search(line) for line in lines]):
+        tails.append(Tail(_LATEX, "dropped the \\\\ that ends each row", separator=" & "))
+    elif _have_stops(lines):
+        tails.append(Tail(_STOP, "dropped the punctuation that ends each row"))
+    return tails
+
+
+def without(tails: list[Tail], line: str) -> str:
+    """Cut them off a line."""
+    for tail in tails:
+        line = tail.pattern.sub("", line)
+    return line
 
 
 def _have_comments(sample: list[str]) -> bool:
-    """A ``#`` starts a comment if a whole row stands before it, rather than part of one."""
     marked = (line for line in sample if "#" in line or "//" in line)
-    comments = list(filter(None, map(_COMMENT.search, marked)))
-    if not comments:
+    found = list(filter(None, map(_COMMENT.search, marked)))
+    fronts = [match.string[: match.start()] for match in found]
+    if 2 * len(found) > len(sample):
+        remarks = [_WORD.findall(match[0])[1:] for match in found]
+        return _are_rows_and_remarks(list(map(_WORD.findall, fronts)), remarks)
+    others = [line for line in sample if not _COMMENT.search(line)] if found else []
+    return bool(found) and all(_is_whole_row(front, others) for front in fronts)
+
+
+def _are_rows_and_remarks(fronts: list[list[str]], remarks: list[list[str]]) -> bool:
+    """Say whether the content is before the mark, rather than after it or on both sides."""
+    known = {word for front in fronts for word in front}
+    are_items = is_mostly([known.issuperset(words) for words in remarks])
+    counts_rows = is_running([" ".join(words) for words in remarks])
+    return _are_rows(fronts) and not _are_rows(remarks) and (counts_rows or not are_items)
+
+
+def _are_rows(rows: list[list[str]]) -> bool:
+    """Say whether most places hold several words, each more than once."""
+    places = columns_of(rows)
+    if not places or 2 * len(places[0]) <= len(rows):
         return False
-    rows = [_WORD.findall(_COMMENT.sub("", line)) for line in sample]
-    width = statistics.median_high(map(len, rows))
-    if width < 3:
-        return False
-    fronts = [comment.string[: comment.start()] for comment in comments]
-    if 2 * len(comments) <= len(sample):  # In a cell of several words, it may be part of a name.
-        return all(len(front.split()) == width and not _MARK.search(front) for front in fronts)
-    names = {word for front in fronts for word in _WORD.findall(front) if not word.isdecimal()}
-    remarks = [comment[0].split() for comment in comments]
-    is_even = is_mostly([len(row) == width for row in rows])
-    return is_even and is_mostly(
-        [mark not in words and names.isdisjoint(words[:1]) for mark, *words in remarks]
-    )
+    spread = Counter(word for place in places for word in place)
+    is_content = [len(set(p)) > 1 and is_mostly([spread[word] > 1 for word in p]) for p in places]
+    is_spacer = [len(set(p)) == 1 and not p[0][0].isalnum() for p in places]
+    return sum(is_content) > 1 and 2 * sum(is_content) > len(places) - sum(is_spacer)
+
+
+def _is_whole_row(front: str, others: list[str]) -> bool:
+    """Say whether a line is like the others up to its mark, which is then no part of a name."""
+    split = _MARK.split if _MARK.search(front) else str.split
+    cells, rows = split(front), [split(line.strip()) for line in others]
+    is_as_wide = len(cells) == statistics.median_high(map(len, rows)) > 2
+    return is_as_wide and any(cells[-1] in row for row in rows)
 
 
 def _have_stops(sample: list[str]) -> bool:
@@ -62,4 +89,4 @@ def _have_stops(sample: list[str]) -> bool:
     rows = [words for line in sample if (words := _WORD.findall(line))]
     lasts = {words[-1] for words in rows if _STOP.search(words[-1])}
     inner = {word for words in rows for word in words[1:-1]}
-    return lasts.isdisjoint(inner) and any(last[:-1] in inner for last in lasts)
+    return sum(last[:-1] in inner for last in lasts) > len(lasts & inner)

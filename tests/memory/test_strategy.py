@@ -6,6 +6,7 @@ import multiprocessing
 import pickle
 import re
 import runpy
+import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -213,6 +214,16 @@ def test_alone_it_resumes_a_game_and_is_cut_off(recent, moves_at_once, monkeypat
     ours, theirs = (memory.simulate(8, 200, player=p, **options) for p in (recent, "limited:4"))
     assert counts(ours) == counts(theirs)
     assert 0 < ours.histogram.sum() < 200
+
+
+def test_alone_an_array_that_observe_returns_is_freed():
+    strategy = memory.Strategy(guess, lambda mind, view, position, face: np.zeros(999), key="k")
+    memory.simulate(4, 1, player=strategy)
+    tracemalloc.start()
+    memory.simulate(4, 100, player=strategy)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 100 * 999 * 8
 
 
 def write_face(mind, view, position, face):

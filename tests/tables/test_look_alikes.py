@@ -27,6 +27,11 @@ FORMS = [
     ("", " & ", "{row} \\\\"),
     ("", ", ", "{row}."),
     ("", ", ", "{row};"),
+    ("", ", ", "{row};  // row {i}"),
+    ("", " ", '{row} # the "best" yet'),
+    ("", " ", "{row}\n------"),
+    ("", " ", "Spot It card # {i}: {row}"),
+    ("", ", ", "[12:00:00] [INFO] [{row}]"),
     ("", " ", "{row}  # row {i}"),
     ("", ", ", "{row} // the next, as dealt"),
 ]
@@ -47,8 +52,9 @@ def test_a_label_takes_no_symbol_or_point_with_it(head, separator, form):
     assert planes.read_plane(FILE).lines.tolist() == LINES
 
 
-def test_a_comment_on_one_row_is_dropped_with_a_note():
-    lines = joined(CARDS, " ").splitlines()
+@pytest.mark.parametrize("separator", [" ", ",", "\t"])
+def test_a_comment_on_one_row_is_dropped_with_a_note(separator):
+    lines = joined(CARDS, separator).splitlines()
     lines[2] += " # check this"
     FILE.write_text("\n".join(lines))
     deck = decks.read_deck(FILE)
@@ -80,6 +86,64 @@ def test_the_json_of_pandas_in_any_orientation(orient, is_named):
 
     assert shuffles.read_log(save(FAIR)).tolist() == FAIR.tolist()
     assert planes.read_plane(save(LINES)).lines.tolist() == LINES
+
+
+@pytest.mark.parametrize("header", [False, True])
+@pytest.mark.parametrize(("n", "samples"), [(6, 300), (52, 100), (10, 20)])
+def test_a_log_with_a_shuffle_in_each_column(n, samples, header):
+    rows = shuffles.permutations(n, samples, rng=1)
+    pd.DataFrame(rows).T.to_csv(FILE, header=header)
+    assert shuffles.read_log(FILE).tolist() == rows.tolist()
+
+
+@pytest.mark.parametrize("front", ["2024-01-01,12:00:00,Deal # {i},", "Deal,INFO // {i},"])
+def test_a_mark_before_the_content_starts_no_comment(front):
+    FILE.write_text(joined(FAIR, ",", form=front + "{row}"))
+    assert shuffles.read_log(FILE, columns=f"{front.count(',') + 1}-").tolist() == FAIR.tolist()
+
+
+def test_an_ampersand_in_names_parts_nothing():
+    rows = np.array(["Al & Bo", "Cy & Di", "Ed & Flo", "Gus & Hal", "Ivy", "Jo"])[FAIR]
+    FILE.write_text(joined(rows, " / "))
+    assert shuffles.read_log(FILE).tolist() == rows.tolist()
+    deck = decks.make_deck(3, symbols=[*np.unique(rows).tolist(), "Kim"])
+    FILE.write_text(joined(list(deck), "   "))
+    assert decks.read_deck(FILE) == deck
+
+
+def test_a_sign_that_never_moves_from_among_the_numbers_is_asked_about():
+    FILE.write_text(joined([[*row[:3], "#", *row[3:]] for row in FAIR], " "))
+    with pytest.raises(FormatError, match="always holds '#'"):
+        shuffles.audit(FILE)
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda rows: pd.Series(rows).to_csv(),
+        lambda rows: "int a[13][4] = {\n" + joined(rows, ", ", form="{{{row}}},") + "};",
+        lambda rows: "int[][] a = new int[][] {\n" + joined(rows, ", ", form="{{{row}}},") + "};",
+        lambda rows: joined([[len(row), *row] for row in rows], " "),
+    ],
+    ids=["a column of lists", "C", "Java", "sizes first"],
+)
+def test_lines_as_programs_write_them(spell):
+    FILE.write_text(spell(LINES))
+    assert planes.read_plane(FILE).lines.tolist() == LINES
+    assert decks.check(decks.read_deck(FILE)).ok
+
+
+def test_yaml_is_refused():
+    FILE.write_text(joined(LINES, "\n  - ", form="- - {row}"))
+    with pytest.raises(FormatError, match="this is YAML"):
+        decks.read_deck(FILE)
+
+
+@pytest.mark.parametrize("form", ["| {row} |", "{row}|"])
+def test_a_surplus_cell_in_an_empty_column_is_not_dropped(form):
+    rows = [[f"S{i + 1}" for i in range(len(CARDS[0]))], *CARDS[:-1], [*CARDS[-1], "extra"]]
+    FILE.write_text(joined(rows, " | ", form=form))
+    assert "extra" in decks.read_deck(FILE).symbols
 
 
 def test_a_long_log_with_a_shuffle_in_each_column_is_refused():

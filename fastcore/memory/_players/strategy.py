@@ -163,9 +163,9 @@ class Strategy(Compiled):
         entries_to(*self.jitted, self.key)
 
     @property
-    def fixed_mind_length(self) -> int:
-        """The length of `mind` if that is the same on every board, and otherwise 0."""
-        return self._mind if isinstance(self._mind, int) else 0
+    def fixed_mind_length(self) -> int | None:
+        """The length of `mind`, if that is the same on every board."""
+        return self._mind if isinstance(self._mind, int) else None
 
     def mind_length(self, setup: Setup) -> int:
         """Return the length of `mind` in a game."""

@@ -95,9 +95,10 @@ def entries_to(choose: Any, observe: Any, key: str) -> Entries:
     compiled = partial(compiled_for, names={_VIEW: "view", rng_type: "rng"}, hint=_HINT)
     chooses = compiled(choose, (WRITABLE, _VIEW, rng_type), f"choose of the strategy {key}")
     if not isinstance(returned := chooses.signature.return_type, types.Integer):
-        raise ValueError(
-            f"choose of the strategy {key} must return an integer on every path, not {returned}"
-        )
+        wanted = f"choose of the strategy {key} must return an integer on every path"
+        if isinstance(returned, types.Optional):
+            raise ValueError(f"{wanted}; end it with `return -1`, even if that is never reached")
+        raise ValueError(f"{wanted}, not {returned}")
     observed = WRITABLE, _VIEW, types.int64, types.int64
     compiled(observe, observed, f"observe of the strategy {key}")
 
@@ -114,6 +115,18 @@ def entries_to(choose: Any, observe: Any, key: str) -> Entries:
         return 0
 
     return Entries(_address(choose_at), _address(observe_at))
+
+
+@jit_enabled()
+def discarding(observe: Any) -> Any:
+    """Wrap `observe` for a kernel, which could not free an array that it returned."""
+
+    def observe_only(mind: Int64Array, view: StrategyView, position: int, face: int) -> None:
+        observe(mind, view, position, face)
+
+    compiled = numba.njit(observe_only, forceinline=True)
+    compiled.compile((WRITABLE, _VIEW, types.int64, types.int64))
+    return compiled
 
 
 def _address(function: Callable[[Desk], int]) -> int:

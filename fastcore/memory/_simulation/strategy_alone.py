@@ -22,7 +22,13 @@ from fastcore.memory._game.seat import NO_CARD
 from fastcore.memory._game.view import State
 from fastcore.memory._players.compiled import Setup
 from fastcore.memory._players.strategy import NO_FACE, Strategy
-from fastcore.memory._players.strategy_calls import BUFFER, READ_ONLY, WRITABLE, StrategyView
+from fastcore.memory._players.strategy_calls import (
+    BUFFER,
+    READ_ONLY,
+    WRITABLE,
+    StrategyView,
+    discarding,
+)
 from fastcore.memory._simulation.flip_by_flip import IllegalFlip, blame_player, refused_flip
 from fastcore.memory._simulation.games import Boards, Played
 
@@ -74,8 +80,10 @@ def play_alone(
 
 
 @cache
-def _loop_around(choose: Any, observe: Any, fixed_length: int) -> Callable[..., int]:
+def _loop_around(choose: Any, observe: Any, fixed_length: int | None) -> Callable[..., int]:
     """Make the loop. A mind's length, where it is fixed, spares most checks of its indices."""
+    length = fixed_length or 0
+    observe = discarding(observe)
 
     def play(
         sitting: _Sitting, boards: Boards, played: Played, max_moves: int, start: int, fuel: int
@@ -83,7 +91,7 @@ def _loop_around(choose: Any, observe: Any, fixed_length: int) -> Callable[..., 
         """Play until the boards or the fuel run out, and return the board to go on with."""
         states, faces, scores, trace = sitting.states, sitting.faces, sitting.scores, sitting.trace
         # These views count no references, which would take a fifth of the time.
-        mind = array_at(sitting.mind.ctypes.data, fixed_length or len(sitting.mind), WRITABLE)
+        mind = array_at(sitting.mind.ctypes.data, length or len(sitting.mind), WRITABLE)
         states_shown = array_at(states.ctypes.data, len(states), READ_ONLY)
         faces_shown = array_at(faces.ctypes.data, len(states), READ_ONLY)
         scores_shown = array_at(scores.ctypes.data, 1, READ_ONLY)

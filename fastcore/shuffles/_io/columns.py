@@ -1,6 +1,5 @@
 """Settling the columns of a log that its form leaves open, by what shuffles have in common."""
 
-import dataclasses
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache
@@ -11,7 +10,7 @@ from fastcore._core.text import fault
 from fastcore._tables import Frame, Row
 
 _MIN_ITEMS_FOR_HEADER = 8  # With fewer, 0, 1, 2, ... may well be a shuffle.
-_MIN_ROWS, _MOST_ROWS = 3, 2000
+_MIN_ROWS = 3
 
 
 def is_header(first: Row, below: Sequence[Row]) -> bool:
@@ -27,29 +26,11 @@ def is_header(first: Row, below: Sequence[Row]) -> bool:
     return bool(common) and 2 * len(common & tables.words_of(first.cells)) <= len(common) - 1
 
 
-def upright(table: tables.Table) -> tables.Table:
-    """Turn a table whose columns are the shuffles, as in the JSON that pandas writes by default."""
-    rows = [row.cells for row in table.head[:_MOST_ROWS]]
-    is_wide = len(rows) > 1 and len(set(map(len, rows))) == 1 and len(rows[0]) > 2 * len(rows)
-    if not is_wide or len(set(rows[0])) > len(rows[0]) // 2:
-        return table
-    places = list(zip(*(row[1:_MOST_ROWS] for row in rows), strict=True))
-    if _agree(rows) or not tables.is_mostly([len(set(place)) == len(rows) for place in places]):
-        return table
-    if len(table.head) > _MOST_ROWS or not table.is_whole:
-        raise fault(table.source, None, "its columns look like the shuffles; give each a row")
-    if not _agree(places):
-        return table
-    turned = [Row(number, list(cells)) for number, cells in enumerate(zip(*rows, strict=True), 1)]
-    note = "took each column to be a shuffle, and counted columns as lines"
-    return dataclasses.replace(table, head=turned, notes=[*table.notes, note])
-
-
 def settle(frame: Frame, items: Collection[str], source: str) -> None:
     """Drop the columns that are no part of the shuffle. `items`, if any are known, help."""
     frame.drop(_surplus(frame))
     rows = [[cell for cell in row if cell] for row in frame.sample]
-    if _agree(rows):
+    if agree(rows):
         if len(rows) >= _MIN_ROWS:
             _settle_constants(frame, items, source)
     elif (
@@ -60,7 +41,8 @@ def settle(frame: Frame, items: Collection[str], source: str) -> None:
         raise fault(source, None, f"no columns hold the same items on most rows; {advice}")
 
 
-def _agree(rows: Sequence[Sequence[str]]) -> bool:
+def agree(rows: Sequence[Sequence[str]]) -> bool:
+    """Say whether most rows hold the same labels."""
     [(usual, count)] = Counter(tuple(sorted(row)) for row in rows).most_common(1)
     return len(usual) > 1 and 2 * count > len(rows)
 
@@ -81,7 +63,7 @@ def _surplus(frame: Frame) -> list[int]:
         return tables.is_mostly([label and count[label] > usual(label) for label, count in both])
 
     surplus = [i for i, column in enumerate(columns) if is_surplus(column)]
-    rest_agree = _agree([[cell for i, cell in enumerate(row) if i not in surplus] for row in rows])
+    rest_agree = agree([[cell for i, cell in enumerate(row) if i not in surplus] for row in rows])
 
     def is_other(i: int) -> bool:
         """With no heading, a column of the items themselves may be an extra item on each row."""
@@ -135,4 +117,9 @@ def _is_item(
         return False
     if tables.is_like(value, labels, spare):
         return None if frame.numbered else True
-    return False if all(tables.whole_number(label) is not None for label in labels) else None
+    columns = frame.columns
+    is_amid = not heading and all(
+        labels & set().union(*side) for side in (columns[:i], columns[i:])
+    )
+    are_numbers = all(tables.whole_number(label) is not None for label in labels)
+    return False if are_numbers and (value[0].isalnum() or not is_amid) else None

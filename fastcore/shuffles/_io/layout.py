@@ -13,6 +13,7 @@ from fastcore._core.text import fault
 from fastcore._tables import Frame, Margins, Options, Row
 from fastcore.shuffles._io import columns
 from fastcore.shuffles._io.batches import Batch
+from fastcore.shuffles._io.turning import upright
 
 _Label: TypeAlias = int | str | None
 """In a log of numbers, None stands for a cell that holds anything else."""
@@ -79,12 +80,10 @@ class Layout:
     """How a log holds its shuffles, worked out from its first rows."""
 
     def __init__(self, table: tables.Table, options: Options, items: Collection[str]) -> None:
-        table = table if options.columns else columns.upright(table)
-        self._table, source = table, table.source
-        self._margins = Margins(table.head, options, columns.is_header, is_whole=table.is_whole)
-        if table.has_lists and not table.head[len(table.head) // 2].cells[0].endswith(":"):
-            options = options._replace(labels=False)
-        frames = tables.frames_of(self._margins, options, source)
+        margins, frames = _framed(table, options)
+        if not options.columns and (turned := upright(table, margins, frames[0])):
+            table, (margins, frames) = turned, _framed(turned, options._replace(header=False))
+        self._table, self._margins, source = table, margins, table.source
         frames = _before_and_after(frames, options) or [tables.only_frame(frames, source)]
         for frame in frames:
             _require_whole(self._margins.sample, frame, table)
@@ -150,6 +149,13 @@ class Layout:
             cause = "the order before the shuffle has an item twice, so the shuffle cannot be told"
             raise fault(self._table.source, row.line, cause)
         return [places.get(label, -1) for label in self._after.of(row)]
+
+
+def _framed(table: tables.Table, options: Options) -> tuple[Margins, list[Frame]]:
+    margins = Margins(table.head, options, columns.is_header, is_whole=table.is_whole)
+    if table.has_lists and not table.head[len(table.head) // 2].cells[0].endswith(":"):
+        options = options._replace(labels=False)
+    return margins, tables.frames_of(margins, options, table.source)
 
 
 def _before_and_after(frames: list[Frame], options: Options) -> list[Frame]:
