@@ -87,6 +87,69 @@ def test_audit(race):
     )
 
 
+def test_audit_of_a_deck(race):
+    n, count, rng = 52, 10**6, np.random.default_rng(1)
+    rows, cells = np.tile(np.arange(n), (2**11, 1)), n * np.arange(n)
+
+    def by_numpy():
+        starts = range(0, count, len(rows))  # In parts that stay in the cache.
+        parts = (rng.permuted(rows, axis=1, out=rows)[: count - at] for at in starts)
+        return sum(np.bincount((part + cells).ravel(), minlength=n * n) for part in parts)
+
+    race(
+        '`audit("fisher-yates")`, 52 items, every test',
+        lambda: shuffles.audit("fisher-yates", n=n, samples=count, rng=1, workers=1),
+        "NumPy: `permuted`, and one `bincount` of places",
+        by_numpy,
+        agree=lambda audit, table: audit.ok and audit.positions.sum() == table.sum(),
+        target=1.5,
+        per=(count, "shuffle"),
+    )
+
+
+def test_audit_of_hands(race):
+    n, hand, count = 52, 5, 10**6
+    hands = shuffles.permutations(n, count, dtype=np.uint8, rng=1)[:, :hand].astype(np.int64)
+    first, second = np.triu_indices(hand, 1)
+
+    def by_numpy():
+        places = np.bincount((hands + n * np.arange(hand)).ravel())
+        return places, np.bincount((hands[:, first] * n + hands[:, second]).ravel())
+
+    race(
+        "`audit` of an array of hands, 5 of 52, every test",
+        lambda: shuffles.audit(hands, n=n, hand=hand),
+        "NumPy: a `bincount` of places and one of pairs",
+        by_numpy,
+        agree=lambda audit, tables: np.array_equal(audit.positions.ravel(), tables[0]),
+        per=(count, "hand"),
+    )
+
+
+@pytest.mark.parametrize(("spelled", "n", "target"), [("10⁵", 10**5, None), ("10⁷", 10**7, 1 / 3)])
+def test_audit_of_one_permutation(race, spelled, n, target):
+    rng = np.random.default_rng(1)
+    row = rng.permutation(n)
+    race(
+        f"`audit` of one permutation of {spelled} items",
+        lambda: shuffles.audit(row),
+        "`Generator.permutation` making it",
+        lambda: rng.permutation(n),
+        agree=lambda audit, theirs: audit.ok and shuffles.audit(theirs).ok,
+        target=target,
+    )
+
+
+def test_memory_of_one_permutation(peak):
+    peak(
+        "`audit` of one permutation of 10⁸ items, which takes 400 MB as int32",
+        "shuffles.audit(np.arange(10**4, dtype=np.int32))\n"
+        "row = np.arange(10**8, dtype=np.int32)\nnp.random.default_rng(1).shuffle(row)",
+        "assert shuffles.audit(row)",
+        limit=800e6,
+    )
+
+
 @pytest.mark.parametrize(
     ("what", "spelling", "dtype", "rows"),
     [

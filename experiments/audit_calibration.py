@@ -13,20 +13,27 @@ ALPHA = 0.01
 run = Experiment(__doc__)
 audits = 200 if run.quick else 2000
 seeds = np.random.default_rng(run.seed)
-cases = [(range(n), samples) for n in (2, 3, 5, 8, 52) for samples in (100, 1300)]
-cases += [(sorted([*range(8)] * 2), 500)]
+cases = [{"n": n, "samples": samples} for n in (2, 3, 5, 8, 52) for samples in (100, 1300)]
+cases += [{"items": sorted([*range(8)] * 2), "samples": 500}]
+cases += [
+    {"n": n, "hand": hand, "ordered": ordered, "samples": samples}
+    for n, hand, ordered, samples in [(2, 1, True, 100), (49, 6, False, 100), (52, 5, True, 500)]
+]
+cases += [{"n": 1000, "samples": samples} for samples in (1, 2)]
 if not run.quick:
-    cases += [(range(4), 240), (range(6), 7200), (range(52), 20_000), (range(300), 200)]
+    sizes = (4, 240), (6, 7200), (52, 20_000), (300, 200), (1000, 99), (2001, 100), (10**5, 1)
+    cases += [{"n": n, "samples": samples} for n, samples in sizes]
+    sizes = (4, 2, 100), (10, 9, 100), (80, 20, 100), (49, 6, 2000), (500, 2, 400)
+    cases += [{"n": n, "hand": hand, "samples": samples} for n, hand, samples in sizes]
 
 ax, rows, sound = run.axes(), [], True
-for items, samples in cases:
+for case in cases:
     results = [
-        shuffles.audit("fisher-yates", items=items, samples=samples, alpha=ALPHA, rng=seeds)
-        for _ in range(audits)
+        shuffles.audit("fisher-yates", alpha=ALPHA, rng=seeds, **case) for _ in range(audits)
     ]
     failures, names = sum(not result for result in results), list(results[0].tests)
     pvalues = np.array([[test.pvalue for test in result.tests.values()] for result in results])
-    row = [f"{len(items)}{' in pairs' * (len(set(items)) < len(items))}", samples, failures]
+    row = [results[0].size + (" in pairs" if "items" in case else ""), failures]
     sound &= failures <= max(0.02 * audits, stats.binom.ppf(0.9999, audits, ALPHA) * run.quick)
     for level in ALPHA / len(names), ALPHA:  # A test's level in the audit, and on its own.
         counts, most = (pvalues <= level).sum(axis=0), stats.binom.ppf(0.9999, audits, level)
@@ -36,7 +43,7 @@ for items, samples in cases:
     overall = np.sort([result.pvalue for result in results])
     ax.loglog(overall, np.arange(1, audits + 1) / audits, color="C0", alpha=0.5)
 
-header = ["Items", "Samples", f"Failures in {audits:,}", "Worst test, of allowed", "At 0.01 alone"]
+header = ["Audit", f"Failures in {audits:,}", "Worst test, of allowed", "At 0.01 alone"]
 run.table(header, rows)
 ax.plot([1e-4, 1], [1e-4, 1], "k--", label="the most that alpha allows")
 ax.set(xlabel="alpha", ylabel="share of fair audits that fail", title="One curve for each case")

@@ -24,7 +24,7 @@ from fastcore._tables.margins import Margins
 from fastcore._tables.marks import Axis, Matrix, marks_in, read_matrix
 from fastcore._tables.names import read_names
 from fastcore._tables.options import Columns, Options, option
-from fastcore._tables.steps import LETTERS
+from fastcore._tables.steps import LETTERS, Pick
 from fastcore._tables.streams import Limit, Source, source_of
 from fastcore._tables.table import Table, opened, read_table
 from fastcore._tables.titles import words_of
@@ -44,6 +44,7 @@ __all__ = [
     "Margins",
     "Matrix",
     "Options",
+    "Pick",
     "Row",
     "Source",
     "Table",

@@ -26,8 +26,9 @@ from fastcore.errors import LimitError
 
 _FEWEST_LINES, _MOST_LINES = 40, 200
 _SAMPLE_CHARACTERS = 20_000
+_FEWEST_WIDE, _MOST_CHARACTERS = 3, 2**22  # For lines that are very long.
 _MAX_DOCUMENT = 2**26
-_DOCUMENT = re.compile(r'\s*(\{\s*"[^"]*"\s*:|\[\s*[\[{"]|(\w+\s*:=\s*)?rec\()')
+_DOCUMENT = re.compile(r'\s*(\{\s*"[^"]*"\s*:|\[\s*[\[{"]|\[\n *\d+,\n|(\w+\s*:=\s*)?rec\()')
 _YAML = re.compile(r"^( *)- - \S+\n\1  - \S+$", re.MULTILINE)
 _OLD_OFFICE, _ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
 
@@ -148,10 +149,13 @@ def _text_table(blocks: Iterator[str], source: str, options: Options, *, spaces:
 
 def _joined(text: str, blocks: Iterator[str], lines: float = math.inf) -> str:
     """Add blocks to a text, until it has enough lines or is too long for a document."""
+    count = 0
     while len(text) <= _MAX_DOCUMENT and (block := next(blocks, "")):
         text += block
-        if lines < math.inf and text.count("\n") > lines and not text.isspace():
-            break
+        if lines < math.inf and not text.isspace():
+            count += block.count("\n")
+            if count > lines or (count > _FEWEST_WIDE and len(text) > _MOST_CHARACTERS):
+                break
     return text
 
 
@@ -160,7 +164,8 @@ def _sample(text: str) -> dict[int, str]:
     sample, size = dict[int, str](), 0
     for number, line in itertools.islice(Lines([text]).rest_of_block(), _MOST_LINES):
         sample[number], size = line, size + len(line)
-        if len(sample) >= _FEWEST_LINES and size > _SAMPLE_CHARACTERS:
+        is_enough = len(sample) >= _FEWEST_LINES and size > _SAMPLE_CHARACTERS
+        if is_enough or (len(sample) > _FEWEST_WIDE and size > _MOST_CHARACTERS):
             break
     return sample
 

@@ -94,6 +94,8 @@ def is_header(first: Row, body: Sequence[Row], judge: HeaderJudge) -> bool:
     is_known = [words_of([cell]) <= known for cell in cells]
     counts_columns = whole_number(cells[0]) in (0, 1) and is_running(cells)
     is_numbered = is_running([row.filled[0] for row in body[:4]])
+    if first.cells == ["", "0"]:
+        return True  # As pandas writes above a Series.
     if not first.cells[0] and body[0].cells[0] and (counts_columns or not any(is_known)):
         return True  # The corner above the labels is empty.
     if counts_columns and is_numbered and len(cells) == len(body[0].filled) - 1:

@@ -47,7 +47,9 @@ class TestResult:
         return f"TestResult(statistic={self.statistic:.6g}, df={self.df}, pvalue={self.pvalue:.4g})"
 
 
-def chi_square(counts: ArrayLike, *, expected: ArrayLike | None = None) -> TestResult:
+def chi_square(
+    counts: ArrayLike, *, expected: ArrayLike | None = None, hand: int = 1
+) -> TestResult:
     """Test counts against what a fair shuffle would give.
 
     Parameters
@@ -59,6 +61,9 @@ def chi_square(counts: ArrayLike, *, expected: ArrayLike | None = None) -> TestR
     expected : array_like of float, optional
         The cells' probabilities, or any weights in proportion to them; by default, equal.
         For one dimension only.
+    hand : int
+        The counts are the totals of n items over draws of this many, without replacement, as in
+        a lottery. Pearson's statistic is then scaled by (n-1)/(n-hand).
 
     Examples
     --------
@@ -69,6 +74,9 @@ def chi_square(counts: ArrayLike, *, expected: ArrayLike | None = None) -> TestR
     True
     """
     observed = checks.integers("counts", counts, 0, checks.INT64_MAX).astype(float)
+    if (hand := checks.integer("hand", hand)) > 1:
+        _check_totals(observed, hand, expected)
+        return totals_test(observed, hand)
     if observed.ndim == 1:
         return cells_test(observed, _probabilities(expected, observed.size), _THIN)
     if observed.ndim != 2 or not 2 <= len(observed) == observed.shape[1]:
@@ -84,6 +92,22 @@ def chi_square(counts: ArrayLike, *, expected: ArrayLike | None = None) -> TestR
     if samples < (needed := min(_THIN * len(observed), MIN_SHUFFLES)):
         raise ValueError(f"counts holds {samples:.0f} shuffles, and needs at least {needed}")
     return positions_test(observed)
+
+
+def _check_totals(totals: FloatArray, hand: int, expected: ArrayLike | None) -> None:
+    if totals.ndim != 1 or len(totals) <= hand:
+        raise ValueError(
+            f"counts must be the totals of more items than the hand of {hand:,}, "
+            f"not shape {totals.shape}"
+        )
+    if expected is not None:
+        raise ValueError("expected cannot be given with hand: every item is equally likely")
+    draws, spare = divmod(totals.sum(), hand)
+    if spare or totals.max() > draws:
+        raise ValueError(f"counts cannot come from whole hands of {hand:,} different items")
+    n = len(totals)
+    if draws < (needed := math.ceil(_THIN * n / min(hand, n - hand))):
+        raise ValueError(f"counts holds {draws:.0f} hands, and needs at least {needed:,}")
 
 
 def _probabilities(expected: ArrayLike | None, cells: int) -> FloatArray:
@@ -129,6 +153,12 @@ def positions_test(counts: Int64Array | FloatArray) -> TestResult:
     """Test a table of place by item. Its cells are not multinomial, hence the factor (n-1)/n."""
     n, expected = len(counts), counts[0].sum() / len(counts)
     return from_statistic(((counts - expected) ** 2).sum() / expected * (n - 1) / n, (n - 1) ** 2)
+
+
+def totals_test(totals: Int64Array | FloatArray, hand: int) -> TestResult:
+    """Test the items' totals over hands. None is in a hand twice, hence (n-1)/(n-hand)."""
+    n, expected = len(totals), totals.mean()
+    return from_statistic(((totals - expected) ** 2).sum() / expected * (n - 1) / (n - hand), n - 1)
 
 
 def pools(expected: FloatArray, thin: float) -> Int64Array:

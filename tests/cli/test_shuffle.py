@@ -2,6 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from fastcore import shuffles
@@ -47,3 +48,21 @@ def test_a_flawed_log_and_a_plot(run):
     )
     assert run("shuffle audit naive -n 9 --plot a.png").status == 1
     assert Path("a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_hands(run):
+    np.savetxt("draws", np.sort(shuffles.permutations(48, 999, rng=1)[:, :6]) + 1, "%d")
+    asked = run("shuffle audit draws")
+    assert (asked.status, "--hand 6" in asked.err) == (2, True)
+    assert run("shuffle audit draws --hand 6 -n 48 --unordered --plot a.png").status == 0
+    found = run("shuffle audit draws --hand 6 -n 49 --unordered --json").json
+    assert (found["failed"], found["hand"], found["kind"]) == (["totals"], 6, "hands")
+    assert "999 hands of 5 from 52" in run("shuffle audit naive --hand 5 --samples 999").out
+
+
+def test_one_long_permutation(run):
+    np.savetxt("order", shuffles.permutations(5000, 1, rng=1)[0], "%d")
+    outcome = run("shuffle audit order --plot a.png")
+    assert (outcome.status, "1 shuffle of 5,000 items" in outcome.out) == (0, True)
+    found = run("shuffle audit naive -n 1e5 --samples 1 --json").json
+    assert (found["ok"], found["n"], found["items"]) == (False, 10**5, [])

@@ -8,7 +8,7 @@ from scipy import stats
 from experiments.common.faults import FAULTS
 from fastcore import memory, shuffles
 from fastcore.shuffles._audit.histogram import HistogramTest
-from fastcore.shuffles._audit.tests import TESTS
+from fastcore.shuffles._audit.tests import BY_KIND
 
 BOARD = sorted([*range(8)] * 2)
 
@@ -35,14 +35,14 @@ def test_pvalues_are_uniform_over_1000_seeds_and_would_not_be_without_the_factor
     audits = [shuffles.audit("fisher-yates", n=5, samples=20_000, rng=seed) for seed in range(1000)]
     for name in audits[0].tests:
         pvalues = [audit.tests[name].pvalue for audit in audits]
-        # The number of repeats takes few values, so its p-values can only be no smaller.
-        side = "greater" if name == "repeats" else "two-sided"
+        # These take few values, or the least of several, so their p-values can only be no smaller.
+        side = "greater" if name in ("repeats", "lags", "echoes") else "two-sided"
         assert stats.kstest(pvalues, "uniform", alternative=side).pvalue > 0.001, name
     pearson = np.array([a.tests["positions"].statistic for a in audits]) * 5 / 4
     assert stats.kstest(stats.chi2.sf(pearson, 16), "uniform").pvalue < 1e-10
 
 
-def test_a_playlist_that_never_starts_with_its_last_song_fails_only_on_pairs():
+def test_a_playlist_that_never_starts_with_its_last_song_fails_only_on_moves():
     def playlists(rng):
         row = rng.permutation(8)
         while True:
@@ -51,7 +51,10 @@ def test_a_playlist_that_never_starts_with_its_last_song_fails_only_on_pairs():
                 row = rng.permutation(8)
             yield row
 
-    assert shuffles.audit(playlists(np.random.default_rng(1)), samples=5000).failed == ["pairs"]
+    assert shuffles.audit(playlists(np.random.default_rng(1)), samples=5000).failed == [
+        "serial",
+        "pairs",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -130,7 +133,7 @@ def test_the_detectable_bias_is_caught_nine_times_in_ten():
 def test_skipping():
     result = shuffles.audit("fisher-yates", n=8, samples=150, rng=1)
     assert result.skipped == {"orderings": "needs 403,200 samples", "pairs": "needs 200 samples"}
-    assert result.pvalue == min(1, 7 * min(test.pvalue for test in result.tests.values()))
+    assert result.pvalue == min(1, 11 * min(test.pvalue for test in result.tests.values()))
 
 
 @pytest.mark.parametrize(
@@ -149,7 +152,7 @@ def test_skipping():
         ([], {}, "no shuffles"),
         ([[0, 1]] * 200, {"samples": 300}, "source holds 200"),
         ([[0, 1]] * 200, {"n": 3}, "hold 2 items"),
-        (np.arange(5), {}, "a shuffle a row"),
+        (np.zeros((5, 5, 5)), {}, "a shuffle a row"),
         (len, {"n": 3}, "must give shuffles as lists, not 3"),
     ],
 )
@@ -173,7 +176,7 @@ class FirstItem(HistogramTest):
 
 @pytest.mark.parametrize("n", [5, 20])
 def test_a_registered_test_runs_in_every_audit(monkeypatch, n):
-    monkeypatch.setitem(TESTS, FirstItem.name, FirstItem)
+    monkeypatch.setitem(BY_KIND["shuffles"], FirstItem.name, FirstItem)
     samples = 2 * 10**7 // n  # Several chunks.
     result = shuffles.audit("naive", n=n, samples=samples, require="first_item", rng=1, workers=2)
     expected = stats.chisquare(result.positions[0]).statistic

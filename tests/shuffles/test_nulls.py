@@ -10,14 +10,15 @@ from scipy import stats
 
 from fastcore import shuffles
 from fastcore.shuffles._audit.battery import suited_to
-from fastcore.shuffles._audit.items import Items
+from fastcore.shuffles._audit.listed_items import ListedItems
 from fastcore.shuffles._audit.tally import Tally
-from fastcore.shuffles._audit.tests import TESTS
+from fastcore.shuffles._audit.tests import BY_KIND
 from fastcore.shuffles._audit.tests.repeats import repeats_tail
 from fastcore.shuffles._audit.tests.successions import successions_test
 from fastcore.shuffles._chi_square import positions_test
 from tests.naive import shuffles as naive
 
+TESTS = BY_KIND["shuffles"]
 FEW = range(3, 7)
 HISTOGRAMS = ["fixed_points", "cycles", "rising_sequences"]
 
@@ -31,6 +32,19 @@ def table(n, cells):
     for cell in cells:
         counts[cell] += 1
     return counts
+
+
+def assert_whitened(tables, test):
+    """A test must give r' C⁺ r for the exact covariance C, whose rank is the degrees of freedom."""
+    shape, tables = tables[0].shape, np.reshape(tables, (len(tables), -1))
+    covariance = np.cov(tables.T, bias=True)
+    sample = tables[np.random.default_rng(1).integers(len(tables), size=50)].sum(axis=0)
+    residuals = sample - 50 * tables.mean(axis=0)
+    result = test(sample.reshape(shape))
+    assert result.df == np.linalg.matrix_rank(covariance, 1e-9)
+    assert result.statistic == pytest.approx(
+        residuals @ np.linalg.pinv(50 * covariance, 1e-9) @ residuals
+    )
 
 
 @pytest.mark.parametrize("n", FEW)
@@ -51,16 +65,7 @@ def test_histograms_of_the_most_items_are_distributions(name):
     ("test", "cells"), [(positions_test, enumerate), (successions_test, itertools.pairwise)]
 )
 def test_a_table_statistic_is_a_sum_of_squared_standard_normals(n, test, cells):
-    """It must equal r' C⁺ r for the exact covariance C, whose rank is the degrees of freedom."""
-    tables = np.array([table(n, cells(row)).ravel() for row in every(n)])
-    covariance = np.cov(tables.T, bias=True)
-    sample = tables[np.random.default_rng(n).integers(len(tables), size=50)].sum(axis=0)
-    residuals = sample - 50 * tables.mean(axis=0)
-    result = test(sample.reshape(n, n))
-    assert result.df == np.linalg.matrix_rank(covariance, 1e-9)
-    assert result.statistic == pytest.approx(
-        residuals @ np.linalg.pinv(50 * covariance, 1e-9) @ residuals
-    )
+    assert_whitened([table(n, cells(row)) for row in every(n)], test)
 
 
 @pytest.mark.parametrize("n", FEW)
@@ -107,7 +112,7 @@ def test_both_sides_of_the_switch_to_poisson():
 @pytest.mark.parametrize("n", [2, 8, 9, 10, 11, 70])
 def test_the_tally_counts_what_the_definitions_say(n):
     rows = shuffles.permutations(n, 301, dtype=np.uint16, rng=n)
-    items = Items(range(n))
+    items = ListedItems(range(n))
     tally = Tally(suited_to(items), items, seed=0)
     for part in np.split(rows, [7, 8, 9, 138, 203]):  # Pairs of shuffles straddle the parts.
         tally.add(part)
@@ -121,7 +126,7 @@ def test_the_tally_counts_what_the_definitions_say(n):
         successions = sum(table(n, itertools.pairwise(row)) for row in lists)
         assert (tests["successions"].counts == successions).all()
     moves = (enumerate(map(a.index, b)) for a, b in zip(lists[::2], lists[1::2], strict=False))
-    assert (tests["pairs"].counts == sum(table(n, cells) for cells in moves)).all()
+    assert (tests["pairs"].counts(1) == sum(table(n, cells) for cells in moves)).all()
     odd = sum(map(naive.is_odd, lists))
     assert shuffles.audit(rows).tests["parity"].pvalue == pytest.approx(
         stats.binomtest(odd, 301).pvalue

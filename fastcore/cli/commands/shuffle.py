@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -45,6 +45,8 @@ def audit(
     samples: MaybeInteger = None,
     alpha: float = 1e-4,
     require: str | None = None,
+    hand: MaybeInteger = None,
+    unordered: bool = False,
     reading: Reading = READING,
     plot: Plot = None,
     seed: Seed = None,
@@ -63,13 +65,17 @@ def audit(
     items
         The labels before shuffling: A,B,C or a file with one a line. By default, sorted.
     samples
-        The number of shuffles; by default a whole log, else a million.
+        The number of shuffles; by default a whole log, else a million, or fewer of many items.
     alpha
         The most that a fair shuffle may risk failing.
     require
         Tests that must run, with commas.
+    hand
+        Each row is this many of the items, drawn without replacement. It needs -n or --items.
+    unordered
+        The order within a hand means nothing, as in sorted lottery draws.
     plot
-        Draw each item's share of each place, in this .png, .svg or .pdf file.
+        Draw place against item, in this .png, .svg or .pdf file.
     """
     from fastcore import plots
 
@@ -87,6 +93,8 @@ def audit(
             samples=samples,
             alpha=alpha,
             require=[name.strip() for name in require.split(",")] if require else (),
+            hand=hand,
+            ordered=not unordered,
             rng=seed,
             workers=workers,
             executor=executor,
@@ -96,7 +104,8 @@ def audit(
     if result.samples:
         save_plot(plot, lambda: plots.position_bias(result))
     facts = {name: getattr(result, name) for name in ("ok", "pvalue", "reason", "failed", "n")}
-    facts |= {name: value for name, value in asdict(result).items() if name != "positions"}
+    listed = replace(result, items=()) if result.kind == "long" else result
+    facts |= {name: value for name, value in asdict(listed).items() if name != "positions"}
     report(json, facts, *noted(source, result.notes), *_lines(result))
     return 0 if result else DEFECT
 
@@ -154,9 +163,9 @@ def _lines(result: shuffles.Audit) -> Iterator[str]:
     yield f"{'Passed' if result else 'Failed'}: {result.reason}."
     if result.flaw:
         return
-    ties = len(set(result.items))
+    ties = result.n if result.kind == "long" else len(set(result.items))
     yield (
-        f"{result.samples:,} shuffles of {result.n} items"
+        result.size
         + (f" with {ties} different labels" if ties < result.n else "")
         + f", {chance(result.pvalue)} overall, alpha {result.alpha:g}, seed {result.seed}."
     )

@@ -1,7 +1,6 @@
 """Auditing a shuffle."""
 
-import itertools
-from collections.abc import Hashable, Iterable, Sized
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,8 @@ from fastcore._core.text import argument
 from fastcore._run import ExecutorLike, Progress, check_workers, reporting
 from fastcore.shuffles._audit.battery import Battery, check_required, suited_to
 from fastcore.shuffles._audit.counting import MethodRun, count_method, count_rows
-from fastcore.shuffles._audit.items import MAX_ITEMS, Items
+from fastcore.shuffles._audit.finding_items import Given, items_of
+from fastcore.shuffles._audit.listed_items import MAX_ITEMS
 from fastcore.shuffles._audit.result import Audit
 from fastcore.shuffles._audit.tally import Tally
 from fastcore.shuffles._dealing import Shuffles
@@ -25,15 +25,15 @@ from fastcore.shuffles._io.sources import (
     refuse_options,
 )
 from fastcore.shuffles._methods import check_method, is_method
+from fastcore.shuffles._methods.picks import MAX_PRODUCT
 
-_DEFAULT_SAMPLES = 10**6
+_DEFAULT_SAMPLES, _DEFAULT_LONG_ITEMS = 10**6, 10**7
 
 
 class _Request(NamedTuple):
     """The checked arguments of an audit, other than its source."""
 
-    n: int | None
-    items: Items | None
+    given: Given
     samples: int | None
     battery: Battery
     seed: int
@@ -55,6 +55,8 @@ def audit(
     workers: int | None = None,
     executor: ExecutorLike | None = None,
     progress: Progress = False,
+    hand: int | None = None,
+    ordered: bool = True,
     columns: tables.Columns | None = None,
     separator: str | None = None,
     encoding: str | None = None,
@@ -66,14 +68,16 @@ def audit(
     ----------
     source
         A function that shuffles a list in place or returns it shuffled; a 2-D array or an
-        iterable of rows; the `Path` of a log, or an open one; or a method of `permutations`.
+        iterable of rows; one long permutation, as a 1-D array; the `Path` of a log, or an open
+        one; or a method of `permutations`.
     n : int, optional
-        The number of items, from 2 to 2,000. A function or a method needs this or `items`.
+        The number of items, from 2 to 10**8. A function, a method or a hand needs this or `items`.
     items : iterable, optional
         The labels in their order before shuffling, which may repeat. By default 0 to n - 1, or
         the labels of the rows, sorted.
     samples : int, optional
-        The number of shuffles, at least 100; by default every row given, else a million.
+        The number of shuffles: at least 100, or 1 of 1,000 items or more. By default every row
+        given; else a million, or past 2,000 items as many as make 10**7 items.
     alpha : float
         The most that a fair shuffle may risk failing the whole audit.
     require : str or iterable of str
@@ -82,6 +86,11 @@ def audit(
         The seed of a method's shuffles, and of the ties broken between repeated labels.
     workers, executor, progress
         See `fastcore.montecarlo.run_chunks`. Only a method runs in parallel.
+    hand : int, optional
+        Each sample is this many of up to 2,000 items, drawn without replacement. A function
+        returns the hand; of a whole shuffle, by a function or a method, the top is taken.
+    ordered : bool
+        False if the order within a hand means nothing, as in sorted lottery draws.
     columns, separator, encoding, sheet
         How to read a log, as for `read_log`. `columns` serves an array or DataFrame too.
 
@@ -93,14 +102,13 @@ def audit(
     True
     >>> shuffles.audit("sattolo", n=5, rng=1).tests["parity"].finding
     'the ordering is an odd permutation in 0% of shuffles; 50% expected'
+    >>> shuffles.audit(lambda deck: random.sample(deck[1:], 6), n=49, hand=6, samples=999).ok
+    False
     """
-    if n is not None:
-        n = checks.integer("n", n, 2, limit=MAX_ITEMS)
     if samples is not None:
         samples = checks.integer("samples", samples, limit=checks.MAX_SAMPLES)
     request = _Request(
-        n=n,
-        items=None if items is None else _check_items(items, n),
+        given=Given.check(n, items, hand, ordered),
         samples=samples,
         battery=Battery(checks.probability("alpha", alpha), check_required(require)),
         seed=philox.seed_from(rng),
@@ -112,13 +120,6 @@ def audit(
         ),
     )
     return _audit(source, request)
-
-
-def _check_items(labels: Iterable[Hashable], n: int | None) -> Items:
-    items = Items(labels)
-    if n not in (None, items.n):
-        raise ValueError(f"n is {n}, but items has {items.n} labels")
-    return items
 
 
 def _audit(source: Source, request: _Request) -> Audit:
@@ -134,7 +135,9 @@ def _audit_method(name: str, request: _Request) -> Audit:
         raise ValueError(f"source {name!r} is no method; for a log, pass Path({name!r})")
     refuse_options(request.options)
     method = check_method("source", name)
-    items, samples = _to_shuffle(request)
+    samples = _samples_to_make(request)
+    items = request.given.items(samples)
+    checks.integer("n", items.n, limit=MAX_PRODUCT, instead="a method shuffles no more")
     tests = request.battery.choose(items, samples)
     tally = count_method(
         MethodRun(Shuffles(method, items.n, request.seed), items, tests),
@@ -147,19 +150,18 @@ def _audit_method(name: str, request: _Request) -> Audit:
 
 
 def _audit_function(shuffle: ShuffleFunction, request: _Request) -> Audit:
-    items, samples = _to_shuffle(request)
+    samples = _samples_to_make(request)
+    items = request.given.items(samples)
     request.battery.skipped(items, samples)  # Refuse before the work.
-    return _audit_rows(calls(shuffle, items.labels), request._replace(items=items, samples=samples))
+    given = request.given._replace(labels=items.labels)
+    rows = calls(shuffle, items.labels, given.hand)
+    return _audit_rows(rows, request._replace(given=given, samples=samples))
 
 
-def _to_shuffle(request: _Request) -> tuple[Items, int]:
-    """Return what a method or a function is to shuffle, and how many times."""
-    samples = request.samples or _DEFAULT_SAMPLES
-    if request.items is not None:
-        return request.items, samples
-    if request.n is not None:
-        return Items(range(request.n)), samples
-    raise TypeError("n or items must be given, to say what to shuffle")
+def _samples_to_make(request: _Request) -> int:
+    """Return how many times a method or a function is to shuffle."""
+    n = request.given.n or 0
+    return request.samples or (_DEFAULT_SAMPLES if n <= MAX_ITEMS else -(-_DEFAULT_LONG_ITEMS // n))
 
 
 def _audit_rows(source: RowSource, request: _Request) -> Audit:
@@ -167,22 +169,14 @@ def _audit_rows(source: RowSource, request: _Request) -> Audit:
         raise ValueError(
             f"{argument('executor')} serves only a method's name; other sources are read in turn"
         )
-    samples = request.samples
-    total = samples or (len(source) if isinstance(source, Sized) else None)
-    labels = request.items.labels if request.items else ()
+    given, samples = request.given, request.samples
     with (
-        reporting(request.progress, total) as report,
-        reading(source, request.options, labels, samples) as opened,
+        reading(source, request.options, given.expected, samples) as opened,
+        reporting(request.progress, samples or opened.rows) as report,
     ):
-        batches, notes = opened
-        if (first := next(batches, None)) is None:
-            raise ValueError("source holds no shuffles")
-        items = request.items or Items.found_in(first.listed())
-        if request.n not in (None, items.n):
-            raise ValueError(f"n is {request.n}, but the rows of source hold {items.n} items")
+        items, batches, assumed = items_of(opened.batches, given, samples)
         tally = Tally(suited_to(items), items, request.seed)
-        flaw = count_rows(tally, itertools.chain([first], batches), samples, report)
+        flaw = count_rows(tally, batches, samples, report)
     if not flaw and samples and tally.samples < samples:
         raise ValueError(f"samples is {samples:,}, but source holds {tally.samples:,} shuffles")
-    notes += items.notes(is_assumed=request.items is None)
-    return replace(request.battery.conclude(tally, flaw), notes=tuple(notes))
+    return replace(request.battery.conclude(tally, flaw), notes=(*opened.notes, *assumed))

@@ -1,7 +1,7 @@
-"""What a test of the audit is. It is a `RowTest` or a `SequenceTest`."""
+"""What a test of the audit is. It is a `RowTest`, a `SequenceTest` or a `DerivedTest`."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -19,6 +19,10 @@ class AuditTest(ABC):
     """
 
     name: ClassVar[str]
+    builds_on: ClassVar["type[AuditTest] | None"] = None
+    """Another test, whose counts it reads."""
+    base: Any
+    """That test, with its counts of the same samples."""
 
     def __init__(self, items: Items) -> None:
         self.items = items
@@ -40,6 +44,13 @@ class AuditTest(ABC):
     @abstractmethod
     def result(self, samples: int) -> TestResult:
         """Test the counts of a whole run, and put the largest deviation into words."""
+
+
+class DerivedTest(AuditTest):
+    """A test that counts nothing, as the test that it `builds_on` has all that it needs."""
+
+    def merge(self, later: Self) -> None:
+        pass
 
 
 class RowTest(AuditTest):
@@ -65,11 +76,7 @@ class RowTest(AuditTest):
 
 
 class SequenceTest(AuditTest):
-    """A test that compares shuffles with one another, and so is shown every sample in order.
-
-    A worker's samples start at an even index, but a stretch may end anywhere. To look back past
-    the start of a stretch, keep its last rows; past a worker's first, also keep those for `merge`.
-    """
+    """A test that compares shuffles with one another, and so is shown every sample in order."""
 
     @abstractmethod
     def follow(self, stretch: Stretch) -> None:

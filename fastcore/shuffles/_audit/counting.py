@@ -7,7 +7,6 @@ import numpy as np
 
 from fastcore._core import checks
 from fastcore._run import ExecutorLike, Progress, run_chunks
-from fastcore.shuffles._audit import few
 from fastcore.shuffles._audit.base import AuditTest
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.tally import Tally
@@ -15,8 +14,6 @@ from fastcore.shuffles._dealing import Shuffles
 from fastcore.shuffles._io.batches import Batch
 
 _ITEMS_A_CHUNK = 2**23
-_ITEMS_AT_ONCE = 2**17  # They stay in the cache from one test to the next.
-_FEW_ITEMS_AT_ONCE = 2**18  # These need no inverses, so more of them fit.
 
 
 class MethodRun(NamedTuple):
@@ -38,7 +35,7 @@ def count_method(
     """Tally a method's first shuffles."""
     tally = Tally(run.tests, run.items, run.shuffles.seed)
     _check_memory(tally)
-    worth_merging = 4 * run.items.n**2  # Each chunk brings tables of n by n.
+    worth_merging = tally.nbytes // 4  # Each chunk brings tables of its own.
     run_chunks(
         _count_chunk,
         run,
@@ -55,18 +52,25 @@ def count_method(
 
 def _check_memory(tally: Tally) -> None:
     """Beside a tally there must be room for one chunk's, or for the sums of the verdict."""
-    checks.memory(f"an audit of {tally.items.n:,} items", 2 * tally.nbytes)
+    long_row = 6 * tally.items.n  # Its codes, and the counts of its differences.
+    checks.memory(f"an audit of {tally.items.n:,} items", 2 * tally.nbytes + long_row)
 
 
 def _count_chunk(run: MethodRun, start: int, stop: int) -> Tally:
     shuffles, items, tests = run
     tally = Tally(tests, items, shuffles.seed, first=start)
-    at_once = _FEW_ITEMS_AT_ONCE if items.n <= few.MAX_ITEMS else _ITEMS_AT_ONCE
-    room = np.empty((shuffles.chunk(at_once), items.n), np.uint16)
+    at_once = shuffles.chunk(tally.at_once * items.width * shuffles.method.passes)
+    dtype = np.uint32 if items.kind == "long" else np.uint16
+    if start:
+        earlier = np.empty((min(start, tally.look_back), items.n), dtype)
+        shuffles.fill(start - len(earlier), earlier)
+        tally.recall(items.codes_of(earlier))
+    room = np.empty((min(at_once, stop - start), items.n), dtype)
     for first in range(start, stop, len(room)):
         rows = room[: stop - first]
         shuffles.fill(first, rows)
-        tally.add(items.codes[rows] if items.has_ties else rows)
+        tally.add(items.codes_of(rows))
+    tally.forget()
     return tally
 
 
@@ -82,9 +86,11 @@ def count_rows(
             tally.add(codes)
         report(tally.samples)
         if sound < len(rows):
-            (row,) = batch.listed(sound, sound + 1)
+            is_long = tally.items.kind == "long"
+            (row,) = rows[sound : sound + 1] if is_long else batch.listed(sound, sound + 1)
+            noun = "hand" if tally.items.kind == "hands" else "shuffle"
             where = "" if batch.lines is None else f", on line {batch.lines[sound]:,},"
-            return f"shuffle {tally.samples + 1:,}{where} {tally.items.flaw(row)}"
+            return f"{noun} {tally.samples + 1:,}{where} {tally.items.flaw(row)}"
         if tally.samples == samples:
             break
     return None

@@ -1,15 +1,15 @@
 """The result of an audit."""
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from fastcore._core import philox
 from fastcore._core.arrays import Int64Array
-from fastcore._core.text import chance, percentages
+from fastcore._core.text import chance, counted
+from fastcore.shuffles._audit import power
+from fastcore.shuffles._audit.items import Kind
 from fastcore.shuffles._chi_square import TestResult
-
-_POWER = 0.9
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,12 +23,13 @@ class Audit:
     skipped : dict
         Why each other test did not run.
     items : tuple
-        The labels in their order before shuffling.
+        The labels in their order before shuffling. For long permutations, a range or an array.
     samples : int
         The shuffles that were counted.
     alpha : float
     positions : ndarray
-        How often each place held each item.
+        How often each place held each item. Unordered hands have one row, of totals. For long
+        permutations, places and items are grouped in up to 100 equal bands.
     flaw : str or None
         The first row that is no shuffle of the items, in words. It ends the audit.
     seed : int
@@ -37,6 +38,9 @@ class Audit:
         The version of the random stream.
     notes : tuple of str
         How a log was read, and what was assumed.
+    kind : str
+        Which tests ran: those for "shuffles", for "hands" or for "long" permutations.
+    hand : int or None
 
     Examples
     --------
@@ -47,7 +51,7 @@ class Audit:
 
     tests: Mapping[str, TestResult]
     skipped: Mapping[str, str]
-    items: tuple[Hashable, ...]
+    items: Sequence[Hashable] = field(compare=False)
     samples: int
     alpha: float
     positions: Int64Array = field(compare=False)
@@ -55,6 +59,8 @@ class Audit:
     seed: int
     stream: int = philox.STREAM
     notes: tuple[str, ...] = field(default=(), compare=False)
+    kind: Kind = "shuffles"
+    hand: int | None = None
 
     @property
     def n(self) -> int:
@@ -82,14 +88,22 @@ class Audit:
 
     @property
     def detectable(self) -> float:
-        """How far one item's chance of one place must be from 1/n to be caught 9 times in 10."""
-        from scipy.special import chdtri, chndtrinc
+        """The least bias that would be caught 9 times in 10.
 
+        It is how far one item's chance of one place, or of being in a hand, is from the fair one.
+        For long permutations it is a rank correlation.
+        """
         if not self.tests:
             return math.nan
-        df = (self.n - 1) ** 2
-        shift = chndtrinc(chdtri(df, self.alpha / len(self.tests)), df, 1 - _POWER)
-        return math.sqrt(shift * (self.n - 1) / self.samples) / self.n
+        level = self.alpha / len(self.tests)
+        return power.detectable(self.kind, self.n, self.hand or 1, self.samples, level)
+
+    @property
+    def size(self) -> str:
+        """What was audited, in words."""
+        if self.hand:
+            return f"{counted(self.samples, 'hand')} of {self.hand:,} from {self.n:,} items"
+        return f"{counted(self.samples, 'shuffle')} of {self.n:,} items"
 
     @property
     def reason(self) -> str:
@@ -100,14 +114,7 @@ class Audit:
             strongest, *others = failed
             also = f" (so did {', '.join(others)})" if others else ""
             return f"the {strongest} test failed{also}: {self.tests[strongest].finding}"
-        seen, fair = 1 / self.n + self.detectable, 1 / self.n
-        if seen > 1:
-            return "no bias found, but this sample is too small to show any but a gross one"
-        share, usual = percentages(seen, fair)
-        return (
-            "no bias found; this sample would show an item that lands in one place in about "
-            f"{share} of shuffles instead of {usual}"
-        )
+        return power.of_a_pass(self.kind, self.n, self.hand or 1, self.detectable)
 
     def __bool__(self) -> bool:
         return self.ok
@@ -115,7 +122,4 @@ class Audit:
     def __repr__(self) -> str:
         if self.flaw:
             return f"Audit({self.flaw})"
-        return (
-            f"Audit({self.reason}; {chance(self.pvalue)}, {self.samples:,} shuffles of {self.n} "
-            f"items, seed {self.seed})"
-        )
+        return f"Audit({self.reason}; {chance(self.pvalue)}, {self.size}, seed {self.seed})"

@@ -12,29 +12,42 @@ from fastcore._core.arrays import IntArray, LabelArray
 
 _ITEMS_A_BATCH = 2**18
 _FIRST_ROWS = 200
+LONGEST_ROW = 10**8
+LONG_ROW = 2_000
+"""Longer rows come a few at a time, and arrays of them are never made into lists."""
 
 
 class Batch(NamedTuple):
     """Some consecutive shuffles, and for a log the line of each."""
 
-    rows: LabelArray | list[list[Any]]
+    rows: LabelArray | list[Any]
     lines: IntArray | list[int] | None = None
+
+    @property
+    def width(self) -> int:
+        """The length of the first row."""
+        return len(self.rows[0])
 
     def listed(self, start: int = 0, stop: int = _FIRST_ROWS) -> list[list[Any]]:
         """Return some rows as lists of Python values."""
         rows = self.rows[start:stop]
-        return list(rows.tolist()) if isinstance(rows, np.ndarray) else rows
+        return [row.tolist() if isinstance(row, np.ndarray) else row for row in rows]
 
 
 def rows_a_batch(n: int) -> int:
     """Return how many rows of `n` items to handle at once."""
-    return max(_FIRST_ROWS, _ITEMS_A_BATCH // max(1, n))
+    return max(_FIRST_ROWS if n <= LONG_ROW else 1, _ITEMS_A_BATCH // max(1, n))
 
 
 def from_array(rows: LabelArray) -> Iterator[Batch]:
     """Yield parts of an array."""
+    if rows.ndim == 1 and len(rows) and np.ndim(rows[0]):  # As in a column of lists.
+        return from_iterable(rows)
+    rows = rows[np.newaxis] if rows.ndim == 1 and len(rows) else rows
     if rows.ndim != 2:
-        raise ValueError(f"source must have a shuffle a row, not shape {rows.shape}")
+        raise ValueError(
+            f"source must be one permutation or have a shuffle a row, not shape {rows.shape}"
+        )
     step = rows_a_batch(rows.shape[1])
     return (Batch(rows[start : start + step]) for start in range(0, len(rows), step))
 
@@ -54,17 +67,18 @@ def with_columns(
 
 def from_iterable(rows: Iterable[Any]) -> Iterator[Batch]:
     """Yield copies of the rows, because a generator may reuse one list."""
-    copies, step = map(_as_list, rows), _FIRST_ROWS
-    while batch := list(itertools.islice(copies, step)):
-        yield Batch(batch)
-        step = rows_a_batch(len(batch[0]))
+    copies = map(_copy, rows)
+    for first in copies:
+        yield Batch([first, *itertools.islice(copies, rows_a_batch(len(first)) - 1)])
 
 
-def _as_list(row: Any) -> list[Any]:
+def _copy(row: Any) -> list[Any] | LabelArray:
     if isinstance(row, str) and any(c.isspace() or c == "," for c in row):
         raise TypeError("source holds lines of text; pass the log's Path, or the open file")
-    if isinstance(row, np.ndarray):
+    if hasattr(row, "__array__"):
         row = checks.plain_array("source", row)
+        if row.ndim == 1 and len(row) > LONG_ROW:
+            return np.array(row)
     try:
         return list(row.tolist() if hasattr(row, "tolist") else row)
     except TypeError:

@@ -33,12 +33,23 @@ def settle(frame: Frame, items: Collection[str], source: str) -> None:
     if agree(rows):
         if len(rows) >= _MIN_ROWS:
             _settle_constants(frame, items, source)
-    elif (
-        not frame.numbered and len(rows) > 10 and len(set().union(*rows)) > max(map(len, rows)) + 1
-    ):
-        # Rows that disagree, but draw on one set of labels, are for the audit to report.
+    elif len(rows) > 10 and not (frame.numbered or are_hands(rows) or _share_labels(rows)):
         advice = f"name them with {tables.option('columns')} or {tables.option('separator')}"
         raise fault(source, None, f"no columns hold the same items on most rows; {advice}")
+
+
+def are_hands(rows: Sequence[Sequence[str]]) -> bool:
+    """Say whether rows differ in their labels, though each column draws on those of another."""
+    if agree(rows) or _share_labels(rows):
+        return False
+    columns = list(map(set, zip(*rows, strict=False)))
+    spread = Counter(label for column in columns for label in column)
+    return all(any(spread[label] > 1 for label in column) for column in columns)
+
+
+def _share_labels(rows: Sequence[Sequence[str]]) -> bool:
+    """Rows that disagree, but draw on one set of labels, are for the audit to report."""
+    return len(set().union(*rows)) <= max(map(len, rows)) + 1
 
 
 def agree(rows: Sequence[Sequence[str]]) -> bool:
@@ -117,9 +128,7 @@ def _is_item(
         return False
     if tables.is_like(value, labels, spare):
         return None if frame.numbered else True
-    columns = frame.columns
-    is_amid = not heading and all(
-        labels & set().union(*side) for side in (columns[:i], columns[i:])
-    )
+    sides = frame.columns[:i], frame.columns[i:]
+    is_amid = not heading and all(labels & set().union(*side) for side in sides)
     are_numbers = all(tables.whole_number(label) is not None for label in labels)
     return False if are_numbers and (value[0].isalnum() or not is_amid) else None

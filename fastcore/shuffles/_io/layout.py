@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from fastcore import _tables as tables
 from fastcore._core import checks
+from fastcore._core.arrays import LabelArray
 from fastcore._core.text import fault
 from fastcore._tables import Frame, Margins, Options, Row
-from fastcore.shuffles._io import columns
+from fastcore.shuffles._io import columns, long_logs
 from fastcore.shuffles._io.batches import Batch
 from fastcore.shuffles._io.turning import upright
 
@@ -21,14 +22,22 @@ _Label: TypeAlias = int | str | None
 _ELLIPSIS = re.compile(r"(\.\.\.|…)( \d+ more items?)?")
 
 
+class Expected(NamedTuple):
+    """What the user said of the rows."""
+
+    items: Collection[str] = ()
+    hand: int | None = None
+
+
 class Labels:
     """Reads the labels in one frame of a log."""
 
-    def __init__(self, frame: Frame, source: str) -> None:
-        self.frame, self._source = frame, source
+    def __init__(self, frame: Frame, source: str, *, are_all_seen: bool) -> None:
+        """`are_all_seen` says that the first rows hold every label that there is."""
+        self.frame, self._source, self._are_all_seen = frame, source, are_all_seen
         rows = [[cell for cell in row if cell] for row in frame.sample]
         [(self._width, _)] = Counter(map(len, rows)).most_common(1)
-        if self._width < 2:
+        if self._width < 2 and are_all_seen:
             advice = f"say what parts them with {tables.option('separator')}"
             raise fault(source, None, f"a shuffle needs two items or more on each row; {advice}")
         self._is_numeric = tables.is_mostly([None not in _numbers(row) for row in rows])
@@ -47,7 +56,9 @@ class Labels:
         if None in labels:
             cell = checks.show(cells[labels.index(None)])
             raise fault(self._source, row.line, f"{cell} is not a whole number")
-        if 2 * sum(map(self._codes.__contains__, labels)) < max(1, len(labels)):
+        if self._are_all_seen and 2 * sum(map(self._codes.__contains__, labels)) < max(
+            1, len(labels)
+        ):
             text = checks.show(" ".join(row.filled))
             raise fault(self._source, row.line, f"{text} is not a shuffle like those before")
         return labels
@@ -79,24 +90,28 @@ def _numbers(cells: list[str]) -> list[int | None]:
 class Layout:
     """How a log holds its shuffles, worked out from its first rows."""
 
-    def __init__(self, table: tables.Table, options: Options, items: Collection[str]) -> None:
+    def __init__(self, table: tables.Table, options: Options, expected: Expected) -> None:
         margins, frames = _framed(table, options)
         if not options.columns and (turned := upright(table, margins, frames[0])):
             table, (margins, frames) = turned, _framed(turned, options._replace(header=False))
         self._table, self._margins, source = table, margins, table.source
         frames = _before_and_after(frames, options) or [tables.only_frame(frames, source)]
+        self._is_one_column = not expected.hand and long_logs.is_one_column(frames[0], source)
         for frame in frames:
             _require_whole(self._margins.sample, frame, table)
             is_one_word = len(frame.columns) == 1 and frame.columns[0][0].isalnum()
-            if is_one_word and options.separator is None:
+            is_single = expected.hand == 1 or self._is_one_column
+            if is_one_word and options.separator is None and not is_single:
                 frame.then(tables.LETTERS)
-            if len(frames) == 1 and not frame.is_settled and not table.has_lists:
-                columns.settle(frame, items, source)
-        *before, self._after = (Labels(frame, source) for frame in frames)
+            if len(frames) == 1 and not (frame.is_settled or table.has_lists or is_single):
+                columns.settle(frame, expected.items, source)
+        is_partial = self._is_one_column or len(margins.sample[0].cells) > long_logs.WIDE
+        is_partial = is_partial or bool(expected.hand) or columns.are_hands(frames[0].sample)
+        *before, self._after = (Labels(f, source, are_all_seen=not is_partial) for f in frames)
         self._before = before[0] if before else None
         self._in_pairs_of_rows = not before and _alternate(self._margins.sample, frames[0])
         self._held: Row | None = None
-        if items and self.is_paired:
+        if expected.items and self.is_paired:
             raise fault(source, None, "it gives each order before its shuffle, so give no items")
 
     @property
@@ -112,11 +127,26 @@ class Layout:
             others = [note for note in frame.notes if note in self._before.frame.notes]
             paired = f"took each shuffle to lead from {self._before.frame.name!r} to {frame.name!r}"
             return [*notes, *others, paired]
+        if self._is_one_column:
+            return [*notes, *frame.notes, "took its one column to be one permutation"]
         paired = "took each shuffle to lead from a row before it to the next row"
         return [*notes, *frame.notes, *([paired] if self._in_pairs_of_rows else [])]
 
     def batches(self) -> Iterator[Batch]:
         """Read the whole log."""
+        if not self._is_one_column:
+            yield from self._batches()
+            return
+        yield Batch(np.concatenate([self._column(batch) for batch in self._batches()])[np.newaxis])
+
+    def _column(self, batch: Batch) -> LabelArray:
+        if not isinstance(batch.rows, np.ndarray) and batch.lines is not None:
+            for row, line in zip(batch.rows, batch.lines, strict=True):
+                if len(row) != 1:
+                    raise fault(self._table.source, int(line), f"it has {len(row)} items, not 1")
+        return np.ravel(batch.rows)
+
+    def _batches(self) -> Iterator[Batch]:
         yield from self._batch(self._margins.rows)
         for block in self._table.blocks():
             is_plain = self._margins.is_idle and not self.is_paired
@@ -155,6 +185,8 @@ def _framed(table: tables.Table, options: Options) -> tuple[Margins, list[Frame]
     margins = Margins(table.head, options, columns.is_header, is_whole=table.is_whole)
     if table.has_lists and not table.head[len(table.head) // 2].cells[0].endswith(":"):
         options = options._replace(labels=False)
+    if margins.rows and len(margins.sample[0].cells) > long_logs.WIDE:
+        return margins, [long_logs.wide_frame(margins, options, table.source)]
     return margins, tables.frames_of(margins, options, table.source)
 
 

@@ -1,8 +1,9 @@
 """Streaming a log of shuffles."""
 
+import io
 import os
-from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from fastcore._core import checks
 from fastcore._core.arrays import LabelArray
 from fastcore._core.text import fault
 from fastcore.shuffles._io.batches import Batch, from_array, rows_a_batch, with_columns
-from fastcore.shuffles._io.layout import Layout
+from fastcore.shuffles._io.layout import Expected, Layout
 
 
 def read_log(
@@ -60,7 +61,7 @@ def read_log(
     )
     size = 0
     with tables.opened(path) as source:
-        for batch in from_log(source, options, (), []):
+        for batch in from_log(source, options, Expected(), []):
             _require_width(batch, parts[0].shape[1] if parts else None, str(path))
             parts.append(_compact(np.asarray(batch.rows)))
             size += parts[-1].size * max(8, parts[-1].itemsize)  # A packed file's size said little.
@@ -90,25 +91,22 @@ def _require_width(batch: Batch, width: int | None, source: str) -> None:
 
 
 def from_log(
-    source: tables.Source, options: tables.Options, items: Iterable[object], notes: list[str]
+    source: tables.Source, options: tables.Options, expected: Expected, notes: list[str]
 ) -> Iterator[Batch]:
-    """Yield the shuffles of an open log. `items`, if known, tell them from other columns.
-
-    `notes` are kept up to date with how it was read.
-    """
+    """Yield the shuffles of an open log. `notes` are kept up to date with how it was read."""
     if source.stream.peek(len(np.lib.format.MAGIC_PREFIX)).startswith(np.lib.format.MAGIC_PREFIX):
         notes[:] = ["read as a NumPy array"]
         for batch in _from_npy(source.stream, source.name):
             yield with_columns(batch, options, source.name)
         return
-    layout = Layout(tables.read_table(source, options), options, set(map(str, items)))
+    layout = Layout(tables.read_table(source, options), options, expected)
     for batch in layout.batches():
         notes[:] = layout.notes()
         yield batch
     notes[:] = layout.notes()
 
 
-def _from_npy(stream: BinaryIO, source: str) -> Iterator[Batch]:
+def _from_npy(stream: "io.BufferedReader[Any]", source: str) -> Iterator[Batch]:
     """Read an array a part at a time; mapping the file would count all of it as memory in use."""
     formats = np.lib.format
     try:
@@ -117,6 +115,7 @@ def _from_npy(stream: BinaryIO, source: str) -> Iterator[Batch]:
         shape, by_columns, dtype = read(stream)
     except (ValueError, IndexError) as error:
         raise fault(source, None, f"this is not a readable .npy file ({error})") from None
+    shape = (1, *shape) if len(shape) == 1 else shape
     if len(shape) != 2 or 0 in shape or dtype.kind not in "iufUS":
         cause = f"it must hold numbers or text, a shuffle a row, not {dtype} of shape {shape}"
         raise fault(source, None, cause)
@@ -125,7 +124,8 @@ def _from_npy(stream: BinaryIO, source: str) -> Iterator[Batch]:
     checks.memory(f"reading {source}", step * n * dtype.itemsize, "save it in C order")
     for start in range(0, count, step):
         size = min(step, count - start) * n * dtype.itemsize
-        if len(data := stream.read(size)) < size:
+        data = np.empty(size, np.uint8)
+        if stream.readinto(data.data) < size:
             raise fault(source, None, f"the file is cut short of its {count:,} rows")
         rows = np.frombuffer(data, dtype).reshape((-1, n), order="F" if by_columns else "C")
         if dtype.kind == "f" and (np.abs(rows) < 2**53).all() and (rows % 1 == 0).all():

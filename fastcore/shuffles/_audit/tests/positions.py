@@ -16,17 +16,20 @@ class Positions(RowTest):
     name = "positions"
 
     def shape(self, n: int) -> tuple[int, ...]:
-        return n, n
+        return self.items.width, n
 
     def count(self, rows: Rows, weights: Int64Array) -> None:
         _count(rows.items, weights, self.counts)
 
     def result(self, samples: int) -> TestResult:
+        return replace(positions_test(self.counts), finding=self.finding(samples, of="shuffles"))
+
+    def finding(self, samples: int, of: str) -> str:
+        """Put the largest deviation into words."""
         n = self.items.n
         place, item = worst(self.counts, samples / n)
-        how_often = shares(self.counts[place, item] / samples, 1 / n)
-        finding = f"{self.items.name(item)} lands in place {place + 1} {how_often}"
-        return replace(positions_test(self.counts), finding=finding)
+        how_often = shares(self.counts[place, item] / samples, 1 / n, of)
+        return f"{self.items.name(item)} lands in place {place + 1} {how_often}"
 
 
 @kernel

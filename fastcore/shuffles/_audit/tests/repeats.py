@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from fastcore._core import philox
-from fastcore._core.arrays import UInt16Array, UInt64Array
+from fastcore._core.arrays import UInt16Array, UInt32Array, UInt64Array
 from fastcore._core.jit import kernel, uint64
 from fastcore.shuffles._audit.base import SequenceTest
 from fastcore.shuffles._audit.items import Items
@@ -14,6 +14,7 @@ from fastcore.shuffles._audit.rows import Stretch
 from fastcore.shuffles._chi_square import TestResult
 
 _MAX_HASHED = 2**20
+_MAX_PLACES = 2_000
 _MAX_EXACT_ORDERINGS = 10**6
 
 
@@ -24,13 +25,21 @@ class Repeats(SequenceTest):
 
     def __init__(self, items: Items) -> None:
         super().__init__(items)
-        self._hashed = min(_MAX_HASHED, math.isqrt(items.orderings))
-        self._keys = philox.long_words(seed=0, sample=0, purpose=philox.HASHING, count=items.n)
+        self._hashed = min(_MAX_HASHED, math.isqrt(items.outcomes or 0))
+        places = min(items.width, _MAX_PLACES)
+        self._keys = philox.long_words(seed=0, sample=0, purpose=philox.HASHING, count=places)
         self._hashes: list[UInt64Array] = []
 
     @classmethod
     def misfit(cls, items: Items) -> str | None:
-        return "needs 4 possible orderings" if items.orderings < 4 else None
+        if items.outcomes is None:
+            return "needs labels that do not repeat"
+        samples = "hands" if items.kind == "hands" else "orderings"
+        return f"needs 4 possible {samples}" if items.outcomes < 4 else None
+
+    @classmethod
+    def samples_needed(cls, items: Items) -> int:
+        return 2 if items.kind == "long" else super().samples_needed(items)
 
     def follow(self, stretch: Stretch) -> None:
         if stretch.first < self._hashed:
@@ -43,13 +52,15 @@ class Repeats(SequenceTest):
         self._hashes += later._hashes
 
     def result(self, samples: int) -> TestResult:
-        hashes, orderings = np.sort(np.concatenate(self._hashes)), self.items.orderings
-        rows, repeats = len(hashes), int((hashes[1:] == hashes[:-1]).sum())
+        hashes, orderings = np.concatenate(self._hashes), self.items.outcomes or 0
+        noun = "hands" if self.items.kind == "hands" else "shuffles"
+        rows, bits = len(hashes), (2 * len(hashes) - 1).bit_length()
+        repeats = _count_repeats(hashes, np.zeros(2**bits, np.uint32), uint64(64 - bits))
         return TestResult(
             statistic=float(repeats),
             df=None,
             pvalue=repeats_tail(repeats, rows, orderings),
-            finding=f"{repeats:,} of the first {rows:,} shuffles repeat an earlier one; "
+            finding=f"{repeats:,} of the first {rows:,} {noun} repeat an earlier one; "
             f"{mean_repeats(rows, orderings):.2g} expected",
         )
 
@@ -82,6 +93,19 @@ def _hash(codes: UInt16Array, keys: UInt64Array, hashes: UInt64Array) -> None:
         for place in range(len(keys)):
             total += keys[place] * codes[i, place]
         hashes[i] = total
+
+
+@kernel
+def _count_repeats(hashes: UInt64Array, slots: UInt32Array, shift: int) -> int:
+    """File each row's number, from 1, in the first slot from its hash's top bits on."""
+    repeats, last = 0, uint64(len(slots) - 1)
+    for row, found in enumerate(hashes):
+        at = found >> shift
+        while slots[at] and hashes[slots[at] - 1] != found:
+            at = (at + uint64(1)) & last
+        repeats += slots[at] > 0
+        slots[at] = row + 1
+    return repeats
 
 
 TEST = Repeats

@@ -1,0 +1,155 @@
+"""Up to 10⁸ items, held as a range or an array, and never as Python's objects."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any, Self, cast
+
+import numpy as np
+
+from fastcore._core import checks, philox
+from fastcore._core.arrays import IntArray, LabelArray, UInt32Array, UInt64Array
+from fastcore._core.jit import kernel, uint64
+from fastcore._run import stop_if_cancelled
+from fastcore.shuffles._audit.items import CodeArray, Items, LabelRows, flaw_in_words
+from fastcore.shuffles._io.batches import LONGEST_ROW
+
+MAX_ITEMS = LONGEST_ROW
+_SPAN = 2**16
+_SEARCHED_AT_ONCE = 2**18
+_PLENTY = 2**200
+
+
+def spans(n: int, size: int = _SPAN) -> Iterator[slice]:
+    """Cut a long row into parts that stay in the cache, and between which Ctrl-C is heard."""
+    for start in range(0, n, size):
+        stop_if_cancelled()
+        yield slice(start, min(n, start + size))
+
+
+class LongItems(Items):
+    """A label's code is its rank among the labels: for copies, that of the first."""
+
+    kind = "long"
+
+    def __init__(self, labels: range | LabelArray, *, is_sorted: bool = False) -> None:
+        self.n = self.width = checks.integer("the number of items", len(labels), limit=MAX_ITEMS)
+        self.labels = cast(Sequence[Hashable], labels)
+        self._sorted, self._item_of_rank = labels, None
+        if not is_sorted and not (isinstance(labels, range) and labels.step == 1):
+            self._item_of_rank = _argsort(as_labels("items", labels)).astype(np.uint32)
+            self._sorted = as_labels("items", labels)[self._item_of_rank]
+        ranked = self._sorted
+        self.has_ties = not isinstance(ranked, range) and bool((ranked[1:] == ranked[:-1]).any())
+        if ranked[0] == ranked[-1]:
+            raise ValueError(f"items must hold two different labels, not {checks.show(labels)}")
+        self.outcomes = None if self.has_ties else _PLENTY
+
+    @classmethod
+    def found_in(cls, given: Sequence[Hashable] | LabelArray, n: int | None) -> Self:
+        """Take a row's labels, sorted, or the range that they should fill."""
+        row = as_labels("source", given)
+        if row.dtype.kind in "iu":
+            low, high, count = int(row.min()), int(row.max()), n or len(row)
+            if high - low < count:
+                start = 0 if low >= 0 and high < count else low
+                return cls(range(start, start + count))
+            if n and np.count_nonzero((row >= 0) & (row <= n)) > 0.9 * n:
+                start = 0 if (row == 0).any() else 1
+                return cls(range(start, start + n))
+        labels = row[_argsort(row)] if row.dtype == object else np.sort(row)
+        is_new = np.append(True, labels[1:] != labels[:-1])
+        return cls(labels if is_new.all() else labels[is_new], is_sorted=True)
+
+    def assumptions(self) -> list[str]:
+        ranked, notes = self._sorted, super().assumptions()
+        if not isinstance(ranked, range) and ranked.dtype.kind in "iu":
+            low, high = int(ranked[0]), int(ranked[-1])
+            if (absent := high - low + 1 - self.n) < self.n:
+                lacks = f"it lacks {absent:,} of the numbers from {low:,} to {high:,}"
+                notes.append(f"{lacks}; if that is a fault, give -n (n=)")
+        return notes
+
+    def encode(self, rows: LabelRows) -> CodeArray:
+        codes = np.empty((len(rows), self.n), np.uint32)
+        for i, given in enumerate(rows):
+            if len(given) != self.n or not self._encode(as_labels("source", given), codes[i]):
+                return codes[:i]
+        return codes
+
+    def _encode(self, row: LabelArray, codes: UInt32Array) -> bool:
+        """Fill in a row's codes, and say whether it is a shuffle of the items."""
+        if not all(self._rank(row[span], codes[span]) for span in spans(self.n, _SEARCHED_AT_ONCE)):
+            return False
+        if self.has_ties:
+            return np.array_equal(np.asarray(self._sorted)[np.sort(codes)], self._sorted)
+        seen = np.zeros(self.n // 64 + 1, np.uint64)
+        for span in spans(self.n):
+            _mark(codes[span], seen)
+        return int(np.bitwise_count(seen).sum()) == self.n
+
+    def _rank(self, labels: LabelArray, codes: UInt32Array) -> bool:
+        """Fill in the codes of some labels, and say whether all are known."""
+        ranked = self._sorted
+        if isinstance(ranked, range):
+            if labels.dtype.kind not in "iu":
+                return False
+            np.subtract(labels, ranked.start, out=codes, dtype=np.int64, casting="unsafe")
+            return int(labels.min()) in ranked and int(labels.max()) in ranked
+        order = _argsort(labels)  # Searches in this order stay in the cache.
+        codes[order] = np.searchsorted(ranked, labels[order]).clip(max=self.n - 1)
+        return np.array_equal(ranked[codes], labels)
+
+    def flaw(self, row: Sequence[Hashable] | LabelArray) -> str:
+        labels, copies = np.unique(as_labels("items", self._sorted), return_counts=True)
+        given, times = np.unique(as_labels("source", row), return_counts=True)
+        _, ours, theirs = np.intersect1d(labels, given, assume_unique=True, return_indices=True)
+        found = np.zeros_like(copies)
+        found[ours] = times[theirs]
+        unknown = np.delete(given, theirs)
+        return flaw_in_words(labels[found < copies], labels[found > copies], unknown)
+
+    def codes_of(self, permutations: CodeArray) -> CodeArray:
+        if self._item_of_rank is None:
+            return permutations.copy()
+        codes = np.empty(self.n, np.uint32)
+        codes[self._item_of_rank] = np.searchsorted(self._sorted, self._sorted)
+        return codes[permutations]
+
+    def told_apart(self, codes: CodeArray, seed: int, first: int) -> CodeArray:
+        if self.has_ties:
+            codes = np.array([_ranks(row, seed, sample) for sample, row in enumerate(codes, first)])
+        return codes if self._item_of_rank is None else self._item_of_rank[codes]
+
+
+def as_labels(name: str, values: Iterable[Any]) -> LabelArray:
+    """Make an array of numbers or text. Whole floats become integers."""
+    if isinstance(values, range):
+        return np.arange(values.start, values.stop, values.step)
+    labels = checks.plain_array(name, values)
+    if labels.ndim != 1:
+        raise TypeError(f"the labels of a long {name} must be numbers or text")
+    if labels.dtype == object and (plain := np.array(labels.tolist())).dtype.kind in "iuf":
+        labels = plain
+    if labels.dtype.kind == "f" and (np.abs(labels) < 2**53).all() and (labels % 1 == 0).all():
+        return labels.astype(np.int64)
+    return labels
+
+
+def _argsort(labels: LabelArray) -> IntArray:
+    try:
+        return np.argsort(labels, kind="stable")
+    except TypeError as error:
+        raise TypeError(f"long rows must hold only numbers, or only text ({error})") from None
+
+
+def _ranks(codes: CodeArray, seed: int, sample: int) -> UInt32Array:
+    """Rank the places by their codes, and at random where those are equal."""
+    keys = philox.long_words(seed, sample, philox.TIE_BREAKING, len(codes))
+    ranks = np.empty(len(codes), np.uint32)
+    ranks[np.lexsort((keys, codes))] = np.arange(len(codes))
+    return ranks
+
+
+@kernel
+def _mark(codes: UInt32Array, seen: UInt64Array) -> None:
+    for code in codes:
+        seen[uint64(code >> 6)] |= uint64(1) << uint64(code & 63)

@@ -1,0 +1,86 @@
+"""Does a place hold the same item as it did from 1 to 8 shuffles before, too often or seldom?"""
+
+import math
+from typing import Self
+
+import numpy as np
+
+from fastcore._core.arrays import Int64Array, UInt16Array
+from fastcore._core.jit import kernel
+from fastcore._core.text import counted
+from fastcore.shuffles._audit import nulls
+from fastcore.shuffles._audit.base import SequenceTest
+from fastcore.shuffles._audit.findings import shares
+from fastcore.shuffles._audit.items import Items
+from fastcore.shuffles._audit.rows import LOOK_BACK, Stretch
+from fastcore.shuffles._chi_square import TestResult
+
+_TILE = 1024  # Items. Whole rows of about so many are compared as one, so that vectors are full.
+
+
+class Echoes(SequenceTest):
+    """Counts by ``[lag - 1, place]``. Each count is exactly binomial."""
+
+    name = "echoes"
+
+    def __init__(self, items: Items) -> None:
+        super().__init__(items)
+        self.counts = np.zeros((LOOK_BACK, items.n), np.int64)
+
+    def follow(self, stretch: Stretch) -> None:
+        n = self.items.n
+        tile = np.empty(max(1, _TILE // n) * n, np.uint16)
+        for rows, start, _ in stretch.windows:
+            _count(rows.items.ravel(), start, tile, self.counts)
+
+    def merge(self, later: Self) -> None:
+        self.counts += later.counts
+
+    def result(self, samples: int) -> TestResult:
+        n, trials = self.items.n, samples - np.arange(1, LOOK_BACK + 1)
+        (lag, place), of_a_place = nulls.least_of(
+            nulls.binomial(self.counts, trials[:, None], 1 / n)
+        )
+        totals = self.counts.sum(axis=1)
+        (whole_lag,), of_all = nulls.least_of(
+            list(map(_total_pvalue, totals.tolist(), trials.tolist()))
+        )
+        if of_all < of_a_place:
+            seen, mean, variance = totals[whole_lag], trials[whole_lag], trials[whole_lag]
+            finding = (
+                f"{seen / mean:.3g} places a shuffle hold the same item as "
+                f"{counted(whole_lag + 1, 'shuffle')} before; 1 expected"
+            )
+        else:
+            seen, mean = self.counts[lag, place], trials[lag] / n
+            variance = mean * (1 - 1 / n)
+            finding = (
+                f"place {place + 1} holds the same item as {counted(lag + 1, 'shuffle')} before "
+                f"{shares(seen / trials[lag], 1 / n)}"
+            )
+        deviations = float((seen - mean) / math.sqrt(variance))
+        return TestResult(deviations, None, min(1.0, 2 * min(of_all, of_a_place)), finding)
+
+
+def _total_pvalue(total: int, trials: int) -> float:
+    """A move's fixed points have mean and variance 1, and no tail beyond Poisson's upper one."""
+    return nulls.poisson(trials + abs(total - trials), trials)
+
+
+@kernel
+def _count(items: UInt16Array, start: int, tile: UInt16Array, counts: Int64Array) -> None:
+    """`items` are rows, end to end: too few for the counts in `tile` to overflow."""
+    n = counts.shape[1]
+    for lag in range(1, LOOK_BACK + 1):
+        tile[:] = 0
+        for at in range(max(start, lag) * n, len(items), len(tile)):
+            now, before = items[at : at + len(tile)], items[at - lag * n :]
+            for i in range(len(now)):
+                tile[i] += np.uint16(now[i] == before[i])
+        for at in range(0, len(tile), n):
+            row, totals = tile[at:], counts[lag - 1]
+            for place in range(n):
+                totals[place] += row[place]
+
+
+TEST = Echoes

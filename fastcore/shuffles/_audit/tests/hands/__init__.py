@@ -1,0 +1,1 @@
+"""The tests for hands: some of the items, drawn without replacement."""

@@ -1,0 +1,1 @@
+"""The tests for few, long permutations. Each can judge a single one."""

@@ -1,0 +1,37 @@
+"""Is an item followed by a later one half of the time? Runs that were left in order are not."""
+
+import math
+
+import numpy as np
+
+from fastcore._core.arrays import UInt32Array
+from fastcore.shuffles._audit import nulls
+from fastcore.shuffles._audit.findings import shares
+from fastcore.shuffles._audit.long_items import spans
+from fastcore.shuffles._audit.tests.long.base import LongTest
+from fastcore.shuffles._chi_square import TestResult
+
+
+class Ascents(LongTest):
+    """Their number is close to normal, with mean (n-1)/2 and variance (n+1)/12."""
+
+    name = "ascents"
+
+    def count_row(self, row: UInt32Array) -> None:
+        earlier, later = row[:-1], row[1:]
+        self.counts += sum(np.count_nonzero(earlier[s] < later[s]) for s in spans(len(later)))
+
+    def result(self, samples: int) -> TestResult:
+        n, ascents = self.items.n, int(self.counts[0])
+        pairs, error = samples * (n - 1), math.sqrt(samples * (n + 1) / 12)
+        excess = ascents - pairs / 2
+        how_often = shares(ascents / pairs, 0.5, of="cases")
+        return TestResult(
+            statistic=excess / error,
+            df=None,
+            pvalue=nulls.normal(max(0, abs(excess) - 0.5) / error),
+            finding=f"two neighbours are in their old order {how_often}",
+        )
+
+
+TEST = Ascents

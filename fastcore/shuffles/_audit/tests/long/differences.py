@@ -1,0 +1,65 @@
+"""Do the differences between neighbours repeat too often? A formula for the index has few."""
+
+import math
+
+import numpy as np
+
+from fastcore._core.arrays import UInt8Array, UInt32Array
+from fastcore._core.jit import kernel
+from fastcore._core.text import counted
+from fastcore.shuffles._audit.long_items import spans
+from fastcore.shuffles._audit.tests.long.base import LongTest, steps_in
+from fastcore.shuffles._chi_square import TestResult
+
+_MOST = 255  # A difference that comes more often is counted no higher. A fair one never does.
+
+
+class Differences(LongTest):
+    """Counts the pairs of equal differences, modulo n, and the different ones."""
+
+    name = "differences"
+
+    def shape(self, n: int) -> tuple[int, ...]:
+        return (2,)
+
+    def count_row(self, row: UInt32Array) -> None:
+        times = np.zeros(len(row), np.uint8)
+        pairs = sum(_count(steps_in(row, span), times) for span in spans(len(row)))
+        self.counts += np.array([pairs, np.count_nonzero(times)])
+
+    def result(self, samples: int) -> TestResult:
+        """A row's count has variance n/2 and third cumulant 3n/2, as a shifted gamma has here."""
+        from scipy.special import gammainc, gammaincc
+
+        n, (pairs, different) = self.items.n, self.counts.tolist()
+        excess, variance = pairs - samples * mean_pairs(n), samples * n / 2
+        scale, values = 1.5, counted(round(different / samples), "value")
+        shape = variance / scale**2
+        at = max(0, shape + excess / scale)
+        return TestResult(
+            statistic=excess / math.sqrt(variance),
+            df=None,
+            pvalue=float(min(1, 2 * gammainc(shape, at), 2 * gammaincc(shape, at))),
+            finding=f"the differences between neighbours take {values} a shuffle; "
+            f"about {n * (1 - 1 / math.e):,.0f} expected",
+        )
+
+
+def mean_pairs(n: int) -> float:
+    """Return the exact mean number of equal pairs among the n differences round a circle."""
+    is_its_own_negative = (n % 2 == 0) / (n - 1)  # The chance that a difference is n/2.
+    adjacent = (1 - is_its_own_negative) / (n - 2)
+    apart = (n - 3 + is_its_own_negative) / ((n - 2) * (n - 3))
+    return n * adjacent + n * (n - 3) / 2 * apart
+
+
+@kernel
+def _count(steps: UInt32Array, times: UInt8Array) -> int:
+    pairs = 0
+    for step in steps:
+        pairs += times[step]
+        times[step] += times[step] < _MOST
+    return pairs
+
+
+TEST = Differences
