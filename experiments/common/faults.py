@@ -1,5 +1,6 @@
 """Shuffles with the faults that keep being shipped. Each returns `count` rows of `n` items."""
 
+import itertools
 import math
 from collections.abc import Callable
 from typing import NamedTuple
@@ -104,6 +105,12 @@ def reversed_in_turn(n, count, rng):
     return rows
 
 
+def carried_over(n, count, rng):
+    """The deck is picked up as it lies, and riffled five times."""
+    moves = method("riffle:5")(n, count, rng)
+    return np.array(list(itertools.accumulate(moves, lambda deck, move: deck[move])))
+
+
 def affine_map(n, count, rng):
     factors = (a for a in iter(lambda: int(rng.integers(n)), None) if math.gcd(a, n) == 1)
     return np.array([(next(factors) * np.arange(n) + rng.integers(n)) % n for _ in range(count)])
@@ -136,6 +143,7 @@ CASES = {
     "naive swaps of many items": Case(method("naive"), 1000, 100),
     "the top card copied from two rows earlier, in 5% of rows": Case(top_card_copied, 52, 20_000),
     "every second row reverses the last, from an odd row on": Case(reversed_in_turn, 52, 2000),
+    "5 riffles of the last deal's deck": Case(carried_over, 52, 200),
     "a loader's buffer of 100,000": Case(through_a_buffer(10**5), 10**6, 1),
     "an affine map of the index": Case(affine_map, 10**6, 1),
     "100 shards shuffled, but not their rows": Case(shards_only, 10**6, 1),

@@ -36,7 +36,7 @@ def test_pvalues_are_uniform_over_1000_seeds_and_would_not_be_without_the_factor
     for name in audits[0].tests:
         pvalues = [audit.tests[name].pvalue for audit in audits]
         # These take few values, or the least of several, so their p-values can only be no smaller.
-        side = "greater" if name in ("repeats", "lags", "echoes") else "two-sided"
+        side = "greater" if name in ("repeats", "lags", "echoes", "carry_over") else "two-sided"
         assert stats.kstest(pvalues, "uniform", alternative=side).pvalue > 0.001, name
     pearson = np.array([a.tests["positions"].statistic for a in audits]) * 5 / 4
     assert stats.kstest(stats.chi2.sf(pearson, 16), "uniform").pvalue < 1e-10
@@ -51,10 +51,8 @@ def test_a_playlist_that_never_starts_with_its_last_song_fails_only_on_moves():
                 row = rng.permutation(8)
             yield row
 
-    assert shuffles.audit(playlists(np.random.default_rng(1)), samples=5000).failed == [
-        "serial",
-        "pairs",
-    ]
+    failed = shuffles.audit(playlists(np.random.default_rng(1)), samples=5000).failed
+    assert set(failed) == {"serial", "carry_over", "pairs"}
 
 
 @pytest.mark.parametrize(
@@ -133,7 +131,7 @@ def test_the_detectable_bias_is_caught_nine_times_in_ten():
 def test_skipping():
     result = shuffles.audit("fisher-yates", n=8, samples=150, rng=1)
     assert result.skipped == {"orderings": "needs 403,200 samples", "pairs": "needs 200 samples"}
-    assert result.pvalue == min(1, 11 * min(test.pvalue for test in result.tests.values()))
+    assert result.pvalue == min(1, 12 * min(test.pvalue for test in result.tests.values()))
 
 
 @pytest.mark.parametrize(

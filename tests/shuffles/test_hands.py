@@ -184,6 +184,7 @@ def test_an_item_that_never_comes_is_named(labels, named):
         ("", "{i},{0},{1},{2},{3},{4},{5}"),
         ("draw,date,n1,n2,n3,n4,n5,n6\n", "{i},2020-01-02,{0},{1},{2},{3},{4},{5}"),
         ("Date,Numbers\n", "2020-01-02,{0:02}-{1:02}-{2:02}-{3:02}-{4:02}-{5:02}"),
+        ("Draw Date,Winning Numbers\n", "01/02/2010,{0} {1} {2} {3} {4} {5}"),
         ("", "[{0}, {1}, {2}, {3}, {4}, {5}]"),
     ],
 )
@@ -194,7 +195,8 @@ def test_a_log_of_hands_asks_for_the_option_and_then_reads(head, form):
         shuffles.audit(log)
     assert shuffles.read_log(log).tolist() == rows.tolist()
     assert shuffles.audit(log, **LOTTERY, rng=1) == shuffles.audit(rows, **LOTTERY, rng=1)
-    assert "--unordered" in shuffles.audit(log, n=49, hand=6).notes[-1]
+    with pytest.raises(ValueError, match="the hands are sorted.*--unordered"):
+        shuffles.audit(log, n=49, hand=6)
 
 
 @pytest.mark.parametrize("hand", [1, 2, 5])
@@ -203,12 +205,22 @@ def test_a_log_of_cards(hand):
     np.savetxt("log", rows, "%s")
     result = shuffles.audit(Path("log"), n=52, hand=hand, rng=1)
     assert result == shuffles.audit(rows, items=sorted(CARDS.tolist()), hand=hand, rng=1)
-    assert not any("sorted" in note for note in result.notes)
+
+
+def test_hands_in_any_fixed_order_ask_to_be_unordered():
+    rng = random.Random(1)
+    for arranged in set, lambda hand: sorted(hand, key=lambda card: card[::-1]):
+        with pytest.raises(ValueError, match="--unordered"):
+            shuffles.audit(lambda deck, f=arranged: f(rng.sample(deck, 5)), items=CARDS, hand=5)
+
+
+def test_a_ball_too_many_is_named():
+    assert "unknown item 50" in shuffles.audit(dealt(50, 6, 999) + 1, **LOTTERY).flaw
 
 
 def test_a_shuffle_that_loses_an_item_is_no_hand():
     rng = random.Random(1)
-    assert "loses item" in shuffles.audit(lambda deck: rng.sample(deck, 51), n=52).reason
+    assert "loses item" in shuffles.audit(lambda deck: rng.sample(deck, 40), n=52).reason
     assert "loses items 5, 6" in shuffles.audit(lambda deck: rng.sample(deck[:5], 5), n=52).reason
 
 

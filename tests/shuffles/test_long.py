@@ -43,7 +43,7 @@ def equal_pairs(row):
 @given(st.sampled_from([1000, 1001, 2**16 - 1, 2**16 + 1]), st.integers(0, 2**32))
 def test_the_counts_are_what_the_definitions_say(n, seed):
     row = np.random.default_rng(seed).permutation(n).tolist()
-    found = {name: counted(name, row) for name in list(BY_KIND["long"])[:6]}
+    found = {name: counted(name, row) for name in list(BY_KIND["long"])[2:8]}
     bands = len(found["positions"].counts)
     cells = Counter((place * bands // n, item * bands // n) for place, item in enumerate(row))
     assert dict(np.ndenumerate(found["positions"].counts)) == cells
@@ -128,11 +128,48 @@ def test_each_test_catches_its_fault(make, test, finding):
     "again", [ROW, ROW[::-1], np.roll(ROW, 77), ROW.reshape(100, -1).T.ravel()]
 )
 def test_an_epoch_that_is_like_the_last(again):
-    assert shuffles.audit([ROWS[1], ROW, again]).failed[0] == "epochs"
+    assert "epochs" in shuffles.audit([ROWS[1], ROW, again]).failed
+    assert "lags" in shuffles.audit([ROW, *shuffles.permutations(N, 7, rng=2), again]).failed
 
 
 def test_an_epoch_that_repeats_an_earlier_one():
-    assert shuffles.audit([*ROWS, ROW]).failed[0] == "repeats"
+    assert "repeats" in shuffles.audit([ROW, *shuffles.permutations(N, 9, rng=2), ROW]).failed
+
+
+@pytest.mark.parametrize("classes", [2, 10])
+def test_classes_as_labels(classes):
+    items = np.sort(ROW % classes)
+    assert shuffles.audit(ROWS % classes, rng=1).ok
+    assert shuffles.audit([ROW % classes] * 2, items=items, rng=1).failed[0] == "repeats"
+    assert "give them as items" in shuffles.audit(ROW % classes).flaw
+
+
+def test_an_item_that_always_comes_last():
+    result = shuffles.audit([np.append(row, N) for row in shuffles.permutations(N, 4, rng=1)])
+    assert (result.failed, "place 12,001 holds the same" in result.reason) == (["echoes"], True)
+
+
+def test_words_are_labels_unless_they_are_orders_of_letters():
+    names = [f"img_{i:05}.jpg" for i in ROW]
+    letters = np.array(list("abcdefghijklmnopqrstuvwxyz"))
+    words = list(map("".join, letters[shuffles.permutations(26, 3000, method="sattolo", rng=1)]))
+    drawn = list(map("".join, np.random.default_rng(1).choice(letters, (3000, 26))))
+    for container in list, iter, np.array, lambda rows: LOG.write_text("\n".join(rows)) and LOG:
+        assert shuffles.audit(container(names)).tests == shuffles.audit(ROW).tests
+        assert "parity" in shuffles.audit(container(words)).failed
+        assert shuffles.audit(container(drawn)).flaw
+
+
+@pytest.mark.parametrize("size", [32, 3000])
+def test_batches_are_to_be_joined(size):
+    with pytest.raises(ValueError, match="join them end to end"):
+        shuffles.audit(ROW.reshape(-1, size))
+
+
+def test_a_first_epoch_in_order_may_be_a_header():
+    np.savetxt(LOG, [range(N), ROW], "%d")
+    with pytest.raises(FormatError, match="a header, or an epoch that was not shuffled"):
+        shuffles.audit(LOG)
 
 
 def test_the_detectable_correlation_is_caught_nine_times_in_ten():
@@ -161,6 +198,7 @@ def test_any_labels_in_any_container():
         *(ROW.astype(kind) for kind in (np.uint16, np.uint64, float, object)),
         *(ROW + 1, ROW - 50, 7 * ROW + 10**12, ROW / 3, names, np.repeat(ROW, 2)[::2]),
         *(ROW.tolist(), iter(ROW.tolist()), [ROW.tolist()], pd.Series(ROW), pd.Series(names)),
+        *(pd.DataFrame(ROW), list(map(np.array, ROW))),
     ]:
         assert shuffles.audit(source).tests == expected
     assert shuffles.audit(ROW, items=ROW).tests == shuffles.audit(range(N)).tests
@@ -212,6 +250,8 @@ def joined(row, separator=" "):
         (1, lambda rows: "index\n" + joined(rows[0], "\n")),
         (1, lambda rows: pd.Series(rows[0]).to_csv()),
         (1, lambda rows: joined(rows[0], ",")),
+        (1, lambda rows: pd.DataFrame({"step": sorted(rows[0]), "index": rows[0]}).to_csv()),
+        (1, lambda rows: pd.DataFrame({"epoch": 0, "id": rows[0]}).to_csv(index=False)),
         (1, lambda rows: json.dumps(rows[0], indent=1)),
         (3, lambda rows: joined(map(json.dumps, rows), "\n")),
         (3, lambda rows: "".join(f"epoch {i}: {joined(row)}\n" for i, row in enumerate(rows))),

@@ -115,3 +115,10 @@ def test_echoes_finds_one_place_that_the_tables_miss():
     result = shuffles.audit(rows)
     assert result.failed == ["echoes"]
     assert "place 1 holds the same item as 8 shuffles before in 2" in result.reason
+
+
+@pytest.mark.parametrize(("riffles", "ok"), [(7, False), (30, True)])
+def test_a_deck_that_is_carried_from_deal_to_deal(riffles, ok):
+    moves = shuffles.permutations(52, 500, method=f"riffle:{riffles}", rng=1)
+    result = shuffles.audit(list(itertools.accumulate(moves, lambda deck, move: deck[move])))
+    assert result.failed == ([] if ok else ["carry_over"])

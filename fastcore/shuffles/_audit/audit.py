@@ -153,7 +153,7 @@ def _audit_function(shuffle: ShuffleFunction, request: _Request) -> Audit:
     samples = _samples_to_make(request)
     items = request.given.items(samples)
     request.battery.skipped(items, samples)  # Refuse before the work.
-    given = request.given._replace(labels=items.labels)
+    given = request.given._replace(labels=items.labels, most_in_a_hand=0.5)
     rows = calls(shuffle, items.labels, given.hand)
     return _audit_rows(rows, request._replace(given=given, samples=samples))
 

@@ -10,10 +10,10 @@ import numpy as np
 from fastcore._core import checks
 from fastcore._core.text import argument
 from fastcore._tables import option
-from fastcore.shuffles._audit import long_items
-from fastcore.shuffles._audit.hands import Hands, hand_size, labels_drawn_from
+from fastcore.shuffles._audit import long_items, look_alikes
+from fastcore.shuffles._audit.hands import Hands, labels_drawn_from
 from fastcore.shuffles._audit.items import Items
-from fastcore.shuffles._audit.listed_items import MAX_ITEMS, ListedItems, in_order
+from fastcore.shuffles._audit.listed_items import MAX_ITEMS, ListedItems
 from fastcore.shuffles._audit.long_items import LongItems, as_labels
 from fastcore.shuffles._chi_square import MIN_SHUFFLES
 from fastcore.shuffles._io.batches import Batch
@@ -31,6 +31,8 @@ class Given(NamedTuple):
     labels: Sequence[Hashable] | None
     hand: int | None
     is_ordered: bool
+    most_in_a_hand: float = 0.95
+    """The share of the items above which rows that lack some are rather faulty shuffles."""
 
     @classmethod
     def check(
@@ -101,7 +103,7 @@ def items_of(batches: Iterator[Batch], given: Given, samples: int | None) -> Sta
     """Read as few batches as it takes to know the items."""
     held = _first_batches(batches, given)
     if held[0].width > MAX_ITEMS and not given.hand:
-        rows = [held[0].rows[0]]
+        rows = list(itertools.islice((row for batch in held for row in batch.rows), 2))
     else:
         listed = itertools.chain.from_iterable(batch.listed() for batch in held)
         rows = list(itertools.islice(listed, _ROWS_TO_JUDGE))
@@ -109,13 +111,9 @@ def items_of(batches: Iterator[Batch], given: Given, samples: int | None) -> Sta
         items = _items_in(rows, held, given, samples)
     except TypeError as error:
         raise TypeError(f"source must hold rows of numbers or text ({error})") from None
-    notes = items.assumptions() if given.labels is None else []
-    if given.hand and given.is_ordered and given.hand > 1 and _are_sorted(rows):
-        notes.append(
-            "the first hands are all sorted; if that was done after the draw, "
-            "give --unordered (ordered=False)"
-        )
-    return Start(items, _draining(held, batches), notes)
+    return Start(
+        items, _draining(held, batches), items.assumptions() if given.labels is None else []
+    )
 
 
 def _draining(held: list[Batch], batches: Iterator[Batch]) -> Iterator[Batch]:
@@ -129,7 +127,7 @@ def _first_batches(batches: Iterator[Batch], given: Given) -> list[Batch]:
     for batch in batches:
         held.append(batch)
         rows += len(batch.rows)
-        wanted = 1 if held[0].width > MAX_ITEMS else MIN_SHUFFLES
+        wanted = 2 if held[0].width > MAX_ITEMS else MIN_SHUFFLES
         if given.hand and given.labels is None:
             wanted = _DRAWS_TO_SEE_ALL // given.hand
         if rows >= wanted:
@@ -147,18 +145,19 @@ def _items_in(
     if given.hand and width != given.hand:
         advice = f"if some columns are no part of it, name the others with {option('columns')}"
         raise ValueError(f"hand is {given.hand:,}, but the rows hold {width:,} items; {advice}")
-    if not given.hand and width <= MAX_ITEMS and (size := hand_size(rows, given.n)):
-        raise ValueError(
-            f"the rows look like hands of {size:,} items, not whole shuffles; give --hand {size} "
-            "(hand=) and the number of items, and --unordered (ordered=False) if they are sorted"
-        )
+    if not given.hand:
+        look_alikes.refuse_batches(rows)
+    if not given.hand and width <= MAX_ITEMS:
+        look_alikes.refuse_hands(rows, given.n, given.most_in_a_hand)
+    if given.hand and given.is_ordered:
+        look_alikes.refuse_sorted(rows)
     if given.labels is not None:
         return given.items(count)
     if given.hand and given.n:
         labels = labels_drawn_from(sum(map(_labels_in, held), Counter()), given.n)
         return Hands(labels, given.hand, is_ordered=given.is_ordered)
     is_long = _is_long(width, count)
-    items = LongItems.found_in(rows[0], given.n) if is_long else ListedItems.found_in(rows)
+    items = LongItems.found_in(rows, given.n) if is_long else ListedItems.found_in(rows)
     if given.n not in (None, items.n):
         raise ValueError(f"n is {given.n}, but the rows of source hold {items.n} items")
     return items
@@ -169,7 +168,3 @@ def _labels_in(batch: Batch) -> Counter[Hashable]:
         labels, counts = np.unique(batch.rows, return_counts=True)
         return Counter(dict(zip(labels.tolist(), counts.tolist(), strict=True)))
     return Counter(itertools.chain.from_iterable(batch.rows))
-
-
-def _are_sorted(rows: list[Sequence[Hashable]]) -> bool:
-    return any(all(list(row)[::step] == in_order(row) for row in rows) for step in (1, -1))

@@ -1,6 +1,5 @@
 """Items of which each sample holds only some."""
 
-import itertools
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
@@ -49,22 +48,9 @@ class Hands(ListedItems):
 def labels_drawn_from(seen: Counter[Hashable], n: int) -> Sequence[Hashable]:
     """Name `n` items, from how often each label was seen. Some may never have come."""
     usual: list[Any] = [label for label, _ in seen.most_common(n)]
-    for numbers in range(1, n + 1), range(n):
-        if set(usual) <= set(numbers):
-            return numbers
+    numbers = max(range(1, n + 1), range(n), key=lambda labels: sum(map(seen.__getitem__, labels)))
+    if sum(map(seen.__getitem__, numbers)) == seen.total() or len(seen.keys() & numbers) == n:
+        return numbers
     if all(type(label) is int for label in usual) and max(usual) - min(usual) < n:
         return range(min(usual), min(usual) + n)
     return in_order(usual) + [f"(unseen {i + 1})" for i in range(n - len(usual))]
-
-
-def hand_size(rows: Sequence[Sequence[Hashable]], n: int | None) -> int | None:
-    """Return the size of the rows, if they look like different hands of `n` items, or of more.
-
-    Rows that lack one item, or a few of very many, are rather shuffles that lost them.
-    """
-    [(size, _)] = Counter(map(len, rows)).most_common(1)
-    sound = [frozenset(row) for row in rows if len(row) == len(set(row)) == size]
-    seen = Counter(itertools.chain.from_iterable(sound))
-    are_various = len(sound) > 2 and 2 * max(Counter(sound).values()) <= len(rows) < 2 * len(sound)
-    pool = n or len(seen)
-    return size if are_various and size + 2 <= pool and size <= 0.9 * pool else None

@@ -13,8 +13,9 @@ from fastcore._core.arrays import Int64Array, LabelArray, UInt16Array
 from fastcore._core.jit import kernel
 from fastcore.shuffles._audit.items import CodeArray, Items, Kind, LabelRows, flaw_in_words, some
 from fastcore.shuffles._audit.ties import break_ties
+from fastcore.shuffles._io.batches import LONG_ROW
 
-MAX_ITEMS = 2_000
+MAX_ITEMS = LONG_ROW
 _UNKNOWN = 2**16 - 1
 _MAX_LOOKUP = 2**20
 

@@ -15,7 +15,9 @@ from fastcore.shuffles._io.batches import LONGEST_ROW
 MAX_ITEMS = LONGEST_ROW
 _SPAN = 2**16
 _SEARCHED_AT_ONCE = 2**18
-_PLENTY = 2**200
+_PLENTY = 2**100
+_MOST_OF_ONE = 0.9  # Two fair rows then start alike with a chance below 1e-100.
+_FEW_STRAYS = 10
 
 
 def spans(n: int, size: int = _SPAN) -> Iterator[slice]:
@@ -33,26 +35,38 @@ class LongItems(Items):
     def __init__(self, labels: range | LabelArray, *, is_sorted: bool = False) -> None:
         self.n = self.width = checks.integer("the number of items", len(labels), limit=MAX_ITEMS)
         self.labels = cast(Sequence[Hashable], labels)
-        self._sorted, self._item_of_rank = labels, None
-        if not is_sorted and not (isinstance(labels, range) and labels.step == 1):
+        self._sorted, self._item_of_rank = _as_range(labels), None
+        if not is_sorted and not (isinstance(self._sorted, range) and self._sorted.step == 1):
             self._item_of_rank = _argsort(as_labels("items", labels)).astype(np.uint32)
             self._sorted = as_labels("items", labels)[self._item_of_rank]
         ranked = self._sorted
         self.has_ties = not isinstance(ranked, range) and bool((ranked[1:] == ranked[:-1]).any())
         if ranked[0] == ranked[-1]:
             raise ValueError(f"items must hold two different labels, not {checks.show(labels)}")
-        self.outcomes = None if self.has_ties else _PLENTY
+        self.outcomes = self._starts_told_apart() if self.has_ties else _PLENTY
+
+    def _starts_told_apart(self) -> int | None:
+        """Say that there are plenty of ways for a row to start, unless one label is nearly all."""
+        commonest = np.unique(self._sorted, return_counts=True)[1].max() / self.n
+        return _PLENTY if commonest <= _MOST_OF_ONE else None
 
     @classmethod
-    def found_in(cls, given: Sequence[Hashable] | LabelArray, n: int | None) -> Self:
-        """Take a row's labels, sorted, or the range that they should fill."""
-        row = as_labels("source", given)
+    def found_in(cls, rows: LabelRows, n: int | None) -> Self:
+        """Take the first row's labels, sorted, or the range that they should fill.
+
+        They may repeat only if they do so often, and alike in the second row.
+        """
+        row = as_labels("source", rows[0])
+        if len(rows) > 1 and 10 * len(set(row[:1000].tolist())) < 9 * 1000:
+            labels, others = (each[_argsort(each)] for each in (row, as_labels("source", rows[1])))
+            if np.array_equal(labels, others):
+                return cls(labels, is_sorted=True)
         if row.dtype.kind in "iu":
             low, high, count = int(row.min()), int(row.max()), n or len(row)
             if high - low < count:
                 start = 0 if low >= 0 and high < count else low
                 return cls(range(start, start + count))
-            if n and np.count_nonzero((row >= 0) & (row <= n)) > 0.9 * n:
+            if n and np.count_nonzero((row < 0) | (row > n)) <= _FEW_STRAYS:
                 start = 0 if (row == 0).any() else 1
                 return cls(range(start, start + n))
         labels = row[_argsort(row)] if row.dtype == object else np.sort(row)
@@ -99,13 +113,25 @@ class LongItems(Items):
         return np.array_equal(ranked[codes], labels)
 
     def flaw(self, row: Sequence[Hashable] | LabelArray) -> str:
+        given = as_labels("source", row)
+        if isinstance(self._sorted, range) and given.dtype.kind in "iu":
+            lost, duplicated, unknown = _against_range(given, self._sorted)
+        else:
+            lost, duplicated, unknown = self._against_labels(given)
+        words = flaw_in_words(lost, duplicated, unknown)
+        if len(duplicated) > 1 and 10 * len(lost) > self.n:
+            return f"{words}; if labels should repeat give them as items, and give each epoch a row"
+        if len(lost) and len(unknown) > 1:
+            return f"{words}; if epochs may leave out some items, audit each alone, with no n"
+        return words
+
+    def _against_labels(self, row: LabelArray) -> tuple[LabelArray, ...]:
         labels, copies = np.unique(as_labels("items", self._sorted), return_counts=True)
-        given, times = np.unique(as_labels("source", row), return_counts=True)
+        given, times = np.unique(row, return_counts=True)
         _, ours, theirs = np.intersect1d(labels, given, assume_unique=True, return_indices=True)
         found = np.zeros_like(copies)
         found[ours] = times[theirs]
-        unknown = np.delete(given, theirs)
-        return flaw_in_words(labels[found < copies], labels[found > copies], unknown)
+        return labels[found < copies], labels[found > copies], np.delete(given, theirs)
 
     def codes_of(self, permutations: CodeArray) -> CodeArray:
         if self._item_of_rank is None:
@@ -120,13 +146,35 @@ class LongItems(Items):
         return codes if self._item_of_rank is None else self._item_of_rank[codes]
 
 
+def _as_range(labels: range | LabelArray) -> range | LabelArray:
+    """Return consecutive integers as a range, which needs no sorting or searching."""
+    if isinstance(labels, range) or labels.dtype.kind not in "iu":
+        return labels
+    is_running = all((labels[1:][s] == labels[:-1][s] + 1).all() for s in spans(len(labels) - 1))
+    start = int(labels[0])
+    is_range = is_running and int(labels[-1]) == start + len(labels) - 1
+    return range(start, start + len(labels)) if is_range else labels
+
+
+def _against_range(row: LabelArray, labels: range) -> tuple[LabelArray, ...]:
+    """Return the lost, the duplicated and the unknown labels, in about two bytes an item."""
+    times, unknown = np.zeros(len(labels), np.uint8), []
+    for span in spans(len(row)):
+        is_known = (row[span] >= labels.start) & (row[span] < labels.stop)
+        found, counts = np.unique(row[span][is_known].astype(np.int64), return_counts=True)
+        times[found - labels.start] = np.minimum(2, times[found - labels.start] + counts)
+        unknown.append(row[span][~is_known])
+    lost, duplicated = (np.flatnonzero(times == count) + labels.start for count in (0, 2))
+    return lost, duplicated, np.unique(np.concatenate(unknown))
+
+
 def as_labels(name: str, values: Iterable[Any]) -> LabelArray:
     """Make an array of numbers or text. Whole floats become integers."""
     if isinstance(values, range):
         return np.arange(values.start, values.stop, values.step)
     labels = checks.plain_array(name, values)
     if labels.ndim != 1:
-        raise TypeError(f"the labels of a long {name} must be numbers or text")
+        raise TypeError(f"{name} must hold numbers or text, if there are so many")
     if labels.dtype == object and (plain := np.array(labels.tolist())).dtype.kind in "iuf":
         labels = plain
     if labels.dtype.kind == "f" and (np.abs(labels) < 2**53).all() and (labels % 1 == 0).all():

@@ -1,7 +1,9 @@
 """Users' shuffles in batches of bounded size."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+import numbers
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ from fastcore._core import checks
 from fastcore._core.arrays import IntArray, LabelArray
 
 _ITEMS_A_BATCH = 2**18
-_FIRST_ROWS = 200
+_FIRST_ROWS, _FEWEST_WORDS = 200, 30
 LONGEST_ROW = 10**8
 LONG_ROW = 2_000
 """Longer rows come a few at a time, and arrays of them are never made into lists."""
@@ -41,15 +43,29 @@ def rows_a_batch(n: int) -> int:
 
 def from_array(rows: LabelArray) -> Iterator[Batch]:
     """Yield parts of an array."""
-    if rows.ndim == 1 and len(rows) and np.ndim(rows[0]):  # As in a column of lists.
-        return from_iterable(rows)
-    rows = rows[np.newaxis] if rows.ndim == 1 and len(rows) else rows
     if rows.ndim != 2:
         raise ValueError(
             f"source must be one permutation or have a shuffle a row, not shape {rows.shape}"
         )
     step = rows_a_batch(rows.shape[1])
     return (Batch(rows[start : start + step]) for start in range(0, len(rows), step))
+
+
+def are_labels(entries: Sequence[Any]) -> bool:
+    """Say whether the first entries of a source are labels, rather than whole shuffles.
+
+    Words are shuffles of their letters if most have the same ones, or as many as all have together.
+    """
+    if not isinstance(entries[0], str):
+        return isinstance(entries[0], numbers.Number) or getattr(entries[0], "ndim", None) == 0
+    words = list(map(str, entries))
+    [(usual, count)] = Counter("".join(sorted(word)) for word in words).most_common(1)
+    are_orders = 2 * count > len(words) or abs(len(set("".join(words))) - len(usual)) <= 1
+    return (
+        not are_orders
+        and len(words) >= _FEWEST_WORDS
+        and not any(" " in w or "," in w for w in words)
+    )
 
 
 def with_columns(

@@ -1,5 +1,6 @@
 """Settling the columns of a log that its form leaves open, by what shuffles have in common."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache
@@ -8,17 +9,25 @@ from fastcore import _tables as tables
 from fastcore._core import checks
 from fastcore._core.text import fault
 from fastcore._tables import Frame, Row
+from fastcore.shuffles._io.batches import LONG_ROW
 
 _MIN_ITEMS_FOR_HEADER = 8  # With fewer, 0, 1, 2, ... may well be a shuffle.
 _MIN_ROWS = 3
 
 
-def is_header(first: Row, below: Sequence[Row]) -> bool:
+def is_header(source: str, first: Row, below: Sequence[Row]) -> bool:
     """Settle a first row that counts 0, 1, 2, or that has words which no other row has."""
     if first.is_numbers:
         is_shuffle = set(first.filled) <= {cell for row in below for cell in row.cells}
         is_unlikely = len(first.filled) >= _MIN_ITEMS_FOR_HEADER and first.cells != below[0].cells
+        if is_unlikely and is_shuffle and len(first.cells) > LONG_ROW:
+            doubt = "is this a header, or an epoch that was not shuffled? If a header, delete it"
+            raise fault(source, first.line, doubt)
         return is_unlikely or not is_shuffle
+    if all(row.filled[-1][-1].isdigit() for row in below) and not re.search(
+        r"\d", "".join(first.cells)
+    ):
+        return len(below) > 10
     if any(sorted(first.filled[-1]) == sorted(row.filled[-1]) for row in below[:3]):
         return False
     spread = Counter(word for row in below for word in tables.words_of(row.cells))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -96,7 +97,8 @@ class Layout:
             table, (margins, frames) = turned, _framed(turned, options._replace(header=False))
         self._table, self._margins, source = table, margins, table.source
         frames = _before_and_after(frames, options) or [tables.only_frame(frames, source)]
-        self._is_one_column = not expected.hand and long_logs.is_one_column(frames[0], source)
+        column = not expected.hand and long_logs.column_frame(margins, frames[0], options, source)
+        self._is_one_column, frames = bool(column), [column] if column else frames
         for frame in frames:
             _require_whole(self._margins.sample, frame, table)
             is_one_word = len(frame.columns) == 1 and frame.columns[0][0].isalnum()
@@ -182,7 +184,9 @@ class Layout:
 
 
 def _framed(table: tables.Table, options: Options) -> tuple[Margins, list[Frame]]:
-    margins = Margins(table.head, options, columns.is_header, is_whole=table.is_whole)
+    margins = Margins(
+        table.head, options, partial(columns.is_header, table.source), is_whole=table.is_whole
+    )
     if table.has_lists and not table.head[len(table.head) // 2].cells[0].endswith(":"):
         options = options._replace(labels=False)
     if margins.rows and len(margins.sample[0].cells) > long_logs.WIDE:

@@ -1,9 +1,13 @@
 """Logs of long permutations: a very wide row for each, or one that runs down a column."""
 
+from collections.abc import Sequence
+
 from fastcore import _tables as tables
 from fastcore._core import checks
 from fastcore._core.text import fault
 from fastcore._tables import Frame, Margins, Options, Pick
+from fastcore.errors import FormatError
+from fastcore.shuffles._io.batches import are_labels
 
 WIDE = 10_000
 """In longer rows it would be slow to judge each column, so labels are sought only in front."""
@@ -37,20 +41,42 @@ def _labels_in_front(rows: list[list[str]]) -> int:
     return count + (may_count and counters[-1] in rows[-1][count + 1 :])
 
 
-def is_one_column(frame: Frame, source: str) -> bool:
-    """Say whether a log is a long column of different labels, and drop any column that counts."""
-    columns = {i: column for i, column in enumerate(frame.columns) if any(column)}
-    if not columns or len(frame.sample) < _MIN_IN_A_COLUMN:
-        return False
-    if len(columns) == 1:
-        return all(10 * len(set(column)) > 9 * len(column) for column in columns.values())
-    if not all(len(set(column)) == len(column) for column in columns.values()):
-        return False
-    first, *others = columns
-    if len(others) == 1 and tables.is_running(columns[first]) and not frame.is_settled:
-        frame.drop([first])
-        return True
-    if len(frame.sample) < _MIN_IN_COLUMNS:
-        return False
+def column_frame(margins: Margins, frame: Frame, options: Options, source: str) -> Frame | None:
+    """Return the frame of the one column of different labels, if the usual `frame` has no shuffles.
+
+    That may have dropped it for a heading such as ``index``, and kept a column that counts.
+    """
+    kept = [column for column in frame.columns if any(column)]
+    varied = [c for c in kept if len(set(c)) > 1 and not _counts(c)]
+    fixed = [column[0] for column in kept if len(set(column)) == 1]
+    if len(frame.sample) < _MIN_IN_A_COLUMN or len(fixed) > 1 or not all(map(str.isdecimal, fixed)):
+        return None
+    if len(varied) > 1:
+        if len(frame.sample) >= _MIN_IN_COLUMNS and all(len(set(c)) == len(c) for c in varied):
+            raise _which_column(source)
+        return None
+    (whole,) = tables.frames_of(margins, options._replace(labels=False), source)
+    columns = whole.columns
+    possible = varied or [column for column in columns if column[0].isdecimal()]
+    found = [i for i, column in enumerate(columns) if column in possible and _are_different(column)]
+    shuffled = [i for i in found if not _counts(columns[i])]
+    if len(shuffled) > 1:
+        raise _which_column(source)
+    if not found:
+        return None
+    whole.keep(shuffled or found[-1:], rest_from=len(columns))
+    return whole
+
+
+def _counts(column: Sequence[str]) -> bool:
+    return tables.is_running(column, gaps=True)
+
+
+def _are_different(column: Sequence[str]) -> bool:
+    is_numbers = tables.are_mostly_numbers(column)
+    return 10 * len(set(column)) > 9 * len(column) and (is_numbers or are_labels(column))
+
+
+def _which_column(source: str) -> FormatError:
     advice = f"choose one with {tables.option('columns')}"
-    raise fault(source, None, f"each column could be one long permutation; {advice}")
+    return fault(source, None, f"each column could be one long permutation; {advice}")

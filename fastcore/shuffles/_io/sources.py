@@ -16,6 +16,7 @@ from fastcore._core.arrays import LabelArray
 from fastcore.shuffles._io.batches import (
     LONGEST_ROW,
     Batch,
+    are_labels,
     from_array,
     from_iterable,
     with_columns,
@@ -23,7 +24,7 @@ from fastcore.shuffles._io.batches import (
 from fastcore.shuffles._io.layout import Expected
 from fastcore.shuffles._io.logs import from_log
 
-_PART = 2**16
+_PART, _ENTRIES_JUDGED = 2**16, 200
 
 
 @runtime_checkable
@@ -55,6 +56,8 @@ def calls(
             row = [row]
         if not isinstance(row, Iterable):
             raise TypeError(f"source must give shuffles as lists, not {checks.show(row)}")
+        if hand and isinstance(row, set | frozenset):  # It has no order.
+            row = sorted(row, key=repr)
         is_whole = isinstance(row, Sized) and len(row) == len(labels)
         yield list(row)[:hand] if hand and is_whole else row
 
@@ -85,8 +88,8 @@ def reading(
     elif isinstance(source, SupportsArray):
         refuse_options(options._replace(columns=None))
         array, headings = checks.plain_array("source", source), getattr(source, "columns", ())
-        array = array[:, np.newaxis] if array.ndim == 1 and expected.hand == 1 else array
-        batches = (with_columns(batch, options, "source", headings) for batch in from_array(array))
+        batches = _from_any_array(array, expected.hand)
+        batches = (with_columns(batch, options, "source", headings) for batch in batches)
         yield Opened(batches, notes, len(array) if array.ndim == 2 else None)
     elif isinstance(source, Iterable):
         refuse_options(options)
@@ -98,17 +101,30 @@ def reading(
         )
 
 
+def _from_any_array(array: LabelArray, hand: int | None) -> Iterator[Batch]:
+    """Read rows, or one permutation, which may stand in a column."""
+    if array.ndim == 2 and array.shape[1] == 1 and not hand:
+        array = array[:, 0]
+    if array.ndim != 1 or not len(array):
+        return from_array(array)
+    if hand == 1 and not np.ndim(array[0]):
+        return from_array(array[:, np.newaxis])
+    is_one = not hand and are_labels(array[:_ENTRIES_JUDGED].tolist())
+    return from_array(array[np.newaxis]) if is_one else from_iterable(array.tolist())
+
+
 def _rows_or_one(source: Iterable[Any], samples: int | None, hand: int | None) -> Iterator[Batch]:
-    """Read rows, or numbers that make one permutation, as a data loader's sampler yields."""
+    """Read rows, or labels that make one permutation, as a data loader's sampler yields."""
     entries = iter(source)
-    for first in itertools.islice(entries, 1):
-        every = itertools.chain([first], entries)
-        if not isinstance(first, numbers.Number):
-            yield from from_iterable(itertools.islice(every, samples))
-        elif hand == 1:
-            yield from from_iterable([label] for label in itertools.islice(every, samples))
-        else:
-            yield Batch(_one_row(every)[np.newaxis])
+    first = list(itertools.islice(entries, 1))
+    if is_text := bool(first) and isinstance(first[0], str):  # Other rows may be reused.
+        first += itertools.islice(entries, min(samples or _ENTRIES_JUDGED, _ENTRIES_JUDGED) - 1)
+    every = itertools.chain(first, entries)
+    if first and hand == 1 and (is_text or are_labels(first)):
+        return from_iterable([label] for label in itertools.islice(every, samples))
+    if first and not hand and are_labels(first):
+        return from_array(_one_row(every)[np.newaxis])
+    return from_iterable(itertools.islice(every, samples))
 
 
 def _one_row(labels: Iterator[Any]) -> LabelArray:

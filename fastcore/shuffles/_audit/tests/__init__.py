@@ -21,17 +21,20 @@ _MODULES = (
     "serial",
     "lags",
     "echoes",
+    "carry_over",
 )
 _FOR_HANDS = "hands.totals", "hands.positions", "hands.together", "hands.overlaps", "repeats"
 _FOR_LONG = (
+    "repeats",
+    "long.epochs",
     "long.positions",
     "long.trend",
     "long.ascents",
     "long.fixed_points",
     "long.neighbours",
     "long.differences",
-    "long.epochs",
-    "repeats",
+    "long.lags",
+    "long.echoes",
 )
 
 

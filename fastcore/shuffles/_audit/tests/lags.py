@@ -11,13 +11,12 @@ from fastcore.shuffles._audit import nulls
 from fastcore.shuffles._audit.base import SequenceTest
 from fastcore.shuffles._audit.findings import band, shares, worst
 from fastcore.shuffles._audit.items import Items
-from fastcore.shuffles._audit.rows import LOOK_BACK, Rows, Stretch
+from fastcore.shuffles._audit.rows import LOOK_BACK, Stretch
+from fastcore.shuffles._audit.thinning import thinned
 from fastcore.shuffles._chi_square import TestResult
 
 _LAGS = range(2, LOOK_BACK + 1)
 _MOST_BANDS = 64
-_BLOCK, _FIRST_BLOCKS, _THINNING = 2**10, 32, 16
-"""Seven tables cost as much as all other tests, so of the later blocks only some are counted."""
 
 
 class Lags(SequenceTest):
@@ -32,13 +31,8 @@ class Lags(SequenceTest):
         self.counts = np.zeros((len(_LAGS), bands, bands), np.int64)
 
     def follow(self, stretch: Stretch) -> None:
-        for rows, start, first in stretch.windows:
-            for block in range((first + start) // _BLOCK, (first + len(rows) - 1) // _BLOCK + 1):
-                if block < _FIRST_BLOCKS or block % _THINNING == 0:
-                    begin = max(start, block * _BLOCK - first)
-                    seen_from = max(0, begin - LOOK_BACK)
-                    part = Rows(rows.items[seen_from : (block + 1) * _BLOCK - first])
-                    _count(part.items, part.places, begin - seen_from, self._band_of, self.counts)
+        for rows, start, _ in thinned(stretch):
+            _count(rows.items, rows.places, start, self._band_of, self.counts)
 
     def merge(self, later: Self) -> None:
         self.counts += later.counts

@@ -33,7 +33,7 @@ class Repeats(SequenceTest):
     @classmethod
     def misfit(cls, items: Items) -> str | None:
         if items.outcomes is None:
-            return "needs labels that do not repeat"
+            return "needs labels that repeat less"
         samples = "hands" if items.kind == "hands" else "orderings"
         return f"needs 4 possible {samples}" if items.outcomes < 4 else None
 

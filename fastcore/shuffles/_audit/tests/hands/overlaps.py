@@ -46,12 +46,14 @@ class Overlaps(SequenceTest):
         chance = (1 - (n - 2 * hand) ** 2 / (n * max(1, n - 2))) / 2
         sizes, excess = variances / (chance * (1 - chance)), self.counts - means
         (lag,), pvalue = nulls.least_of(nulls.binomial(excess + sizes * chance, sizes, chance))
+        is_one_deal = lag == 0 and excess[0] < -5 * math.sqrt(variances[0])
+        hint = " (if one deal gives several rows, audit one seat)" if is_one_deal else ""
         return TestResult(
             statistic=float(excess[lag]) / math.sqrt(variances[lag]),
             df=None,
             pvalue=pvalue,
             finding=f"a hand shares {self.counts[lag] / trials[lag]:.4g} items on average with "
-            f"that {counted(lag + 1, 'hand')} before; {hand**2 / n:.4g} expected",
+            f"that {counted(lag + 1, 'hand')} before; {hand**2 / n:.4g} expected{hint}",
         )
 
 

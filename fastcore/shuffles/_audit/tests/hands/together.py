@@ -11,7 +11,7 @@ from fastcore.shuffles._audit.base import RowTest
 from fastcore.shuffles._audit.findings import shares
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.rows import Rows
-from fastcore.shuffles._audit.tests.hands.overlap import overlap_chances, samples_for
+from fastcore.shuffles._audit.tests.hands.sample_size import overlap_chances, samples_for
 from fastcore.shuffles._chi_square import TestResult, from_statistic
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from fastcore.shuffles._audit.base import DerivedTest
 from fastcore.shuffles._audit.findings import shares, worst
 from fastcore.shuffles._audit.items import Items
-from fastcore.shuffles._audit.tests.hands.overlap import overlap_chances, samples_for
 from fastcore.shuffles._audit.tests.hands.positions import HandPositions
+from fastcore.shuffles._audit.tests.hands.sample_size import overlap_chances, samples_for
 from fastcore.shuffles._chi_square import TestResult, totals_test
 
 

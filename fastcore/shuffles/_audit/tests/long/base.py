@@ -1,14 +1,17 @@
 """What the tests of one long row have in common."""
 
 from abc import abstractmethod
+from typing import Self
 
 import numpy as np
 
 from fastcore._core.arrays import Int64Array, UInt32Array
 from fastcore._core.jit import kernel
-from fastcore.shuffles._audit.base import RowTest
-from fastcore.shuffles._audit.items import Items
-from fastcore.shuffles._audit.rows import Rows
+from fastcore.shuffles._audit.base import RowTest, SequenceTest
+from fastcore.shuffles._audit.items import CodeArray, Items
+from fastcore.shuffles._audit.rows import Rows, Stretch
+
+_SKETCHED = 256
 
 
 class LongTest(RowTest):
@@ -28,6 +31,28 @@ class LongTest(RowTest):
     @abstractmethod
     def count_row(self, row: UInt32Array) -> None:
         """Add a permutation of 0..n-1 to `counts`."""
+
+
+class SketchTest(SequenceTest):
+    """A test that keeps a little of each of the run's first permutations, to compare at the end."""
+
+    def __init__(self, items: Items) -> None:
+        super().__init__(items)
+        self.sketches: list[CodeArray] = []
+
+    @classmethod
+    def samples_needed(cls, items: Items) -> int:
+        return 2
+
+    @abstractmethod
+    def sketch(self, row: CodeArray) -> CodeArray:
+        """Return what to keep of a permutation, as a new array."""
+
+    def follow(self, stretch: Stretch) -> None:
+        self.sketches += map(self.sketch, stretch.rows.items[: max(0, _SKETCHED - stretch.first)])
+
+    def merge(self, later: Self) -> None:
+        self.sketches += later.sketches
 
 
 def steps_in(row: UInt32Array, span: slice) -> UInt32Array:

@@ -41,19 +41,27 @@ class Epochs(SequenceTest):
 
     def follow(self, stretch: Stretch) -> None:
         for before, after in pairwise([*stretch.earlier, *stretch.rows.items]):
-            move = _move(before, after)
-            for test in self._tests:
-                test.count_row(move)
+            self.count_move(before, after)
+
+    def count_move(self, before: UInt32Array, after: UInt32Array) -> None:
+        """Count the move from one permutation to another."""
+        move = _move(before, after)
+        for test in self._tests:
+            test.count_row(move)
 
     def merge(self, later: Self) -> None:
         for test, later_test in zip(self._tests, later._tests, strict=True):
             test.merge(later_test)
 
     def result(self, samples: int) -> TestResult:
-        results = [test.result(samples - 1) for test in self._tests]
+        result = self.of_moves(samples - 1)
+        return replace(result, finding=f"from one shuffle to the next, {result.finding}")
+
+    def of_moves(self, moves: int) -> TestResult:
+        """Return the strongest result, over so many moves."""
+        results = [test.result(moves) for test in self._tests]
         (at,), pvalue = nulls.least_of([result.pvalue for result in results])
-        finding = f"from one shuffle to the next, {results[at].finding}"
-        return replace(results[at], pvalue=pvalue, finding=finding)
+        return replace(results[at], pvalue=pvalue)
 
 
 def _move(before: UInt32Array, after: UInt32Array) -> UInt32Array:

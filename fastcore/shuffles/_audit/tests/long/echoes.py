@@ -1,0 +1,38 @@
+"""Do the first and last places hold the same items as from 1 to 8 permutations before?"""
+
+import numpy as np
+
+from fastcore._core.text import counted
+from fastcore.shuffles._audit import nulls
+from fastcore.shuffles._audit.findings import shares
+from fastcore.shuffles._audit.items import CodeArray
+from fastcore.shuffles._audit.rows import LOOK_BACK
+from fastcore.shuffles._audit.tests.long.base import SketchTest
+from fastcore.shuffles._chi_square import TestResult
+
+_EACH_END = 100
+
+
+class LongEchoes(SketchTest):
+    """Each count is exactly binomial."""
+
+    name = "echoes"
+
+    def sketch(self, row: CodeArray) -> CodeArray:
+        return np.append(row[:_EACH_END], row[-_EACH_END:])
+
+    def result(self, samples: int) -> TestResult:
+        ends, n = np.array(self.sketches), self.items.n
+        lags = np.arange(1, min(LOOK_BACK + 1, len(ends)))
+        counts = np.array([(ends[lag:] == ends[:-lag]).sum(axis=0) for lag in lags])
+        trials = len(ends) - lags
+        (row, at), pvalue = nulls.least_of(nulls.binomial(counts, trials[:, np.newaxis], 1 / n))
+        place = at + 1 if at < _EACH_END else n - 2 * _EACH_END + at + 1
+        finding = (
+            f"place {place:,} holds the same item as {counted(lags[row], 'shuffle')} before "
+            f"{shares(counts[row, at] / trials[row], 1 / n)}"
+        )
+        return TestResult(float(counts[row, at]), None, pvalue, finding)
+
+
+TEST = LongEchoes

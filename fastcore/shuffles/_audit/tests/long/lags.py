@@ -1,0 +1,45 @@
+"""Is the order of some of the items like that from 2 to 8 permutations before?"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fastcore.shuffles._audit import nulls
+from fastcore.shuffles._audit.items import CodeArray, Items
+from fastcore.shuffles._audit.long_items import LongItems, spans
+from fastcore.shuffles._audit.rows import LOOK_BACK
+from fastcore.shuffles._audit.tests.long.base import SketchTest
+from fastcore.shuffles._audit.tests.long.epochs import Epochs
+from fastcore.shuffles._chi_square import TestResult
+
+_WATCHED = 1000
+
+
+class LongLags(SketchTest):
+    """The order among any of the items is itself a fair permutation, if the whole one is."""
+
+    name = "lags"
+
+    @classmethod
+    def samples_needed(cls, items: Items) -> int:
+        return 3
+
+    def sketch(self, row: CodeArray) -> CodeArray:
+        return np.concatenate([row[span][row[span] < _WATCHED] for span in spans(len(row))])
+
+    def result(self, samples: int) -> TestResult:
+        orders, results = self.sketches, []
+        for lag in range(2, min(LOOK_BACK + 1, len(orders))):
+            epochs = Epochs(LongItems(range(_WATCHED)))
+            for before, after in zip(orders, orders[lag:], strict=False):
+                epochs.count_move(before, after)
+            results.append(epochs.of_moves(len(orders) - lag))
+        (at,), pvalue = nulls.least_of([result.pvalue for result in results])
+        finding = (
+            f"among the first {_WATCHED:,} items, from one shuffle to that {at + 2} later, "
+            f"{results[at].finding}"
+        )
+        return replace(results[at], pvalue=pvalue, finding=finding)
+
+
+TEST = LongLags
