@@ -1,3 +1,10 @@
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import flint
 import galois
 import numpy as np
 import pytest
@@ -45,15 +52,136 @@ def is_ones_plus_diagonal(product, q):
     return (product.diagonal() == q + 1).all() and ones == size * (size - 1)
 
 
-def test_verify_exactly(race):
-    plane = planes.projective_plane(101)
+def relabelled(plane):
+    """Number its points and lines at random, and mix the points within each line."""
+    rng = np.random.default_rng(1)
+    lines = rng.permutation(plane.n_points).astype(np.int32)[plane.lines]
+    rng.shuffle(lines)
+    return rng.permuted(lines, axis=1, out=lines)
+
+
+@pytest.mark.parametrize(
+    ("build", "name", "q", "target"),
+    [
+        (planes.projective_plane, "PG", 251, 1 / 3),
+        (planes.projective_plane, "PG", 509, 1 / 3),
+        (planes.projective_plane, "PG", 256, None),
+        (planes.affine_plane, "AG", 251, None),
+    ],
+)
+def test_prove_by_coordinates(race, build, name, q, target):
+    lines = relabelled(build(q))
+    race(
+        f"`verify`, exact, {name}(2, {q}) relabelled",
+        lambda: planes.verify(lines, method="exact", workers=1),
+        "the random method",
+        lambda: planes.verify(lines, method="random", workers=1),
+        agree=lambda exact, random: exact.ok and random.ok,
+        target=target,
+        rounds=3,
+    )
+
+
+def order_by_traces(lines):
+    """Return the group's order, or None if Traces takes 30 seconds."""
+    n = len(lines)
+    edges = ";".join(" ".join(map(str, row)) for row in (lines + n).tolist())
+    script = f"At -a -m n={2 * n} g {edges}. f=[0:{n - 1}|{n}:{2 * n - 1}] x q"
+    try:
+        done = subprocess.run(
+            ["dreadnaut"], input=script, text=True, capture_output=True, timeout=30
+        )
+    except subprocess.TimeoutExpired:
+        return None
+    return float(re.search(r"grpsize=([\d.e+]+)", done.stdout)[1])
+
+
+@pytest.mark.skipif(not shutil.which("dreadnaut"), reason="nauty is not installed")
+@pytest.mark.skipif("FASTCORE_SHARED" not in os.environ, reason="FASTCORE_SHARED is not set")
+@pytest.mark.parametrize(("orders", "target"), [([16], 3), ([25, 27], 50)])
+def test_automorphisms(race, orders, target):
+    shared = Path(os.environ["FASTCORE_SHARED"])
+    files = sorted([*shared.glob("planes/*.txt"), *shared.glob("classified/*.txt")])
+    tables = [plane.lines for plane in map(planes.read_plane, files) if plane.order in orders]
+
+    def agree(groups, theirs):
+        both = zip(groups, theirs, strict=True)
+        return all(order is None or group.order == pytest.approx(order) for group, order in both)
+
+    race(
+        f"`automorphisms`, {len(tables)} planes of order {' or '.join(map(str, orders))}",
+        lambda: list(map(planes.automorphisms, tables)),
+        "Traces, cut off at 30 s each",
+        lambda: list(map(order_by_traces, tables)),
+        agree=agree,
+        target=target,
+        rounds=1,
+    )
+
+
+def test_p_rank(race):
+    plane = planes.hughes_plane(49)
+    matrix = flint.nmod_mat(plane.incidence().toarray().tolist(), 7)
+    race(
+        "`p_rank`, the Hughes plane of order 49",
+        lambda: planes.p_rank(plane),
+        "python-flint's `nmod_mat.rank`",
+        matrix.rank,
+        agree=lambda ours, theirs: ours == theirs,
+        target=10,
+        rounds=3,
+    )
+
+
+@pytest.mark.parametrize(
+    ("what", "build"),
+    [("PG(2, 49)", planes.projective_plane), ("the Hall plane of order 49", planes.hall_plane)],
+)
+@pytest.mark.parametrize("method", ["join", "meet"])
+def test_one_pair(race, what, build, method):
+    plane = build(49)
+    ask, rows = getattr(plane, method), (plane.dual() if method == "join" else plane).lines
+    sets = list(map(set, rows.tolist()))
+    numbers = np.random.default_rng(1).integers(len(sets), size=(10**5, 2)).tolist()
+    pairs = [(a, b) for a, b in numbers if a != b]
+    race(
+        f"One `{method}` of Python integers, in {what}",
+        lambda: [ask(a, b) for a, b in pairs],
+        "intersecting two Python sets",
+        lambda: [(sets[a] & sets[b]).pop() for a, b in pairs],
+        agree=lambda ours, theirs: ours == theirs,
+        target=1 / 4,
+        per=(len(pairs), "call"),
+    )
+
+
+def test_multiply(race):
+    q = 3**7
+    gf, theirs = planes.Field(q), galois.GF(q, irreducible_poly=galois.primitive_poly(3, 7))
+    a, b = np.random.default_rng(1).integers(q, size=(2, 10**6))
+    x, y = theirs(a), theirs(b)
+    race(
+        "`Field(3**7)`, ab + a for 10⁶ pairs",
+        lambda: gf.add(gf.multiply(a, b), a),
+        "galois",
+        lambda: x * y + x,
+        agree=np.array_equal,
+    )
+
+
+@pytest.mark.parametrize(
+    ("what", "build", "q"),
+    [("order 101", planes.projective_plane, 101), ("Hughes of order 81", planes.hughes_plane, 81)],
+)
+def test_verify_exactly(race, what, build, q):
+    plane = build(q)
     a = plane.incidence()
     race(
-        "`verify`, exact, order 101",
+        f"`verify`, exact, {what}",
         lambda: planes.verify(plane, method="exact", workers=1),
         "SciPy `A @ A.T`",
         lambda: a @ a.T,
-        agree=lambda verdict, product: verdict.ok and is_ones_plus_diagonal(product, 101),
+        agree=lambda verdict, product: verdict.ok and is_ones_plus_diagonal(product, q),
         target=25,
         rounds=3,
     )

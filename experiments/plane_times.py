@@ -15,11 +15,11 @@ for q in orders:
     plane = planes.projective_plane(q)
     verify = partial(planes.verify, plane, rng=run.seed, workers=1)
     works = [partial(planes.projective_plane, q, workers=1), partial(verify, method="random")]
-    works += [partial(verify, method="exact")] * (q <= 256)
-    for seconds, work in zip(times.values(), works, strict=False):
+    works += [partial(verify, method="exact")]
+    for seconds, work in zip(times.values(), works, strict=True):
         seconds[q] = min(timeit.repeat(work, number=1, repeat=3))
 
-rows = [(q, *(f"{1000 * t[q]:.3g}" if q in t else "" for t in times.values())) for q in orders]
+rows = [(q, *(f"{1000 * t[q]:.3g}" for t in times.values())) for q in orders]
 run.table(["Order", *(f"{name}, ms" for name in times)], rows)
 ax = run.axes()
 for name, seconds in times.items():

@@ -68,7 +68,7 @@ class Deck:
             raise TypeError(f"plane must be a Plane, not {checks.show(plane)}")
         if plane.affine:
             raise ValueError("plane must be projective: parallel lines would share no symbol")
-        checks.integer("the number of lines in plane", len(plane.lines), limit=MAX_CARDS)
+        checks.integer("the number of lines in plane", plane.n_points, limit=MAX_CARDS)
         return cls((plane.lines + 1).tolist())
 
     @cached_property

@@ -1,11 +1,10 @@
 """For which orders a projective plane exists."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass
 
 from fastcore._core import checks
-from fastcore.planes._field import prime_power
+from fastcore.planes._primes import prime_factors, prime_power
 
 _MAX_ORDER = 10**18
 
@@ -61,28 +60,8 @@ def exists(n: int) -> Existence:
     if n == 10:
         reason = "a computer search by Lam, Thiel and Swiercz (1989) ruled out order 10"
         return Existence(n, False, reason)
-    if n % 4 in (1, 2) and any(p % 4 == 3 and e % 2 for p, e in Counter(_factors(n)).items()):
+    if n % 4 in (1, 2) and any(p % 4 == 3 and e % 2 for p, e in Counter(prime_factors(n)).items()):
         why = f"which is {n % 4} mod 4 and not a sum of two squares"
         return Existence(n, False, f"the Bruck-Ryser theorem rules out order {n}, {why}")
     why = "it is not a prime power, and the Bruck-Ryser theorem does not rule it out"
     return Existence(n, None, f"order {n} is an open problem: {why}")
-
-
-def _factors(n: int) -> list[int]:
-    """Split n into primes."""
-    if power := prime_power(n):
-        return [power.p] * power.degree
-    divisor = 2 if n % 2 == 0 else _odd_divisor(n)
-    return _factors(divisor) + _factors(n // divisor)
-
-
-def _odd_divisor(n: int) -> int:
-    """Find a proper divisor of an odd composite with Pollard's rho, trying x² + 1, x² + 2, ..."""
-    shift, divisor = 0, n
-    while divisor == n:
-        shift += 1
-        slow, fast, divisor = 2, 2, 1
-        while divisor == 1:
-            slow, fast = (slow**2 + shift) % n, ((fast**2 + shift) ** 2 + shift) % n
-            divisor = math.gcd(slow - fast, n)
-    return divisor

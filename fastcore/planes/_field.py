@@ -1,98 +1,162 @@
-"""The finite field GF(q), as tables.
+"""The finite field GF(q)."""
 
-For q = p**e, the element a₀ + a₁x + a₂x² + ... is numbered a₀ + a₁p + a₂p² + ..., so for a prime
-the arithmetic is that of the integers mod p. The field's polynomial is the monic primitive one of
-degree e that has the least number. Planes are numbered through these, so they never change.
-"""
-
-import itertools
-from typing import NamedTuple
+from functools import partial
+from typing import cast, overload
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from fastcore._core.arrays import Int32Array, IntArray
+from fastcore._core import checks
+from fastcore._core.arrays import Int32Array, Int64Array, Number
+from fastcore._core.jit import kernel
+from fastcore.errors import LimitError
+from fastcore.planes._arithmetic import Arithmetic, arithmetic_of, polynomial_of
+from fastcore.planes._broadcasting import each
+from fastcore.planes._primes import check_prime_power
+
+MAX_PRIME, MAX_POWER = 2**31 - 1, 2**24
+_ADD, _SUBTRACT, _MULTIPLY, _DIVIDE, _POWER = range(5)
 
 
-class Field(NamedTuple):
-    """GF(p**degree). `powers` lists 1, x, x², ..., every element but zero; `logs` inverts it."""
+class Field:
+    """GF(q), whose elements are the numbers from 0 up to q, as in the planes over it.
 
-    p: int
-    degree: int
-    polynomial: int
-    powers: Int32Array
-    logs: Int32Array
+    Its methods broadcast. They give an `int` for two numbers, and otherwise an int64 array.
+
+    Parameters
+    ----------
+    q : int
+        A prime below 2**31, or a prime power up to 2**24.
+
+    Examples
+    --------
+    >>> from fastcore import planes
+    >>> gf = planes.Field(4)
+    >>> gf.add(2, 3), gf.multiply(2, [1, 2, 3])
+    (1, array([2, 3, 1]))
+    """
+
+    def __init__(self, q: int) -> None:
+        q = checks.integer("q", q, 2, limit=MAX_PRIME)
+        p, degree = check_prime_power(q)
+        if degree > 1 and q > MAX_POWER:
+            raise LimitError(f"q is {q:,}, past the limit of {MAX_POWER:,} for what is no prime")
+        self._degree, self._arithmetic = degree, arithmetic_of(p, degree)
 
     @property
     def q(self) -> int:
         """The number of elements."""
-        return len(self.logs)
+        return self._arithmetic.q
 
-    def add(self, a: IntArray, b: IntArray) -> IntArray:
-        """Add elementwise: digit by digit, with no carry."""
-        return _add(a, b, self.p, self.degree)
+    @property
+    def p(self) -> int:
+        """The characteristic."""
+        return self._arithmetic.p
 
-    def subtract(self, a: IntArray, b: IntArray) -> IntArray:
-        """Subtract elementwise."""
-        return self.add(a, self.negative(b))
+    @property
+    def degree(self) -> int:
+        """The power of `p` that `q` is."""
+        return self._degree
 
-    def negative(self, a: IntArray) -> IntArray:
-        """Negate elementwise. The number p - 1 is the element -1."""
-        return self.multiply(a, np.array(self.p - 1))
+    @property
+    def polynomial(self) -> int:
+        """The primitive polynomial, as the number whose digits in base p are its coefficients."""
+        return polynomial_of(self.p, self.degree)
 
-    def divide(self, a: IntArray, b: IntArray) -> IntArray:
-        """Divide elementwise. Where `b` is zero the result means nothing."""
-        return self.multiply(a, self.powers[-self.logs[b]])
+    @overload
+    def add(self, a: Number, b: Number) -> int: ...
+    @overload
+    def add(self, a: ArrayLike, b: ArrayLike) -> Int64Array: ...
+    def add(self, a: ArrayLike, b: ArrayLike) -> int | Int64Array:
+        """Return a + b."""
+        return self._apply(_ADD, a, b)
 
-    def multiply(self, a: IntArray, b: IntArray) -> IntArray:
-        """Multiply elementwise."""
-        twice = np.tile(self.powers, 2)
-        return np.asarray(twice[self.logs[a] + self.logs[b]] * ((a != 0) & (b != 0)))
+    @overload
+    def subtract(self, a: Number, b: Number) -> int: ...
+    @overload
+    def subtract(self, a: ArrayLike, b: ArrayLike) -> Int64Array: ...
+    def subtract(self, a: ArrayLike, b: ArrayLike) -> int | Int64Array:
+        """Return a - b."""
+        return self._apply(_SUBTRACT, a, b)
+
+    @overload
+    def multiply(self, a: Number, b: Number) -> int: ...
+    @overload
+    def multiply(self, a: ArrayLike, b: ArrayLike) -> Int64Array: ...
+    def multiply(self, a: ArrayLike, b: ArrayLike) -> int | Int64Array:
+        """Return ab."""
+        return self._apply(_MULTIPLY, a, b)
+
+    @overload
+    def divide(self, a: Number, b: Number) -> int: ...
+    @overload
+    def divide(self, a: ArrayLike, b: ArrayLike) -> Int64Array: ...
+    def divide(self, a: ArrayLike, b: ArrayLike) -> int | Int64Array:
+        """Return a / b, or raise `ZeroDivisionError`."""
+        return self._apply(_DIVIDE, a, b)
+
+    @overload
+    def power(self, a: Number, k: Number) -> int: ...
+    @overload
+    def power(self, a: ArrayLike, k: ArrayLike) -> Int64Array: ...
+    def power(self, a: ArrayLike, k: ArrayLike) -> int | Int64Array:
+        """Return a**k, for any integer k. 0**0 is 1, and a negative power of 0 raises."""
+        bases, exponents = checks.integers("a", a, 0, self.q - 1), checks.integers("k", k, None)
+        checks.common_shape({"a": bases, "k": exponents}, 8)
+        if ((bases == 0) & (exponents < 0)).any():
+            raise ZeroDivisionError("0 has no negative power")
+        reduced = np.where(exponents == 0, 0, (exponents - 1) % (self.q - 1) + 1)
+        return self._apply(_POWER, bases, reduced.astype(np.int64))
+
+    def _apply(self, operation: int, a: ArrayLike, b: ArrayLike) -> int | Int64Array:
+        p, q, tables = self._arithmetic
+        if type(a) is int and type(b) is int and 0 <= a < q and 0 < b < q:
+            return _one(p, q, tables, operation, a, b)
+        given = {"a": checks.integers("a", a, 0, q - 1), "b": checks.integers("b", b, 0, q - 1)}
+        if operation == _DIVIDE and not given["b"].all():
+            raise ZeroDivisionError("b must not be 0")
+        return cast(Int64Array, each(partial(_many, p, q, tables, operation), given, np.int64))
+
+    def __reduce__(self) -> tuple[type["Field"], tuple[int]]:
+        return Field, (self.q,)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Field) and self.q == other.q
+
+    def __hash__(self) -> int:
+        return hash(self.q)
+
+    def __repr__(self) -> str:
+        return f"Field({self.q})"
 
 
-class PrimePower(NamedTuple):
-    """The number p**degree, for a prime p."""
-
-    p: int
-    degree: int
+def arithmetic_in(gf: Field) -> Arithmetic:
+    """Return a field as kernels take it."""
+    return gf._arithmetic
 
 
-def prime_power(q: int) -> PrimePower | None:
-    """Return q as a power of a prime, if it is one."""
-    import gmpy2
-
-    for degree in range(1, q.bit_length()):
-        root, is_exact = gmpy2.iroot(q, degree)
-        if is_exact and gmpy2.is_prime(root):
-            return PrimePower(int(root), degree)
-    return None
-
-
-def nearest_prime_powers(n: int) -> list[int]:
-    """Return the prime powers next below and next above n; only the latter if there is one."""
-    sides = range(n - 1, 1, -1), itertools.count(n + 1)
-    return [q for side in sides for q in itertools.islice(filter(prime_power, side), 1)]
+@kernel
+def _one(p: int, q: int, tables: Int32Array, operation: int, a: int, b: int) -> int:
+    """The field comes in parts, as a struct would triple the cost of the call."""
+    gf = Arithmetic(p, q, tables)
+    if operation == _ADD:
+        return gf.plus(a, b)
+    if operation == _SUBTRACT:
+        return gf.minus(a, b)
+    if operation == _POWER:
+        return gf.raised(a, b)
+    return gf.times(a, b if operation == _MULTIPLY else gf.inverse(b))
 
 
-def field(p: int, degree: int) -> Field:
-    """Build GF(p**degree), trying each polynomial until x generates every nonzero element."""
-    q = p**degree
-    top, rest = np.divmod(np.arange(q) * p, q)
-    for tail in range(1, q):  # The polynomial is x**degree + tail.
-        overflow = sum(-top * (tail // p**i) % p * p**i for i in range(degree))
-        times_x = _add(rest, np.asarray(overflow), p, degree).tolist()
-        powers = [1]
-        while len(powers) < q and (power := times_x[powers[-1]]) != 1:
-            powers.append(power)
-        if len(powers) == q - 1:
-            logs = np.zeros(q, np.int32)
-            logs[powers] = np.arange(q - 1)
-            return Field(
-                p, degree, polynomial=q + tail, powers=np.array(powers, np.int32), logs=logs
-            )
-    raise AssertionError("every finite field has a primitive polynomial")
-
-
-def _add(a: IntArray, b: IntArray, p: int, degree: int) -> IntArray:
-    if p == 2:
-        return np.asarray(a ^ b)
-    return np.asarray(sum((a // p**i + b // p**i) % p * p**i for i in range(degree)))
+@kernel
+def _many(
+    p: int,
+    q: int,
+    tables: Int32Array,
+    operation: int,
+    a: Int64Array,
+    b: Int64Array,
+    out: Int64Array,
+) -> None:
+    for i in range(len(out)):
+        out[i] = _one(p, q, tables, operation, a[i], b[i])

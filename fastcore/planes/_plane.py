@@ -9,8 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from fastcore._core import checks
-from fastcore._core.arrays import Int32Array, Int64Array, IntArray, Number
+from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray, Number
 from fastcore._core.sealing import sealed
+from fastcore._core.text import counted
+from fastcore.planes._broadcasting import each
+from fastcore.planes._constructions import latin, singer
 from fastcore.planes._geometry.by_table import TableGeometry
 from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._shape import MAX_POINT, Shape
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-_PAIRS_AT_ONCE = 2**15
+_WHOLE = frozenset([int, np.int32, np.int64])
 _ARRAYS = ("lines", "coordinates", "parallel_classes")
 
 
@@ -36,8 +39,6 @@ class Plane:
 
     Attributes
     ----------
-    lines : ndarray of int32
-        Read-only, in copies and pickles too. To edit it, take ``lines.copy()``.
     notes : tuple of str
         For a plane from `read_plane`: how the file was read.
 
@@ -48,8 +49,9 @@ class Plane:
     Plane(a projective plane of order 2: 7 points, 7 lines)
     """
 
-    lines: Int32Array
     _shape: Shape
+    _counts: tuple[int, int]
+    """Those of points and lines."""
     _geometry: Geometry
     notes: tuple[str, ...] = ()
 
@@ -66,7 +68,8 @@ class Plane:
         return plane
 
     def _hold(self, geometry: Geometry) -> None:
-        vars(self).update(lines=sealed(geometry.lines), _shape=geometry.shape, _geometry=geometry)
+        shape = geometry.shape
+        vars(self).update(_shape=shape, _counts=(shape.points, shape.lines), _geometry=geometry)
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out the read-only arrays, whose copies would be writable."""
@@ -74,7 +77,53 @@ class Plane:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._hold(self._geometry)
+
+    @classmethod
+    def from_difference_set(cls, residues: ArrayLike) -> "Plane":
+        """Build the cyclic plane whose line i is q + 1 residues plus i, modulo q² + q + 1.
+
+        Examples
+        --------
+        >>> from fastcore import planes
+        >>> planes.Plane.from_difference_set([0, 1, 3]).lines[5]
+        array([1, 5, 6], dtype=int32)
+        """
+        return cls._of(TableGeometry.of(singer.cyclic_lines(residues)))
+
+    @classmethod
+    def from_latin_squares(cls, squares: ArrayLike) -> "Plane":
+        """Build the projective plane of q - 1 orthogonal Latin squares of order q.
+
+        The cell in row x and column y is point xq + y. Any integers serve as symbols.
+
+        Examples
+        --------
+        >>> from fastcore import planes
+        >>> planes.Plane.from_latin_squares([[[1, 2], [2, 1]]]) == planes.projective_plane(2)
+        True
+        """
+        return cls._of(TableGeometry.of(latin.lines_from(squares)))
+
+    def latin_squares(self) -> Int32Array:
+        """Return q - 1 orthogonal Latin squares, whose cells are the points off the last line.
+
+        For an affine plane they are all its points.
+
+        Examples
+        --------
+        >>> from fastcore import planes
+        >>> planes.projective_plane(3).latin_squares().tolist()
+        [[[0, 1, 2], [2, 0, 1], [1, 2, 0]], [[0, 1, 2], [1, 2, 0], [2, 0, 1]]]
+        """
+        return latin.squares_of(self._geometry)
+
+    @cached_property
+    def lines(self) -> Int32Array:
+        """A line a row, in int32. A lazy plane builds them now, or raises `LimitError`.
+
+        They are read-only, in copies and pickles too. To edit them, take ``lines.copy()``.
+        """
+        return sealed(self._geometry.lines)
 
     @property
     def order(self) -> int:
@@ -139,6 +188,7 @@ class Plane:
         """
         if not self.affine:
             raise ValueError("a projective plane has no parallel classes: any two lines meet")
+        checks.memory(f"the parallel classes of {self._shape}", 12 * self._shape.lines)
         return _read_only(self._geometry.parallel_classes())
 
     def dual(self) -> "Plane":
@@ -158,8 +208,8 @@ class Plane:
     @overload
     def join(self, p1: Number, p2: Number) -> int: ...
     @overload
-    def join(self, p1: ArrayLike, p2: ArrayLike) -> Int32Array: ...
-    def join(self, p1: ArrayLike, p2: ArrayLike) -> int | Int32Array:
+    def join(self, p1: ArrayLike, p2: ArrayLike) -> IntArray: ...
+    def join(self, p1: ArrayLike, p2: ArrayLike) -> Any:
         """Return the line through two different points. They broadcast.
 
         Examples
@@ -168,13 +218,16 @@ class Plane:
         >>> planes.projective_plane(3).join(0, [1, 3, 4])
         array([9, 0, 3], dtype=int32)
         """
-        return _each(self._geometry.join, *_different(self.n_points, p1=p1, p2=p2))
+        count = self._counts[0]
+        if type(p1) in _WHOLE and type(p2) in _WHOLE and _are_two_below(count, p1, p2):
+            return self._geometry.join_one(int(p1), int(p2))  # type: ignore[arg-type]
+        return each(self._geometry.join, _different(count, p1=p1, p2=p2), self._geometry.dtype)
 
     @overload
     def meet(self, l1: Number, l2: Number) -> int: ...
     @overload
-    def meet(self, l1: ArrayLike, l2: ArrayLike) -> Int32Array: ...
-    def meet(self, l1: ArrayLike, l2: ArrayLike) -> int | Int32Array:
+    def meet(self, l1: ArrayLike, l2: ArrayLike) -> IntArray: ...
+    def meet(self, l1: ArrayLike, l2: ArrayLike) -> Any:
         """Return the point on two different lines, or -1 for parallels. They broadcast.
 
         Examples
@@ -183,35 +236,81 @@ class Plane:
         >>> planes.projective_plane(3).meet(0, 1), planes.affine_plane(3).meet(0, 1)
         (9, -1)
         """
-        return _each(self._geometry.meet, *_different(self._shape.lines, l1=l1, l2=l2))
+        count = self._counts[1]
+        if type(l1) in _WHOLE and type(l2) in _WHOLE and _are_two_below(count, l1, l2):
+            return self._geometry.meet_one(int(l1), int(l2))  # type: ignore[arg-type]
+        return each(self._geometry.meet, _different(count, l1=l1, l2=l2), self._geometry.dtype)
+
+    def points_on(self, line: ArrayLike) -> IntArray:
+        """Return the points of a line, as in `lines`. For an array of lines they are the last axis.
+
+        Examples
+        --------
+        >>> from fastcore import planes
+        >>> planes.projective_plane(3, lazy=True).points_on(4)
+        array([ 1,  5,  6, 10])
+        """
+        lines = checks.integers("line", line, 0, self._shape.lines - 1)
+        return _rows(self._geometry.points_on, lines, self._shape.line_size)
+
+    def lines_through(self, point: ArrayLike) -> IntArray:
+        """Return the lines through a point, in rising order. For an array they are the last axis.
+
+        Examples
+        --------
+        >>> from fastcore import planes
+        >>> planes.projective_plane(3).lines_through([0, 12]).tolist()
+        [[0, 3, 6, 9], [9, 10, 11, 12]]
+        """
+        points = checks.integers("point", point, 0, self.n_points - 1)
+        return _rows(self._geometry.lines_through, points, self.order + 1)
+
+    @overload
+    def is_incident(self, point: Number, line: Number) -> bool: ...
+    @overload
+    def is_incident(self, point: ArrayLike, line: ArrayLike) -> BoolArray: ...
+    def is_incident(self, point: ArrayLike, line: ArrayLike) -> Any:
+        """Say whether a point lies on a line. They broadcast.
+
+        Examples
+        --------
+        >>> from fastcore import planes
+        >>> planes.projective_plane(3).is_incident([0, 1, 3], 0)
+        array([ True, False,  True])
+        """
+        points = checks.integers("point", point, 0, self.n_points - 1)
+        lines = checks.integers("line", line, 0, self._shape.lines - 1)
+        return each(self._geometry.is_incident, {"point": points, "line": lines}, bool)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Plane) and np.array_equal(self.lines, other.lines)
+        return (
+            isinstance(other, Plane)
+            and self._shape == other._shape
+            and self._geometry.has_lines_of(other._geometry)
+        )
 
     def __repr__(self) -> str:
-        return f"Plane({self._shape}: {self.n_points:,} points, {len(self.lines):,} lines)"
+        return f"Plane({self._shape}: {self.n_points:,} points, {self._shape.lines:,} lines)"
 
 
 def _read_only(array: IntArray) -> Int32Array:
     return sealed(array.astype(np.int32, copy=False))
 
 
-def _different(count: int, **numbers: ArrayLike) -> tuple[Int64Array, Int64Array]:
-    """Check and broadcast two arguments that number points, or lines."""
+def _are_two_below(count: int, a: Any, b: Any) -> bool:
+    return bool(0 <= a < count and 0 <= b < count and a != b)
+
+
+def _different(count: int, **numbers: ArrayLike) -> dict[str, Int64Array]:
+    """Check two arguments that number points, or lines."""
     checked = {name: checks.integers(name, value, 0, count - 1) for name, value in numbers.items()}
-    shape = checks.common_shape(checked, 8)
+    shape = checks.common_shape(checked, 9)
     a, b = (np.broadcast_to(array, shape) for array in checked.values())
     if (same := a == b).any():
         raise ValueError(f"{' and '.join(numbers)} must differ, but both are {a[same][0]}")
-    return a, b
+    return checked
 
 
-def _each(
-    answer: Callable[[Int64Array, Int64Array], IntArray], a: Int64Array, b: Int64Array
-) -> int | Int32Array:
-    """Answer arrays of pairs in short parts. One pair gets a Python integer."""
-    result = np.empty(a.shape, np.int32)
-    for start in range(0, a.size, _PAIRS_AT_ONCE):
-        part = slice(start, start + _PAIRS_AT_ONCE)
-        result.reshape(-1)[part] = answer(a.flat[part], b.flat[part])
-    return result if result.ndim else int(result)
+def _rows(find: Callable[[Int64Array], IntArray], numbers: Int64Array, size: int) -> IntArray:
+    checks.memory(f"{counted(numbers.size, 'row')} of {size:,} numbers", 8 * numbers.size * size)
+    return find(numbers.ravel()).reshape(*numbers.shape, size)

@@ -30,7 +30,10 @@ def incidence(plane: planes.Plane | Deck, *, ax: "Axes | None" = None) -> Axes:
 
     if not isinstance(plane, planes.Plane | Deck):
         raise TypeError(f"plane must be a Plane or a Deck, not {checks.show(plane)}")
-    side = max(len(plane), len(plane.symbols)) if isinstance(plane, Deck) else len(plane.lines)
+    if isinstance(plane, Deck):
+        side = max(len(plane), len(plane.symbols))
+    else:
+        side = plane.n_points + plane.order * plane.affine
     most = _MAX_MATRIX_ORDER * (_MAX_MATRIX_ORDER + 1) + 1
     checks.integer("the side of the matrix to draw", side, limit=most)
     matrix = plane.incidence().astype(bool).toarray()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fastcore import planes
-from fastcore.planes._field import field, prime_power
+from fastcore.planes._primes import prime_power
 from tests.naive import planes as naive
 
 PRIMES = [p for p in range(2, 129) if all(p % d for d in range(2, p))]
@@ -38,7 +38,7 @@ def test_large_orders_verify_at_random_with_any_number_of_threads(q):
 def test_fields_and_numbering_match_galois(p, degree):
     galois = pytest.importorskip("galois")
     polynomial = galois.primitive_poly(p, degree, method="min")
-    assert field(p, degree).polynomial == int(polynomial)
+    assert planes.Field(p**degree).polynomial == int(polynomial)
     q = p**degree
     gf = galois.GF(q, irreducible_poly=polynomial, compile="python-calculate", verify=False)
     m, b, x = (gf(axis) for axis in np.ogrid[:q, :q, :q])

@@ -9,8 +9,8 @@ from tests.naive import planes as naive
 ORDERS = [2, 3, 4, 5, 8, 9]
 
 
-def relabelled(plane):
-    rng = np.random.default_rng(1)
+def relabelled(plane, seed=1):
+    rng = np.random.default_rng(seed)
     return planes.Plane(
         rng.permuted(rng.permutation(rng.permutation(plane.n_points)[plane.lines]), axis=1)
     )

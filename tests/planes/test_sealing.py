@@ -18,7 +18,7 @@ def through_buffers(plane):
     loaded = pickle.loads(data, buffers=received)
     for buffer in map(memoryview, received):
         buffer[:] = b"\x7f" * len(buffer)
-    assert any(
+    assert plane.coordinates is not None or any(  # A plane over a field sends no table.
         buffer.raw().readonly for buffer in sent if buffer.raw().nbytes == plane.lines.nbytes
     )
     return loaded

@@ -75,12 +75,12 @@ def _survivor(seed: int, workers: int) -> _Check:
 def _plane(seed: int, workers: int) -> _Check:
     from fastcore import planes
 
-    q = 81
+    q = 256
     plane = planes.projective_plane(q, workers=workers)
     verdict = planes.verify(plane, method="exact", workers=workers)
     proved = "every two meet exactly once" if verdict else verdict.reason
     return _Check(
-        title=f"Planes: the projective plane over GF({q}), built and checked pair by pair",
+        title=f"Planes: the projective plane over GF({q}), built and proved exactly",
         result=f"{len(plane.lines):,} lines of {plane.lines.shape[1]} points; {proved}",
         should_be=f"{q * q + q + 1:,} lines of {q + 1} points; every two meet exactly once",
         ok=verdict.ok and plane.order == q,

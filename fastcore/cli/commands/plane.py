@@ -12,11 +12,14 @@ from fastcore.cli._options import Integer, Json, Output, Plot, Seed, Workers
 from fastcore.cli._output import DEFECT, print_json_with_array, report, say, wants_progress
 from fastcore.cli._pictures import check_plot, save_plot
 from fastcore.cli._reading import READING, Reading, noted
+from fastcore.cli.commands import invariants
 
 if TYPE_CHECKING:
-    from fastcore.planes import Verdict
+    from fastcore.planes import Plane, Verdict
 
-app = App(name="plane", help="Build and check finite projective and affine planes.")
+app = App(name="plane", help="Build, check and tell apart finite projective and affine planes.")
+app.command(invariants.info)
+app.command(invariants.isomorphic)
 
 
 @app.command
@@ -34,20 +37,23 @@ def build(
     q: Integer,
     /,
     *,
+    kind: Literal["desarguesian", "hall", "hughes", "singer"] = "desarguesian",
     affine: bool = False,
     output: Output = None,
     plot: Plot = None,
     plot_matrix: Plot = None,
     json: Json = False,
 ) -> None:
-    """Build the plane over GF(Q): a line a row, with points from 0.
+    """Build a plane of order Q: a line a row, with points from 0.
 
     Parameters
     ----------
     q
         The order, a prime power.
+    kind
+        singer is the plane over GF(Q) with cyclic numbers. hall and hughes need Q to be a square.
     affine
-        Build the affine plane rather than the projective one.
+        Build the affine plane over GF(Q) rather than the projective one.
     output
         Write to this file instead: .txt, .csv, .tsv, .json, .xlsx, .npy, .alist, .mtx or .npz.
     plot
@@ -60,7 +66,7 @@ def build(
     check_plot(plot)
     check_plot(plot_matrix, "--plot-matrix")
     declare_files({"--output": output, "--plot": plot, "--plot-matrix": plot_matrix})
-    plane = planes.affine_plane(q) if affine else planes.projective_plane(q)
+    plane = _built(q, kind, affine=affine)
     save_plot(plot, lambda: plots.points_and_lines(plane))
     save_plot(plot_matrix, lambda: plots.incidence(plane))
     facts = {"order": q, "affine": plane.affine, "points": plane.n_points}
@@ -74,6 +80,18 @@ def build(
     elif not (plot or plot_matrix):
         for line in plane.lines:
             print(*line.tolist())
+
+
+def _built(q: int, kind: str, *, affine: bool) -> "Plane":
+    from fastcore import planes
+
+    if affine and kind != "desarguesian":
+        raise ValueError(f"--affine cannot be given with --kind {kind}")
+    if kind == "singer":
+        return planes.Plane.from_difference_set(planes.difference_set(q))
+    if kind == "desarguesian":
+        return planes.affine_plane(q) if affine else planes.projective_plane(q)
+    return planes.hall_plane(q) if kind == "hall" else planes.hughes_plane(q)
 
 
 @app.command
@@ -131,7 +149,7 @@ def _in_words(file: Path, verdict: "Verdict") -> str:
     if not verdict:
         return f"{file} is not a plane: {verdict.reason}, counting both from 0."
     if verdict.method == "exact":
-        return f"{file} is {verdict.reason}, proved by comparing every pair of lines."
+        return f"{file} is {verdict.reason}, by an exact proof."
     return (
         f"{file} is {verdict.reason}, by a random check that errs with probability at most "
         f"{verdict.error_bound:.0e} (seed {verdict.seed})."

@@ -5,33 +5,27 @@ the projective plane, lines of slope m also meet at point q² + m, vertical line
 and those points make the last line. This numbering never changes.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from fastcore._core import checks, simd
-from fastcore._core.arrays import Int32Array, IntArray
-from fastcore._core.jit import kernel
-from fastcore._run import run_chunks
-from fastcore.planes._field import Field, field, nearest_prime_powers, prime_power
+from fastcore._core import checks
+from fastcore.planes._field import Field
 from fastcore.planes._geometry.by_coordinates import CoordinateGeometry
+from fastcore.planes._geometry.linear_lines import MAX_ORDER
 from fastcore.planes._plane import Plane
+from fastcore.planes._primes import prime_power
 from fastcore.planes._shape import Shape
 
-MAX_ORDER = 46_337
-"""The last prime power whose points fit in int32. Memory runs out long before."""
 
-_CELLS_A_CHUNK = 2**23
-_LANES = 16
-
-
-def projective_plane(q: int, *, workers: int | None = None) -> Plane:
+def projective_plane(q: int, *, lazy: bool = False, workers: int | None = None) -> Plane:
     """Build PG(2, q), the projective plane over GF(q), in 4q³ bytes.
 
     Parameters
     ----------
     q : int
         The order, a prime power.
+    lazy : bool
+        Store no table until `.lines` is asked for, and give numbers as int64. The order may then
+        be a prime below 2**31, or a prime power up to 2**24.
     workers : int, optional
         The number of threads; by default, every core.
 
@@ -41,22 +35,19 @@ def projective_plane(q: int, *, workers: int | None = None) -> Plane:
     >>> planes.projective_plane(2).lines.tolist()
     [[0, 2, 4], [1, 3, 4], [0, 3, 5], [1, 2, 5], [0, 1, 6], [2, 3, 6], [4, 5, 6]]
     """
-    gf = _field_of_order(q)
-    q, shape = gf.q, Shape(gf.q, affine=False)
-    lines = np.empty((shape.lines, shape.line_size), np.int32)
-    _fill_finite_part(gf, lines, workers)
-    lines[q * q : -1, q] = q * q + q
-    lines[-1] = q * q + np.arange(q + 1)
-    return Plane._of(CoordinateGeometry(lines, shape, gf))
+    return _over_field(q, affine=False, lazy=lazy, workers=workers)
 
 
-def affine_plane(q: int, *, workers: int | None = None) -> Plane:
+def affine_plane(q: int, *, lazy: bool = False, workers: int | None = None) -> Plane:
     """Build AG(2, q): `projective_plane` without its last line and the points on it.
 
     Parameters
     ----------
     q : int
         The order, a prime power.
+    lazy : bool
+        Store no table until `.lines` is asked for, and give numbers as int64. The order may then
+        be a prime below 2**31, or a prime power up to 2**24.
     workers : int, optional
         The number of threads; by default, every core.
 
@@ -67,69 +58,24 @@ def affine_plane(q: int, *, workers: int | None = None) -> Plane:
     >>> plane.lines[plane.parallel_classes].tolist()
     [[[0, 2], [1, 3]], [[0, 3], [1, 2]], [[0, 1], [2, 3]]]
     """
-    gf = _field_of_order(q)
-    shape = Shape(gf.q, affine=True)
-    lines = np.empty((shape.lines, shape.line_size), np.int32)
-    _fill_finite_part(gf, lines, workers)
-    return Plane._of(CoordinateGeometry(lines, shape, gf))
+    return _over_field(q, affine=True, lazy=lazy, workers=workers)
 
 
-def _field_of_order(q: int) -> Field:
-    q = checks.integer("q", q, 2, limit=MAX_ORDER)
-    if not (power := prime_power(q)):
-        below, above = nearest_prime_powers(q)
+def _over_field(q: int, *, affine: bool, lazy: bool, workers: int | None) -> Plane:
+    if checks.flag("lazy", lazy):
+        gf = Field(q)
+        return Plane._of(CoordinateGeometry(gf, Shape(gf.q, affine), np.int64))
+    gf = Field(checks.integer("q", q, 2, limit=MAX_ORDER, instead="give lazy=True"))
+    return Plane._of(CoordinateGeometry(gf, Shape(gf.q, affine), np.int32).store(workers))
+
+
+def field_of_square_order(q: int, plane: str, *, is_odd: bool) -> Field:
+    """Return GF(q), if it has the subfield of order √q that the plane is built from."""
+    q = checks.integer("q", q, 9, limit=MAX_ORDER)
+    if not (power := prime_power(q)) or power.degree % 2 or (is_odd and power.p == 2):
+        kind, first = ("an odd", "9, 25, 49, 81") if is_odd else ("a", "9, 16, 25, 49")
         raise ValueError(
-            f"q must be a prime power, and {q} is not; the nearest are {below} and {above}"
+            f"q must be the square of {kind} prime power for a {plane} plane, "
+            f"such as {first}, not {q}"
         )
-    checks.memory(f"a plane of order q={q}", 4 * (q + 1) ** 3, "choose a smaller order")
-    return field(power.p, power.degree)
-
-
-class _Job(NamedTuple):
-    gf: Field
-    sums: IntArray
-    """The field's table of addition, or an empty one where vectors add faster."""
-    lines: Int32Array
-
-
-def _fill_finite_part(gf: Field, lines: Int32Array, workers: int | None) -> None:
-    q, elements = gf.q, np.arange(gf.q, dtype=np.int32)
-    needs_table = q < _LANES or (gf.p > 2 and gf.degree > 1)
-    sums = gf.add(elements[:, None], elements) if needs_table else np.empty((0, 0), np.int32)
-    chunk = max(1, _CELLS_A_CHUNK // q**2)
-    run_chunks(_fill_slopes, _Job(gf, sums, lines), q, chunk=chunk, workers=workers)
-    lines[q * q : q * q + q, :q] = np.arange(q * q).reshape(q, q)
-
-
-def _fill_slopes(job: _Job, start: int, stop: int) -> None:
-    gf = job.gf
-    x = np.arange(gf.q, dtype=np.int32)
-    products = gf.multiply(np.arange(start, stop)[:, None], x)
-    _fill(gf.p, first=start, xq=x * gf.q, products=products, sums=job.sums, lines=job.lines)
-
-
-@kernel
-def _fill(
-    p: int, first: int, xq: Int32Array, products: IntArray, sums: IntArray, lines: Int32Array
-) -> None:
-    """Write the lines of some slopes, given each slope's products mx, by adding each b."""
-    q = len(xq)
-    for i in range(len(products)):
-        m, mx = first + i, products[i]
-        for b in range(q):
-            line = lines[m * q + b]
-            if len(sums):
-                plus_b = sums[b]
-                for x in range(q):
-                    line[x] = xq[x] + plus_b[np.uint32(mx[x])]
-            else:
-                for start in range(0, q, _LANES):
-                    x = min(start, q - _LANES)  # The last vector overlaps the one before.
-                    y = simd.load(mx, x, _LANES)
-                    if p == 2:
-                        y = y ^ b
-                    else:
-                        y = y + simd.where(y < q - b, simd.full(_LANES, b, np.int32), b - q)
-                    simd.store(line, x, simd.load(xq, x, _LANES) + y)
-            if len(line) > q:
-                line[q] = q * q + m
+    return Field(q)

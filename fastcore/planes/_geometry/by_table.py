@@ -1,25 +1,43 @@
 """Join and meet by searching the table of lines, in O(q) a pair."""
 
+import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
 from fastcore._core import checks
-from fastcore._core.arrays import Int32Array, Int64Array, IntArray
-from fastcore._core.jit import kernel
+from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray, UInt8Array
+from fastcore._core.jit import kernel, uint64
 from fastcore._core.sealing import sealed
-from fastcore.planes._geometry.owner import OwnerOfLines
+from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._shape import Shape, misfit, shape_of
-from fastcore.planes._verify.verdict import verify
+from fastcore.planes._verify.verdict import Verdict, verify
 
 _CELLS_AT_ONCE = 2**23
 
 
 @dataclass(frozen=True, eq=False)
-class TableGeometry(OwnerOfLines):
+class TableGeometry:
     """The `Geometry` of any table. The first search verifies it, and refuses what is no plane."""
+
+    lines: Int32Array
+    shape: Shape
+    dtype = np.int32
+    field = None
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # It never changes.
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Kernels index by the lines, so no pickle may put them in a user's hands."""
+        return {"lines": sealed(self.lines), "shape": self.shape}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Copy the lines, which may lie in buffers that were handed to `pickle.loads`."""
+        vars(self).update(copy.deepcopy(state))
 
     @classmethod
     def of(cls, lines: Int32Array) -> "TableGeometry":
@@ -33,13 +51,33 @@ class TableGeometry(OwnerOfLines):
     def coordinates(self) -> None:
         """Return None: no field is known."""
 
-    def join(self, p1: Int64Array, p2: Int64Array) -> Int32Array:
-        """Return the line that the pencils of two points share."""
-        return _shared(self._pencils, self.shape.lines, p1, p2)
+    def join(self, p1: Int64Array, p2: Int64Array, out: IntArray) -> None:
+        _share_each(self._pencils, p1, p2, self._new_marks(), out)
 
-    def meet(self, l1: Int64Array, l2: Int64Array) -> Int32Array:
-        """Return the point that two lines share, or -1."""
-        return _shared(self._proved_lines, self.shape.points, l1, l2)
+    def meet(self, l1: Int64Array, l2: Int64Array, out: IntArray) -> None:
+        _share_each(self._proved_lines, l1, l2, self._new_marks(), out)
+
+    def join_one(self, p1: int, p2: int) -> int:
+        return _shared(self._pencils, p1, p2, self._new_marks())
+
+    def meet_one(self, l1: int, l2: int) -> int:
+        return _shared(self._proved_lines, l1, l2, self._new_marks())
+
+    def _new_marks(self) -> UInt8Array:
+        """Allocate a bit for each point or line."""
+        return np.zeros(len(self.lines) // 8 + 1, np.uint8)
+
+    def is_incident(self, points: Int64Array, lines: Int64Array, out: BoolArray) -> None:
+        _are_on(self.lines, points, lines, out)
+
+    def points_on(self, lines: Int64Array) -> IntArray:
+        return self.lines[lines]
+
+    def lines_through(self, points: Int64Array) -> IntArray:
+        return self._pencils[points]
+
+    def has_lines_of(self, other: Geometry) -> bool:
+        return np.array_equal(self.lines, other.lines)
 
     def parallel_classes(self) -> IntArray:
         """Return the lines of an affine plane, as q + 1 rows of q parallels."""
@@ -49,10 +87,18 @@ class TableGeometry(OwnerOfLines):
         """Take the pencils as lines."""
         return TableGeometry(self._pencils, self.shape)
 
+    def require_plane(self, name: str) -> None:
+        """Refuse a table that is no plane."""
+        if not self._verdict:
+            raise ValueError(f"{name} is not a plane: {self._verdict.reason}")
+
+    @cached_property
+    def _verdict(self) -> Verdict:
+        return verify(sealed(self.lines))
+
     @cached_property
     def _proved_lines(self) -> Int32Array:
-        if not (verdict := verify(sealed(self.lines))):
-            raise ValueError(f"this is not a plane: {verdict.reason}")
+        self.require_plane("this")
         return self.lines
 
     @cached_property
@@ -60,23 +106,34 @@ class TableGeometry(OwnerOfLines):
         return pencils(self._proved_lines, self.shape)
 
 
-def _shared(rows: Int32Array, values: int, a: Int64Array, b: Int64Array) -> Int32Array:
-    """Return the value that rows `a` and `b` share, or -1."""
-    result = np.full(len(a), -1, np.int32)
-    _find_shared(rows, a, b, np.zeros(values, np.int32), result)
-    return result
+@kernel
+def _shared(rows: Int32Array, a: int, b: int, marks: UInt8Array) -> int:
+    """Return the value that two rows share, or -1. `marks` are zero, and are left so."""
+    found = -1
+    for value in rows[a]:
+        marks[uint64(value >> 3)] |= 1 << (value & 7)
+    for value in rows[b]:
+        found = value if marks[uint64(value >> 3)] >> (value & 7) & 1 else found
+    for value in rows[a]:
+        marks[uint64(value >> 3)] = 0
+    return found
 
 
 @kernel
-def _find_shared(
-    rows: Int32Array, a: Int64Array, b: Int64Array, last_seen: Int32Array, result: Int32Array
+def _share_each(
+    rows: Int32Array, a: Int64Array, b: Int64Array, marks: UInt8Array, out: IntArray
 ) -> None:
-    for i in range(len(a)):
-        for value in rows[a[i]]:
-            last_seen[np.uint32(value)] = i + 1
-        for value in rows[b[i]]:
-            if last_seen[np.uint32(value)] == i + 1:
-                result[i] = value
+    for i in range(len(out)):
+        out[i] = _shared(rows, a[i], b[i], marks)
+
+
+@kernel
+def _are_on(table: Int32Array, points: Int64Array, lines: Int64Array, out: BoolArray) -> None:
+    for i in range(len(out)):
+        line, point, times = table[lines[i]], np.int32(points[i]), 0
+        for j in range(len(line)):
+            times += line[j] == point
+        out[i] = times > 0
 
 
 def pencils(lines: Int32Array, shape: Shape) -> Int32Array:

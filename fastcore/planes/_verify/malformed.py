@@ -18,7 +18,7 @@ class _Job(NamedTuple):
 
 def find_line(lines: Int32Array, shape: Shape, workers: int | None) -> int | None:
     """Return the first malformed line."""
-    chunk = max(1, scan.CELLS_A_CHUNK // shape.line_size)
+    chunk = scan.rows_a_chunk(lines)
     return scan.first_fault(_search, _Job(lines, shape), len(lines), chunk=chunk, workers=workers)
 
 

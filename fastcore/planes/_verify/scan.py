@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
+from fastcore._core.arrays import Int32Array
 from fastcore._run import Progress, run_chunks
 
 CELLS_A_CHUNK = 2**24
@@ -12,6 +13,11 @@ Clash: TypeAlias = tuple[int, int]
 
 _Params = TypeVar("_Params")
 _Fault = TypeVar("_Fault")
+
+
+def rows_a_chunk(lines: Int32Array) -> int:
+    """Return how many lines to go through in one call."""
+    return max(1, CELLS_A_CHUNK // int(lines.shape[1]))
 
 
 def first_fault(

@@ -10,9 +10,10 @@ from fastcore._core.sealing import is_sealed
 from fastcore._run import Progress
 from fastcore.planes._input import MalformedError, as_int32, lines_of
 from fastcore.planes._shape import Shape, misfit, shape_of
-from fastcore.planes._verify import exact, freivalds, malformed, scan
+from fastcore.planes._verify import bit_sets, coordinates, freivalds, malformed, scan
 
 _MAX_AUTO_EXACT = 128
+_MIN_BY_COORDINATES = 23  # Below this order, the bit sets take less time than setting up.
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,8 +74,9 @@ def verify(
         A table laid out like `Plane.lines`, or an incidence matrix of lines by points: sparse, or
         dense with only 0 and 1.
     method : {"auto", "exact", "random"}
-        "exact" is a proof that compares all pairs of lines. "random" takes O(q³) time and errs
-        with probability 2**-64. "auto" is exact up to order 128.
+        "exact" is a proof: in O(q³) time for a Desarguesian plane, and otherwise by comparing all
+        pairs of lines. "random" takes O(q³) time and errs with probability 2**-64. "auto" is exact
+        up to order 128.
     affine : bool, optional
         Insist on one kind of plane. By default the shape decides.
     rng : int or numpy.random.Generator, optional
@@ -112,7 +114,7 @@ def verify(
             witness=None if error.line is None else (error.line,),
         )
     if method == "exact":
-        clash = exact.find_clash(lines, shape, workers=workers, progress=progress)
+        clash = _clash_exactly(lines, shape, workers, progress)
         bound, seed_used = 0.0, None
     else:
         clash = freivalds.find_clash(lines, shape, seed, workers=workers, progress=progress)
@@ -121,6 +123,20 @@ def verify(
         return Verdict(True, method, error_bound=bound, reason=str(shape), seed=seed_used)
     reason, witness = _explain(clash, lines, shape)
     return Verdict(False, method, error_bound=0.0, reason=reason, witness=witness, seed=seed_used)
+
+
+def _clash_exactly(
+    lines: Int32Array, shape: Shape, workers: int | None, progress: Progress
+) -> scan.Clash | None:
+    q = shape.order
+    if q >= _MIN_BY_COORDINATES and coordinates.prove(
+        lines, shape, workers=workers, progress=progress
+    ):
+        return None
+    clash = None
+    if q > _MAX_AUTO_EXACT:  # A clash that is found at random is as certain, and takes no hours.
+        clash = freivalds.find_clash(lines, shape, 0, workers=workers, progress=progress)
+    return clash or bit_sets.find_clash(lines, shape, workers=workers, progress=progress)
 
 
 def _explain(clash: scan.Clash, lines: Int32Array, shape: Shape) -> tuple[str, tuple[int, int]]:

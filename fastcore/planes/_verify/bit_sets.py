@@ -1,4 +1,4 @@
-"""The proof: compare every pair of lines, as bit sets."""
+"""The proof for any plane: compare every pair of lines, as bit sets."""
 
 from typing import NamedTuple
 

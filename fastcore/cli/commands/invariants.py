@@ -1,0 +1,127 @@
+"""``fastcore plane info`` and ``fastcore plane isomorphic``."""
+
+from collections import Counter
+from collections.abc import Iterable, Sized
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fastcore._core.text import counted, listed
+from fastcore.cli._files import declare_files, named
+from fastcore.cli._options import Json, Output
+from fastcore.cli._output import DEFECT, report, wants_progress
+from fastcore.cli._reading import READING, Reading, noted
+
+if TYPE_CHECKING:
+    from fastcore.planes import Plane
+
+_HEADINGS = "File", "Order", "Desarguesian", "p-rank", "Group order", "Point orbits", "Line orbits"
+
+
+def info(file: Path, /, *more: Path, reading: Reading = READING, json: Json = False) -> None:
+    """Tabulate each plane's order, p-rank, collineation group and orbits. 5^2 is two orbits of 5.
+
+    Parameters
+    ----------
+    file
+        A plane, in any form that check takes.
+    more
+        Further files. One that cannot be answered does not stop the others.
+    """
+    files: list[dict[str, Any]] = []
+    for path in file, *more:
+        try:
+            files.append({"file": str(path), **_facts(_read(path, reading))})
+        except (ValueError, OSError) as error:
+            files.append({"file": str(path), "error": str(error)})
+    known = [facts for facts in files if "error" not in facts]
+    notes = [line for facts in known for line in noted(facts["file"], facts["notes"])]
+    report(json, {"files": files}, *notes, *_table(known))
+    if errors := [facts["error"] for facts in files if "error" in facts]:
+        raise ValueError(f"{counted(len(errors), 'file')} had no answer: {listed(errors, 3)}")
+
+
+def isomorphic(
+    a: Path, b: Path, /, *, output: Output = None, reading: Reading = READING, json: Json = False
+) -> int:
+    """Say whether two planes are the same but for their numbering. Exits 1 if they are not.
+
+    Parameters
+    ----------
+    a
+        A plane, in any form that check takes.
+    b
+        Another.
+    output
+        Write the map here, as .txt, .csv, .tsv, .json or .xlsx: each point of A and its image in B,
+        both from 0.
+    """
+    from fastcore import _tables as tables
+    from fastcore import planes
+
+    declare_files({"--output": output}, named("a plane", a, b))
+    first, second = _read(a, reading), _read(b, reading)
+    found = planes.isomorphism(first, second, progress=wants_progress())
+    images = None if found is None else found.tolist()
+    lines = [*noted(a, first.notes), *noted(b, second.notes)]
+    if images is None:
+        lines.append(f"{a} and {b} are not isomorphic.")
+    else:
+        lines.append(f"{a} and {b} are isomorphic, by a map that was checked on every line.")
+    if output and images:
+        tables.write_table(output, ([str(point), str(image)] for point, image in enumerate(images)))
+        lines.append(f"Wrote each point of {a} and its image, counting both from 0, to {output}.")
+    notes = [first.notes, second.notes]
+    report(json, {"isomorphic": images is not None, "map": images, "notes": notes}, *lines)
+    return DEFECT if images is None else 0
+
+
+def _read(path: Path, reading: Reading) -> "Plane":
+    from fastcore import planes
+
+    plane = planes.read_plane(path, **asdict(reading))
+    if not (verdict := planes.verify(plane)):
+        raise ValueError(f"{path} is not a plane: {verdict.reason}, counting both from 0")
+    return plane
+
+
+def _facts(plane: "Plane") -> dict[str, Any]:
+    from fastcore import planes
+
+    group = planes.automorphisms(plane, progress=wants_progress())
+    return {
+        "order": plane.order,
+        "affine": plane.affine,
+        "desarguesian": planes.is_desarguesian(plane),
+        "p_rank": planes.p_rank(plane, progress=wants_progress()),
+        "group_order": group.order,
+        "point_orbits": _sizes(group.point_orbits),
+        "line_orbits": _sizes(group.line_orbits),
+        "notes": plane.notes,
+    }
+
+
+def _sizes(orbits: Iterable[Sized]) -> list[int]:
+    return list(map(len, orbits))
+
+
+def _table(files: list[dict[str, Any]]) -> list[str]:
+    rows = [_HEADINGS, *map(_row, files)] if files else []
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _row(facts: dict[str, Any]) -> tuple[str, ...]:
+    def spelled(sizes: list[int]) -> str:
+        counts = Counter(sizes).items()
+        return " ".join(f"{size}^{count}" if count > 1 else str(size) for size, count in counts)
+
+    return (
+        facts["file"],
+        f"{facts['order']}, affine" if facts["affine"] else str(facts["order"]),
+        "yes" if facts["desarguesian"] else "no",
+        f"{facts['p_rank']:,}",
+        f"{facts['group_order']:,}",
+        spelled(facts["point_orbits"]),
+        spelled(facts["line_orbits"]),
+    )

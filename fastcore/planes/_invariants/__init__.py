@@ -1,0 +1,1 @@
+"""What tells planes apart: being Desarguesian, the p-rank, collineations and isomorphisms."""

@@ -1,0 +1,201 @@
+"""The collineation group of a plane, and isomorphisms between planes."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from fastcore._core.arrays import Int32Array, Int64Array
+from fastcore._core.jit import kernel, uint64
+from fastcore._core.text import counted
+from fastcore._run import Progress, reporting, stop_if_cancelled
+from fastcore.errors import LimitError
+from fastcore.planes._geometry.interface import Geometry
+from fastcore.planes._invariants import desarguesian
+from fastcore.planes._invariants.colouring import coloured
+from fastcore.planes._invariants.orbits import orbit_labels, orbits_of
+from fastcore.planes._invariants.proved import geometry_of
+from fastcore.planes._invariants.recipe import recipe_for
+from fastcore.planes._invariants.search import Search
+from fastcore.planes._invariants.tables import POINTS, Tables
+from fastcore.planes._verify.scan import rows_a_chunk
+
+MAX_ORDER = 81
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Group:
+    """All the collineations of a plane: the permutations of its points that take lines to lines.
+
+    Attributes
+    ----------
+    order : int
+    generators : list of ndarray
+        Permutations of the points that generate the group. Each was checked on every line.
+    point_orbits, line_orbits : list of ndarray
+        From the smallest up.
+
+    Examples
+    --------
+    >>> from fastcore import planes
+    >>> planes.automorphisms(planes.hall_plane(9))
+    Group(order 311,040; 2 orbits of points, 2 of lines)
+    """
+
+    order: int
+    generators: list[Int64Array]
+    point_orbits: list[Int64Array]
+    line_orbits: list[Int64Array]
+
+    def __repr__(self) -> str:
+        orbits = f"{counted(len(self.point_orbits), 'orbit')} of points, {len(self.line_orbits):,}"
+        return f"Group(order {self.order:,}; {orbits} of lines)"
+
+
+def automorphisms(plane: object, *, progress: Progress = False) -> Group:
+    """Find a plane's collineation group: at any order if Desarguesian, and otherwise up to 81.
+
+    Parameters
+    ----------
+    plane : Plane, array_like or sparse matrix
+        As for `verify`. The group of an affine plane is that which fixes its line at infinity.
+    progress : bool or callable
+        See `fastcore.montecarlo.run_chunks`. The total is not known.
+
+    Examples
+    --------
+    >>> from fastcore import planes
+    >>> planes.automorphisms(planes.projective_plane(2)).order
+    168
+    """
+    geometry = geometry_of("plane", plane)
+    shape = geometry.shape
+    with _ticking(progress) as tick:
+        if (numbers := desarguesian.standard_numbers(geometry)) is not None:
+            point_with, order = np.argsort(numbers), desarguesian.group_order(shape)
+            generators = [point_with[each[numbers]] for each in desarguesian.generators(shape)]
+        else:
+            order, maps = _group(_tables(geometry, tick), tick)
+            generators = [each[POINTS, : shape.points] for each in maps]
+        of_lines = [_line_images(geometry, geometry, each, tick) for each in generators]
+    orbits = orbits_of(generators, shape.points), orbits_of(of_lines, shape.lines)
+    return Group(order, generators, *orbits)
+
+
+def isomorphism(a: object, b: object, *, progress: Progress = False) -> Int64Array | None:
+    """Return `f` such that ``f[line]`` is a line of `b` for each line of `a`, or None if none is.
+
+    The map was checked on every line, and None is a proof. The limits are those of `automorphisms`.
+
+    Parameters
+    ----------
+    a, b : Plane, array_like or sparse matrix
+        As for `verify`. An affine plane is isomorphic only to an affine one.
+    progress : bool or callable
+        See `fastcore.montecarlo.run_chunks`. The total is not known.
+
+    Examples
+    --------
+    >>> from fastcore import planes
+    >>> hall, hughes = planes.hall_plane(9), planes.hughes_plane(9)
+    >>> planes.isomorphism(hall, hall.dual()), len(planes.isomorphism(hughes, hughes.dual()))
+    (None, 91)
+    """
+    source, target = geometry_of("a", a), geometry_of("b", b)
+    if source.shape != target.shape:
+        return None
+    with _ticking(progress) as tick:
+        ours, theirs = map(desarguesian.standard_numbers, (source, target))
+        if ours is not None and theirs is not None:
+            found: Int64Array | None = np.argsort(theirs)[ours]
+        elif ours is None and theirs is None:
+            found = _search(_tables(source, tick), _tables(target, tick), tick)
+        else:
+            found = None
+        if found is not None:
+            found = found[: source.shape.points]
+            _line_images(source, target, found, tick)
+    return found
+
+
+@contextmanager
+def _ticking(progress: Progress) -> Iterator[Callable[[], None]]:
+    """Yield a function to call after each short step of a search whose length is not known."""
+    steps = itertools.count(1)
+    with reporting(progress, None) as report:
+
+        def tick() -> None:
+            stop_if_cancelled()
+            report(next(steps))
+
+        yield tick
+
+
+def _tables(geometry: Geometry, tick: Callable[[], None]) -> Tables:
+    if (q := geometry.shape.order) > MAX_ORDER:
+        raise LimitError(f"the order is {q}, past the limit of {MAX_ORDER} if not Desarguesian")
+    return coloured(geometry, tick)
+
+
+def _group(tables: Tables, tick: Callable[[], None]) -> tuple[int, list[Int64Array]]:
+    """Return the order and generators, by going up a chain of stabilizers.
+
+    The order is the product of the choices' orbits, each under the maps that fix those before.
+    """
+    search, n = Search(tables, recipe_for(tables), tables, tick), tables.colours.shape[1]
+    base, maps, sizes = search.chosen["element"].tolist(), list[Int64Array](), []
+    for level in reversed(range(len(base))):
+        side, settled = search.chosen[level].side, [base[level]]
+        labels = orbit_labels([each[side] for each in maps], n)
+        for candidate in search.candidates(base[:level]):
+            if labels[candidate] in labels[settled]:
+                continue
+            if (found := search.complete([*base[:level], candidate], maps)) is None:
+                settled.append(candidate)
+            else:
+                maps.append(found)
+                labels = orbit_labels([each[side] for each in maps], n)
+            tick()
+        sizes.append(int((labels == labels[base[level]]).sum()))
+    return math.prod(sizes), maps
+
+
+def _search(source: Tables, target: Tables, tick: Callable[[], None]) -> Int64Array | None:
+    if not np.array_equal(np.sort(source.colours), np.sort(target.colours)):
+        return None
+    _, symmetries = _group(target, tick)
+    found = Search(source, recipe_for(source), target, tick).complete([], symmetries)
+    return None if found is None else found[POINTS]
+
+
+def _line_images(
+    source: Geometry, target: Geometry, images: Int64Array, tick: Callable[[], None]
+) -> Int64Array:
+    """Return the line that each is taken to, checked with none of the search's code."""
+    lines, found = source.lines, np.empty(source.shape.lines, np.int64)
+    marks, step = np.full(source.shape.points, -1, np.int32), rows_a_chunk(source.lines)
+    is_sound = np.array_equal(np.sort(images), np.arange(len(images)))
+    for start in range(0, len(lines), step):
+        some, theirs = lines[start : start + step], found[start : start + step]
+        target.join(images[some[:, 0]], images[some[:, 1]], theirs)
+        is_sound = is_sound and _land_on(some, images, target.lines, theirs, marks)
+        tick()
+    if not is_sound:
+        raise AssertionError("the map that was found is no isomorphism; please report this")
+    return found
+
+
+@kernel
+def _land_on(
+    lines: Int32Array, images: Int64Array, targets: Int32Array, which: Int64Array, marks: Int32Array
+) -> bool:
+    for i in range(len(lines)):
+        for point in targets[which[i]]:
+            marks[uint64(point)] = which[i]
+        for point in lines[i]:
+            if marks[uint64(images[uint64(point)])] != which[i]:
+                return False
+    return True

@@ -1,0 +1,123 @@
+"""The rank of the incidence matrix modulo a prime."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcore._core import checks, simd
+from fastcore._core.arrays import Int32Array, UInt8Array
+from fastcore._core.jit import int64, kernel, uint64
+from fastcore._run import Progress, reporting
+from fastcore.errors import LimitError
+from fastcore.planes._invariants.desarguesian import lies_over_a_field
+from fastcore.planes._invariants.proved import completed, geometry_of
+from fastcore.planes._primes import prime_factors
+
+MAX_ORDER = 128
+_LANES = simd.LINE
+_BYTES_AT_ONCE = 2**31
+_NO_ROW = -1
+
+
+def p_rank(plane: object, p: int | None = None, *, progress: Progress = False) -> int:
+    """Return the rank of the incidence matrix over GF(p): the dimension of the plane's code.
+
+    Up to order 128 it is found by elimination. Beyond, the plane must be Desarguesian.
+
+    Parameters
+    ----------
+    plane : Plane, array_like or sparse matrix
+        As for `verify`. An affine plane is taken by its projective completion.
+    p : int, optional
+        A prime; by default, the least that divides the order.
+    progress : bool or callable
+        See `fastcore.montecarlo.run_chunks`.
+
+    Examples
+    --------
+    >>> from fastcore import planes
+    >>> planes.p_rank(planes.projective_plane(9)), planes.p_rank(planes.hall_plane(9))
+    (37, 41)
+    """
+    if p is not None and prime_factors(p := checks.integer("p", p, 2, limit=10**18)) != [p]:
+        raise ValueError(f"p must be a prime, not {checks.show(p)}")
+    geometry = geometry_of("plane", plane)
+    q, factors = geometry.shape.order, prime_factors(geometry.shape.order)
+    p = p or min(factors)
+    if q % p:  # AAᵀ = qI + J, which loses just one dimension where p divides q + 1.
+        return q * q + q + bool((q + 1) % p)
+    if q <= MAX_ORDER:
+        return _eliminate(completed(geometry), p, progress)
+    if not lies_over_a_field(geometry):
+        raise LimitError(f"the order is {q}, past the limit of {MAX_ORDER} if not Desarguesian")
+    return int(math.comb(p + 1, 2) ** len(factors)) + 1  # Smith's formula.
+
+
+class _Basis(NamedTuple):
+    """Rows that are fully reduced: each has -1 at its own pivot, and 0 at the others'."""
+
+    rows: UInt8Array
+    row_of: Int32Array
+    """For each point, the row of which it is the pivot."""
+    multiples: UInt8Array
+    """Room for 0, 1, ..., p - 1 times a new row."""
+
+
+def _eliminate(lines: Int32Array, p: int, progress: Progress) -> int:
+    n = len(lines)
+    width = -(-n // _LANES) * _LANES
+    most = (n + 1) // 2  # The differences of lines are orthogonal to every line.
+    rows, multiples = (simd.aligned((count, width), np.uint8) for count in (most, p))
+    basis, rank = _Basis(rows, np.full(n, _NO_ROW, np.int32), multiples), 0
+    step = max(1, _BYTES_AT_ONCE // rows.nbytes)
+    with reporting(progress, n) as report:
+        for start in range(0, n, step):
+            rank = _take_in(lines[start : start + step], basis, rank)
+            report(min(n, start + step))
+    return rank
+
+
+@kernel
+def _add(row: UInt8Array, other: UInt8Array, p: int) -> None:
+    for at in range(0, len(row), _LANES):
+        total = simd.load(row, at, _LANES) + simd.load(other, at, _LANES)
+        simd.store(row, at, simd.where(total >= p, total - p, total))
+
+
+@kernel
+def _take_in(lines: Int32Array, basis: _Basis, rank: int) -> int:
+    """Reduce each line by at most q + 1 additions. If anything is left, it joins the basis."""
+    rows, row_of, multiples = basis
+    p, rest = len(multiples), multiples[1]
+    for line in lines:
+        rest[:] = 0
+        for point in line:
+            rest[uint64(point)] = 1
+        for point in line:
+            if row_of[point] != _NO_ROW:
+                _add(rest, rows[row_of[point]], p)
+        pivot = _first_nonzero(rest)
+        if pivot < 0:
+            continue
+        minus_inverse = 1
+        for k in range(2, p):
+            multiples[k][:] = 0
+            _add(multiples[k], multiples[k - 1], p)
+            _add(multiples[k], rest, p)
+            minus_inverse = k if multiples[k, pivot] == p - 1 else minus_inverse
+        for i in range(rank):
+            if rows[i, pivot]:
+                _add(rows[i], multiples[rows[i, pivot] * minus_inverse % p], p)
+        _add(rows[rank], multiples[minus_inverse], p)
+        row_of[pivot], rank = rank, rank + 1
+    return rank
+
+
+@kernel
+def _first_nonzero(row: UInt8Array) -> int:
+    for at in range(0, len(row), _LANES):
+        nonzero = simd.bits(simd.load(row, at, _LANES) > 0)
+        if nonzero:
+            return at + int64(simd.lowest_bit(nonzero))
+    return -1

@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from fastcore import planes
+
+
+@pytest.fixture
+def four(run):
+    for kind in "desarguesian", "hall", "hughes", "singer":
+        assert run(f"plane build 9 --kind {kind} -o {kind}.txt").status == 0
+
+
+@pytest.mark.usefixtures("four")
+def test_info(run):
+    out = run("plane info hall.txt singer.txt").out.splitlines()
+    assert out[-2].split() == ["hall.txt", "9", "no", "41", "311,040", "10", "81", "1", "90"]
+    assert out[-1].split() == ["singer.txt", "9", "yes", "37", "84,913,920", "91", "91"]
+    np.savetxt("bad.txt", [[0, 1, 2]] * 7, "%d")
+    outcome = run("plane info bad.txt absent.txt hughes.txt --json")
+    assert (outcome.status, "bad.txt is not a plane" in outcome.err) == (2, True)
+    assert outcome.json["files"][2]["point_orbits"] == [13, 78]
+
+
+@pytest.mark.usefixtures("four")
+def test_isomorphic(run):
+    assert run("plane isomorphic hall.txt hughes.txt -o map.csv").status == 1
+    assert run("plane isomorphic hall.txt hall.txt -o hall.txt").status == 2
+    found = run("plane isomorphic singer.txt desarguesian.txt -o map.csv --json").json
+    points, images = np.loadtxt("map.csv", int, delimiter=",").T
+    assert (points.tolist(), images.tolist()) == (list(range(91)), found["map"])
+    lines = np.sort(images[planes.read_plane("singer.txt").lines]).tolist()
+    assert sorted(lines) == sorted(planes.projective_plane(9).lines.tolist())
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [("27 --kind hall", "square of a prime power"), ("9 --kind hughes --affine", "--affine")],
+)
+def test_what_cannot_be_built(run, options, cause):
+    outcome = run(f"plane build {options}")
+    assert (outcome.status, cause in outcome.err) == (2, True)
