@@ -40,7 +40,7 @@ class Field:
         q = checks.integer("q", q, 2, limit=MAX_PRIME)
         p, degree = check_prime_power(q)
         if degree > 1 and q > MAX_POWER:
-            raise LimitError(f"q is {q:,}, past the limit of {MAX_POWER:,} for what is no prime")
+            raise LimitError(f"q is {q:,}, past the limit of {MAX_POWER:,} for a power of a prime")
         self._degree, self._arithmetic = degree, arithmetic_of(p, degree)
 
     @property

@@ -1,6 +1,6 @@
 """A plane, as its lines."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
@@ -30,7 +30,7 @@ _ARRAYS = ("lines", "coordinates", "parallel_classes")
 class Plane:
     """A table of lines with the shape of a plane. Only `verify` tells whether it is one.
 
-    Geometry on a table that was not built here verifies it first, and refuses what is no plane.
+    Join, meet and all that need them verify a table first, and refuse what is no plane.
 
     Parameters
     ----------
@@ -77,9 +77,10 @@ class Plane:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
+        self._hold(self._geometry)
 
     @classmethod
-    def from_difference_set(cls, residues: ArrayLike) -> "Plane":
+    def from_difference_set(cls, residues: ArrayLike | Set[int]) -> "Plane":
         """Build the cyclic plane whose line i is q + 1 residues plus i, modulo q² + q + 1.
 
         Examples
@@ -188,7 +189,7 @@ class Plane:
         """
         if not self.affine:
             raise ValueError("a projective plane has no parallel classes: any two lines meet")
-        checks.memory(f"the parallel classes of {self._shape}", 12 * self._shape.lines)
+        checks.memory(f"the table of parallel classes of {self._shape}", 12 * self._shape.lines)
         return _read_only(self._geometry.parallel_classes())
 
     def dual(self) -> "Plane":

@@ -39,3 +39,15 @@ def test_isomorphic(run):
 def test_what_cannot_be_built(run, options, cause):
     outcome = run(f"plane build {options}")
     assert (outcome.status, cause in outcome.err) == (2, True)
+
+
+@pytest.mark.usefixtures("four")
+def test_duals_limits_and_a_map_as_an_array(run, monkeypatch):
+    planes.write_plane(planes.hall_plane(9).dual(), "dual.txt")
+    assert "each is the other's dual" in run("plane isomorphic hall.txt dual.txt").out
+    assert run("plane isomorphic hall.txt hall.txt -o map.npy").status == 0
+    assert np.load("map.npy").shape == (91, 2)
+    monkeypatch.setattr("fastcore.planes._invariants.collineations.MAX_ORDER", 8)
+    outcome = run("plane info hall.txt")
+    assert outcome.out.split()[-6:] == ["9", "no", "41", "?", "?", "?"]
+    assert (outcome.status, "for the group of hall.txt" in outcome.err) == (2, True)

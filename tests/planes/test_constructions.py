@@ -80,7 +80,7 @@ SQUARES = planes.projective_plane(4).latin_squares()
 @pytest.mark.parametrize(
     ("call", "argument", "message"),
     [
-        (planes.hall_plane, 4, "at least 9"),
+        (planes.hall_plane, 4, "such as 9, 16"),
         (planes.hall_plane, 27, "square of a prime power"),
         (planes.hall_plane, 36, "square of a prime power"),
         (planes.hughes_plane, 16, "square of an odd prime power"),

@@ -139,6 +139,16 @@ def test_both_sides_of_the_limit_on_elimination(monkeypatch):
         planes.p_rank(planes.hall_plane(9))
 
 
+def test_the_points_of_a_translation_line_are_told_apart_before_any_search():
+    gf, x = planes.Field(27), np.arange(27)
+    products = gf.multiply(x[:, None], gf.power(x, np.where(gf.power(x, 13) == 1, 3, 1)[:, None]))
+    plane = planes.Plane.from_latin_squares(gf.subtract(x, products[1:, :, None]))
+    for each in plane, plane.dual():
+        colours = colouring.coloured(relabelled(each)._geometry, lambda: None).colours
+        assert sorted(len(np.unique(side)) for side in colours) == [3, 3]
+        assert checked_group(each).order == 1478412
+
+
 def test_progress_can_stop_a_search():
     def stop(done, total):
         if done == 5:

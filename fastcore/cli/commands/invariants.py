@@ -6,11 +6,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fastcore._core.text import counted, listed
+from fastcore._core.text import counted
 from fastcore.cli._files import declare_files, named
 from fastcore.cli._options import Json, Output
 from fastcore.cli._output import DEFECT, report, wants_progress
 from fastcore.cli._reading import READING, Reading, noted
+from fastcore.errors import LimitError
 
 if TYPE_CHECKING:
     from fastcore.planes import Plane
@@ -20,6 +21,8 @@ _HEADINGS = "File", "Order", "Desarguesian", "p-rank", "Group order", "Point orb
 
 def info(file: Path, /, *more: Path, reading: Reading = READING, json: Json = False) -> None:
     """Tabulate each plane's order, p-rank, collineation group and orbits. 5^2 is two orbits of 5.
+
+    The p-rank of an affine plane is that of its projective completion.
 
     Parameters
     ----------
@@ -31,14 +34,14 @@ def info(file: Path, /, *more: Path, reading: Reading = READING, json: Json = Fa
     files: list[dict[str, Any]] = []
     for path in file, *more:
         try:
-            files.append({"file": str(path), **_facts(_read(path, reading))})
+            files.append({"file": str(path), **_facts(path, _read(path, reading))})
         except (ValueError, OSError) as error:
             files.append({"file": str(path), "error": str(error)})
-    known = [facts for facts in files if "error" not in facts]
+    known = [facts for facts in files if "order" in facts]
     notes = [line for facts in known for line in noted(facts["file"], facts["notes"])]
     report(json, {"files": files}, *notes, *_table(known))
     if errors := [facts["error"] for facts in files if "error" in facts]:
-        raise ValueError(f"{counted(len(errors), 'file')} had no answer: {listed(errors, 3)}")
+        raise ValueError(f"{counted(len(errors), 'file')} had no full answer: {'; '.join(errors)}")
 
 
 def isomorphic(
@@ -53,10 +56,9 @@ def isomorphic(
     b
         Another.
     output
-        Write the map here, as .txt, .csv, .tsv, .json or .xlsx: each point of A and its image in B,
-        both from 0.
+        Write the map here, as .txt, .csv, .tsv, .json, .xlsx or .npy: each point of A and its image
+        in B, both from 0.
     """
-    from fastcore import _tables as tables
     from fastcore import planes
 
     declare_files({"--output": output}, named("a plane", a, b))
@@ -65,15 +67,38 @@ def isomorphic(
     images = None if found is None else found.tolist()
     lines = [*noted(a, first.notes), *noted(b, second.notes)]
     if images is None:
-        lines.append(f"{a} and {b} are not isomorphic.")
+        lines.append(f"{a} and {b} are not isomorphic{_why_not(first, second)}.")
+        lines += [f"Nothing was written to {output}."] if output else []
     else:
         lines.append(f"{a} and {b} are isomorphic, by a map that was checked on every line.")
     if output and images:
-        tables.write_table(output, ([str(point), str(image)] for point, image in enumerate(images)))
+        _write_map(output, images)
         lines.append(f"Wrote each point of {a} and its image, counting both from 0, to {output}.")
     notes = [first.notes, second.notes]
     report(json, {"isomorphic": images is not None, "map": images, "notes": notes}, *lines)
     return DEFECT if images is None else 0
+
+
+def _why_not(first: "Plane", second: "Plane") -> str:
+    from fastcore import planes
+
+    if (first.order, first.affine) != (second.order, second.affine):
+        return ": they differ in order, or only one is affine"
+    if not first.affine and planes.isomorphism(first, second.dual()) is not None:
+        return ", but each is the other's dual: one file may list a point a row"
+    return ""
+
+
+def _write_map(path: Path, images: list[int]) -> None:
+    import numpy as np
+
+    from fastcore import _tables as tables
+    from fastcore._core import files
+
+    if path.suffix.lower() == ".npy":
+        files.write_array(path, np.array(list(enumerate(images))))
+    else:
+        tables.write_table(path, ([str(point), str(image)] for point, image in enumerate(images)))
 
 
 def _read(path: Path, reading: Reading) -> "Plane":
@@ -85,20 +110,20 @@ def _read(path: Path, reading: Reading) -> "Plane":
     return plane
 
 
-def _facts(plane: "Plane") -> dict[str, Any]:
+def _facts(path: Path, plane: "Plane") -> dict[str, Any]:
+    """Return all that is within the limits."""
     from fastcore import planes
 
-    group = planes.automorphisms(plane, progress=wants_progress())
-    return {
-        "order": plane.order,
-        "affine": plane.affine,
-        "desarguesian": planes.is_desarguesian(plane),
-        "p_rank": planes.p_rank(plane, progress=wants_progress()),
-        "group_order": group.order,
-        "point_orbits": _sizes(group.point_orbits),
-        "line_orbits": _sizes(group.line_orbits),
-        "notes": plane.notes,
-    }
+    facts: dict[str, Any] = {"order": plane.order, "affine": plane.affine, "notes": plane.notes}
+    facts["desarguesian"] = planes.is_desarguesian(plane)
+    try:
+        facts["p_rank"] = planes.p_rank(plane, progress=wants_progress())
+        group = planes.automorphisms(plane, progress=wants_progress())
+    except LimitError as error:
+        what = "group" if "p_rank" in facts else "p-rank"
+        return facts | {"error": f"for the {what} of {path}, {error}"}
+    orbits = {"point_orbits": _sizes(group.point_orbits), "line_orbits": _sizes(group.line_orbits)}
+    return facts | {"group_order": group.order} | orbits
 
 
 def _sizes(orbits: Iterable[Sized]) -> list[int]:
@@ -120,8 +145,6 @@ def _row(facts: dict[str, Any]) -> tuple[str, ...]:
         facts["file"],
         f"{facts['order']}, affine" if facts["affine"] else str(facts["order"]),
         "yes" if facts["desarguesian"] else "no",
-        f"{facts['p_rank']:,}",
-        f"{facts['group_order']:,}",
-        spelled(facts["point_orbits"]),
-        spelled(facts["line_orbits"]),
+        *(f"{facts[name]:,}" if name in facts else "?" for name in ("p_rank", "group_order")),
+        *(spelled(facts.get(name, [])) or "?" for name in ("point_orbits", "line_orbits")),
     )

@@ -149,7 +149,7 @@ def _in_words(file: Path, verdict: "Verdict") -> str:
     if not verdict:
         return f"{file} is not a plane: {verdict.reason}, counting both from 0."
     if verdict.method == "exact":
-        return f"{file} is {verdict.reason}, by an exact proof."
+        return f"{file} is {verdict.reason}, proved exactly."
     return (
         f"{file} is {verdict.reason}, by a random check that errs with probability at most "
         f"{verdict.error_bound:.0e} (seed {verdict.seed})."

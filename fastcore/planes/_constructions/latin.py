@@ -43,7 +43,7 @@ def squares_of(geometry: Geometry) -> Int32Array:
 
 def lines_from(squares: ArrayLike) -> Int32Array:
     """Return the projective plane of a complete set of squares, or say why they are none."""
-    given = checks.integers("squares", squares, None)
+    given = checks.integers("each symbol in squares", squares, None)
     q = given.shape[-1] if given.ndim else 0
     if q < 2 or given.shape != (q - 1, q, q):
         raise ValueError(f"squares must be q - 1 squares of q by q, not shape {given.shape}")

@@ -65,14 +65,22 @@ def _over_field(q: int, *, affine: bool, lazy: bool, workers: int | None) -> Pla
     if checks.flag("lazy", lazy):
         gf = Field(q)
         return Plane._of(CoordinateGeometry(gf, Shape(gf.q, affine), np.int64))
-    gf = Field(checks.integer("q", q, 2, limit=MAX_ORDER, instead="give lazy=True"))
+    gf = Field(
+        checks.integer(
+            "q",
+            q,
+            2,
+            limit=MAX_ORDER,
+            instead="only a plane with no table (lazy=True, in Python) may be larger",
+        )
+    )
     return Plane._of(CoordinateGeometry(gf, Shape(gf.q, affine), np.int32).store(workers))
 
 
 def field_of_square_order(q: int, plane: str, *, is_odd: bool) -> Field:
     """Return GF(q), if it has the subfield of order √q that the plane is built from."""
-    q = checks.integer("q", q, 9, limit=MAX_ORDER)
-    if not (power := prime_power(q)) or power.degree % 2 or (is_odd and power.p == 2):
+    q = checks.integer("q", q, 2, limit=MAX_ORDER)
+    if q == 4 or not (power := prime_power(q)) or power.degree % 2 or (is_odd and power.p == 2):
         kind, first = ("an odd", "9, 25, 49, 81") if is_odd else ("a", "9, 16, 25, 49")
         raise ValueError(
             f"q must be the square of {kind} prime power for a {plane} plane, "

@@ -1,6 +1,7 @@
 """Singer's difference sets, and the cyclic plane of any difference set."""
 
 import itertools
+from collections.abc import Set
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -91,9 +92,11 @@ def _find_zeros(
     return found
 
 
-def cyclic_lines(residues: ArrayLike) -> Int32Array:
+def cyclic_lines(residues: ArrayLike | Set[int]) -> Int32Array:
     """Return the translates of a difference set, each in rising order, or say why it is none."""
-    given = checks.integers("residues", residues, None)
+    given = checks.integers(
+        "residues", list(residues) if isinstance(residues, Set) else residues, None
+    )
     if given.ndim != 1 or len(given) < 3:
         raise ValueError(f"residues must be a list of 3 numbers or more, not shape {given.shape}")
     shape = Shape(len(given) - 1, affine=False)

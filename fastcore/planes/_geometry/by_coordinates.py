@@ -62,7 +62,7 @@ class CoordinateGeometry:
     def coordinates(self) -> IntArray:
         """Return (x, y) for each affine point, or a triple whose last nonzero entry is 1."""
         gf, q = self.field, self.field.q
-        checks.memory(f"the coordinates of {self.shape}", 100 * self.shape.points)
+        checks.memory(f"the table of coordinates of {self.shape}", 100 * self.shape.points)
         x, y, z = triples(q, self.shape.points)
         if self.shape.affine:
             return np.stack([x, y], axis=-1)

@@ -1,7 +1,6 @@
 """The collineation group of a plane, and isomorphisms between planes."""
 
 import itertools
-import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,12 +13,10 @@ from fastcore._core.text import counted
 from fastcore._run import Progress, reporting, stop_if_cancelled
 from fastcore.errors import LimitError
 from fastcore.planes._geometry.interface import Geometry
-from fastcore.planes._invariants import desarguesian
+from fastcore.planes._invariants import chain, desarguesian
 from fastcore.planes._invariants.colouring import coloured
-from fastcore.planes._invariants.orbits import orbit_labels, orbits_of
+from fastcore.planes._invariants.orbits import orbits_of
 from fastcore.planes._invariants.proved import geometry_of
-from fastcore.planes._invariants.recipe import recipe_for
-from fastcore.planes._invariants.search import Search
 from fastcore.planes._invariants.tables import POINTS, Tables
 from fastcore.planes._verify.scan import rows_a_chunk
 
@@ -56,7 +53,7 @@ class Group:
 
 
 def automorphisms(plane: object, *, progress: Progress = False) -> Group:
-    """Find a plane's collineation group: at any order if Desarguesian, and otherwise up to 81.
+    """Find a plane's collineation group: up to order 81, or if Desarguesian while its table fits.
 
     Parameters
     ----------
@@ -71,14 +68,14 @@ def automorphisms(plane: object, *, progress: Progress = False) -> Group:
     >>> planes.automorphisms(planes.projective_plane(2)).order
     168
     """
-    geometry = geometry_of("plane", plane)
+    geometry = geometry_of("this", plane)
     shape = geometry.shape
     with _ticking(progress) as tick:
         if (numbers := desarguesian.standard_numbers(geometry)) is not None:
             point_with, order = np.argsort(numbers), desarguesian.group_order(shape)
             generators = [point_with[each[numbers]] for each in desarguesian.generators(shape)]
         else:
-            order, maps = _group(_tables(geometry, tick), tick)
+            order, maps = chain.group_of(_tables(geometry, tick), tick)
             generators = [each[POINTS, : shape.points] for each in maps]
         of_lines = [_line_images(geometry, geometry, each, tick) for each in generators]
     orbits = orbits_of(generators, shape.points), orbits_of(of_lines, shape.lines)
@@ -112,7 +109,7 @@ def isomorphism(a: object, b: object, *, progress: Progress = False) -> Int64Arr
         if ours is not None and theirs is not None:
             found: Int64Array | None = np.argsort(theirs)[ours]
         elif ours is None and theirs is None:
-            found = _search(_tables(source, tick), _tables(target, tick), tick)
+            found = chain.map_between(_tables(source, tick), _tables(target, tick), tick)
         else:
             found = None
         if found is not None:
@@ -138,37 +135,6 @@ def _tables(geometry: Geometry, tick: Callable[[], None]) -> Tables:
     if (q := geometry.shape.order) > MAX_ORDER:
         raise LimitError(f"the order is {q}, past the limit of {MAX_ORDER} if not Desarguesian")
     return coloured(geometry, tick)
-
-
-def _group(tables: Tables, tick: Callable[[], None]) -> tuple[int, list[Int64Array]]:
-    """Return the order and generators, by going up a chain of stabilizers.
-
-    The order is the product of the choices' orbits, each under the maps that fix those before.
-    """
-    search, n = Search(tables, recipe_for(tables), tables, tick), tables.colours.shape[1]
-    base, maps, sizes = search.chosen["element"].tolist(), list[Int64Array](), []
-    for level in reversed(range(len(base))):
-        side, settled = search.chosen[level].side, [base[level]]
-        labels = orbit_labels([each[side] for each in maps], n)
-        for candidate in search.candidates(base[:level]):
-            if labels[candidate] in labels[settled]:
-                continue
-            if (found := search.complete([*base[:level], candidate], maps)) is None:
-                settled.append(candidate)
-            else:
-                maps.append(found)
-                labels = orbit_labels([each[side] for each in maps], n)
-            tick()
-        sizes.append(int((labels == labels[base[level]]).sum()))
-    return math.prod(sizes), maps
-
-
-def _search(source: Tables, target: Tables, tick: Callable[[], None]) -> Int64Array | None:
-    if not np.array_equal(np.sort(source.colours), np.sort(target.colours)):
-        return None
-    _, symmetries = _group(target, tick)
-    found = Search(source, recipe_for(source), target, tick).complete([], symmetries)
-    return None if found is None else found[POINTS]
 
 
 def _line_images(

@@ -11,6 +11,7 @@ from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._invariants.elations import count_elations
 from fastcore.planes._invariants.fingerprint import colour_pairs
 from fastcore.planes._invariants.proved import completed
+from fastcore.planes._invariants.spreads import colour_axes
 from fastcore.planes._invariants.tables import LINES, Tables, tables_of
 
 _ODD = uint64(0x9E3779B97F4A7C15)
@@ -25,11 +26,14 @@ def coloured(geometry: Geometry, tick: Callable[[], object]) -> Tables:
     colour_pairs(tables, tick)
     count_elations(tables, tick)
     colours = tables.colours
-    colours[:], colours[LINES, -1] = 1, 1 + 2 * tables.is_affine
     weights, classes = philox.long_words(0, 0, philox.HASHING, colours.shape[1]), 0
+    colour_axes(tables, weights, tick)
+    colours[:], colours[LINES, -1] = 1, 1 + 2 * tables.is_affine
     while classes < (classes := len(np.unique(colours))):
         _refine(tables, weights, colours.copy())
         tick()
+    if tables.is_affine:
+        colours[LINES, -1] = 0  # No hash is even.
     return tables
 
 

@@ -26,7 +26,7 @@ def is_desarguesian(plane: object) -> bool:
     >>> planes.is_desarguesian(planes.Plane.from_difference_set([0, 1, 3, 9]))
     True
     """
-    return lies_over_a_field(geometry_of("plane", plane))
+    return lies_over_a_field(geometry_of("this", plane))
 
 
 def lies_over_a_field(geometry: Geometry) -> bool:

@@ -28,7 +28,7 @@ def p_rank(plane: object, p: int | None = None, *, progress: Progress = False) -
     Parameters
     ----------
     plane : Plane, array_like or sparse matrix
-        As for `verify`. An affine plane is taken by its projective completion.
+        As for `verify`. For an affine plane it is the rank of its projective completion.
     p : int, optional
         A prime; by default, the least that divides the order.
     progress : bool or callable
@@ -42,7 +42,7 @@ def p_rank(plane: object, p: int | None = None, *, progress: Progress = False) -
     """
     if p is not None and prime_factors(p := checks.integer("p", p, 2, limit=10**18)) != [p]:
         raise ValueError(f"p must be a prime, not {checks.show(p)}")
-    geometry = geometry_of("plane", plane)
+    geometry = geometry_of("this", plane)
     q, factors = geometry.shape.order, prime_factors(geometry.shape.order)
     p = p or min(factors)
     if q % p:  # AAᵀ = qI + J, which loses just one dimension where p divides q + 1.

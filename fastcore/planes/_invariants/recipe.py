@@ -19,7 +19,10 @@ NOWHERE = -1
 _ANCHORS = NOWHERE, 0, 0, 0, 1, 2, 1
 """For each of the first choices, the earlier one of which it is a neighbour."""
 _CENTRES = {4: 2, 5: 1}
-"""For two of them, the choice whose elations fix all earlier ones."""
+"""For choices 4 and 5, the centre of the elations, with choice 0 as axis, that fix all before.
+
+If those are transitive, they take any candidate to any other, and so one serves for all.
+"""
 
 
 class Step:

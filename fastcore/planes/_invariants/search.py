@@ -100,6 +100,7 @@ class Search:
         state.tried[:], state.tried[-1] = 0, len(prefix)
         while (outcome := _descend(state, len(prefix), _FUEL)) == _PAUSED:
             self._tick()
+        self._tick()
         return state.images[state.recipe.step_of] if outcome == _FOUND else None
 
     def _unlike(self, prefix: list[int], symmetries: list[Int64Array]) -> Iterator[int]:
