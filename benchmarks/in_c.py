@@ -24,6 +24,7 @@ def compile_baselines(folder):
         ("opening_pairs", number, [number] * 2),
         ("expected_moves", ctypes.c_double, [number]),
         ("survivor", number, [number] * 2),
+        ("least_k", number, [number] * 2),
         ("survivors", None, [number, pointer, pointer, pointer]),
         ("order", None, [number, number, pointer]),
     ]:

@@ -1,4 +1,5 @@
 import tracemalloc
+from collections import deque
 
 import numpy as np
 import pytest
@@ -60,6 +61,142 @@ def test_many_survivors(race, c, work, n, k, target):
         target=target,
         per=(np.broadcast(n, k).size, "query"),
         rounds=5,
+    )
+
+
+def by_loop(n, k):
+    place = 0
+    for size in range(2, n + 1):
+        place = (place + k) % size
+    return place + 1
+
+
+def by_popping(n, k):
+    circle, at, gone = list(range(1, n + 1)), 0, []
+    while circle:
+        at = (at + k - 1) % len(circle)
+        gone.append(circle.pop(at))
+    return gone
+
+
+N, K = np.int64(41), np.int64(3)
+LOOP, LIST = "the plain Python loop", "popping from a Python list"
+
+
+@pytest.mark.parametrize(
+    ("work", "ours", "baseline", "theirs"),
+    [
+        ("`survivor(41, 3)`", lambda: josephus.survivor(41, 3), LOOP, lambda: by_loop(41, 3)),
+        (
+            "The same with NumPy integers",
+            lambda: josephus.survivor(N, K),
+            LOOP,
+            lambda: by_loop(41, 3),
+        ),
+        (
+            "`eliminated(41, 3, 40)`",
+            lambda: josephus.eliminated(41, 3, 40),
+            LIST,
+            lambda: by_popping(41, 3)[39],
+        ),
+        (
+            "`elimination_index(41, 3, 16)`",
+            lambda: josephus.elimination_index(41, 3, 16),
+            LIST,
+            lambda: by_popping(41, 3).index(16) + 1,
+        ),
+        ("`order(41, 3)`", lambda: josephus.order(41, 3), LIST, lambda: by_popping(41, 3)),
+    ],
+    ids=range(5),
+)
+def test_small_calls(race, work, ours, baseline, theirs):
+    def repeated(call):
+        return lambda: deque((call() for _ in range(10**4)), 1)
+
+    race(
+        work,
+        repeated(ours),
+        baseline,
+        repeated(theirs),
+        agree=np.array_equal,
+        target=1,
+        per=(10**4, "call"),
+    )
+
+
+MANY = np.random.default_rng(1).integers(1, 10**18, 10**6)
+THREES, MIXED = np.full(10**6, 3), np.random.default_rng(2).integers(2, 50, 10**6)
+
+
+@pytest.mark.parametrize(
+    ("work", "n", "k", "target"),
+    [
+        ("k an array of 3s", MANY, THREES, 1 / 4),
+        ("k = [2, 3] broadcast", MANY[:, None], np.array([2, 3]), 1 / 4),
+        ("each with a random k from 2 to 49", MANY, MIXED, 1 / 15),
+        ("as `eliminated(n, 3, -1)`", MANY, None, 1 / 4),
+    ],
+    ids=range(4),
+)
+def test_few_k(race, c, work, n, k, target):
+    def ours():
+        return (
+            josephus.eliminated(n, 3, -1, workers=1)
+            if k is None
+            else josephus.survivor(n, k, workers=1)
+        )
+
+    answers = ours().size
+    race(
+        f"A million random n < 10¹⁸, {work}",
+        ours,
+        "`survivor` with k = 3",
+        lambda: josephus.survivor(MANY, 3, workers=1),
+        agree=lambda seats, _: np.array_equal(seats, c_survivors(c, n, 3 if k is None else k)()),
+        target=target,
+        per=(answers, "answer"),
+        scale=answers // len(MANY),
+    )
+
+
+def test_k_past_64_bits(race):
+    race(
+        "`survivor(10**6, 2**63)`",
+        lambda: josephus.survivor(10**6, 2**63),
+        "the same with k one less",
+        lambda: josephus.survivor(10**6, 2**63 - 1),
+        agree=lambda *seats: seats == (by_loop(10**6, 2**63), by_loop(10**6, 2**63 - 1)),
+    )
+
+
+def test_least_k(race, c):
+    race(
+        "`least_k(26, last=range(1, 14))`",
+        lambda: josephus.least_k(26, last=range(1, 14), workers=1),
+        "C: try each k, stop at the first wrong leaver",
+        lambda: c.least_k(26, 13),
+        agree=int.__eq__,
+        target=1.5,
+    )
+
+
+@pytest.mark.parametrize(
+    ("rule", "spelled", "second", "target"),
+    [
+        (josephus.Steps([1000, 1001]), "Steps([1000, 1001])", 2001, 1 / 1.3),
+        (josephus.Line(1000), "Line(1000)", 2000, None),
+    ],
+)
+def test_order_by_rule(race, rule, spelled, second, target):
+    race(
+        f"`order(10**7, {spelled})`",
+        lambda: josephus.order(10**7, rule),
+        "`order(10**7, 1000)`",
+        lambda: josephus.order(10**7, 1000),
+        agree=lambda ours, plain: (ours[1], ours.sum()) == (second, plain.sum()),
+        target=target,
+        per=(10**7, "seat"),
+        rounds=3,
     )
 
 

@@ -44,3 +44,12 @@ void order(int64_t n, int64_t k, int32_t *seats) {
     }
     free(tree);
 }
+
+/* The least k under which the first `kept` seats are the last to leave. */
+int64_t least_k(int64_t n, int64_t kept) {
+    for (uint32_t k = 1;; k++) {
+        uint32_t size = n, rank = 0;
+        while (size > kept && (rank = (rank + k - 1) % size) >= kept) size--;
+        if (size == kept) return k;
+    }
+}

@@ -5,12 +5,20 @@ from numpy.typing import DTypeLike
 
 from fastcore._core import checks
 from fastcore._core.arrays import IntArray
-from fastcore.josephus._methods import choice
+from fastcore.josephus import _by_rule
+from fastcore.josephus._methods import choice, cost, small
+from fastcore.josephus._rules import Rule, simplified
 from fastcore.josephus._seats import check_base, offset_of
 
 
 def order(
-    n: int, k: int, *, start: int | None = None, base: int = 1, dtype: DTypeLike = np.int64
+    n: int,
+    k: int | Rule,
+    *,
+    start: int | None = None,
+    base: int = 1,
+    dtype: DTypeLike = np.int64,
+    max_steps: int = cost.MAX_STEPS,
 ) -> IntArray:
     """Return all `n` seats in the order that they leave, the survivor last.
 
@@ -19,13 +27,16 @@ def order(
     Parameters
     ----------
     n, k : int
-        The number of people, and the count on which one leaves.
+        The number of people, and the count on which one leaves. `k` may also be a rule:
+        `Steps`, `Lives` or `Line`.
     start : int, optional
         The seat that counts "one"; by default, the first.
     base : {1, 0}
         The number of the first seat.
     dtype : data-type
         Any integer type that holds the last seat.
+    max_steps : int
+        The limit on the work for `Lives`, the one rule for which it may be far more.
 
     Examples
     --------
@@ -33,10 +44,20 @@ def order(
     >>> josephus.order(6, 5)
     array([5, 4, 6, 2, 3, 1])
     """
-    n, k, base = checks.integer("n", n), checks.integer("k", k), check_base(base)
+    first = small.first_of(n, k, start, base, max_steps, None)
+    if first != small.DECLINED and dtype is np.int64 and n <= small.MAX_ORDERED:
+        seats: IntArray = np.empty(n, np.int64)
+        small.fill(int(k), first, base, seats)  # type: ignore[arg-type]
+        return seats
+    n, count = checks.integer("n", n), simplified(k)
+    count = count if isinstance(count, Rule) else checks.integer("k", count)
+    base, max_steps = check_base(base), cost.check_limit(max_steps)
     first = offset_of("start", start, n, base)
     size = n * checks.number_dtype(dtype, "iu").itemsize * 3 // 2
     checks.memory(f"the order for n={checks.show(n)}", size, "eliminated gives any part of it")
     seats = np.empty(n, checks.integer_dtype(dtype, n - 1 + base))
-    choice.fill_order(k, first, base, seats)
+    if isinstance(count, Rule):
+        _by_rule.fill_order(count, first, base, seats, max_steps)
+    else:
+        choice.fill_order(count, first, base, seats)
     return seats

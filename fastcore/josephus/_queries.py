@@ -1,22 +1,23 @@
 """Who survives, who leaves j-th, and when a seat leaves."""
 
-from typing import overload
+from typing import cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fastcore._core import checks
 from fastcore._core.arrays import IntArray, Number, WholeArray
-from fastcore._run import check_workers
-from fastcore.josephus._methods import choice, cost, table
+from fastcore.josephus import _by_rule
+from fastcore.josephus._methods import choice, cost, ranked, small, table
 from fastcore.josephus._order import order
-from fastcore.josephus._seats import Circles, check_base, offset_of, turn
+from fastcore.josephus._rules import Rule, simplified
+from fastcore.josephus._seats import Circles, turn
 
 
 @overload
 def survivor(
     n: Number,
-    k: Number,
+    k: Number | Rule,
     *,
     start: Number | None = ...,
     base: int = ...,
@@ -26,7 +27,7 @@ def survivor(
 @overload
 def survivor(
     n: ArrayLike,
-    k: ArrayLike,
+    k: ArrayLike | Rule,
     *,
     start: ArrayLike | None = ...,
     base: int = ...,
@@ -35,7 +36,7 @@ def survivor(
 ) -> WholeArray: ...
 def survivor(
     n: ArrayLike,
-    k: ArrayLike,
+    k: ArrayLike | Rule,
     *,
     start: ArrayLike | None = None,
     base: int = 1,
@@ -50,7 +51,7 @@ def survivor(
     ----------
     n, k : int or array_like of int
         The number of people, and the count on which one leaves. They broadcast like a ufunc's
-        arguments, and may be of any size.
+        arguments, and may be of any size. `k` may also be a rule: `Steps`, `Lives` or `Line`.
     start : int or array_like of int, optional
         The seat that counts "one"; by default, the first.
     base : {1, 0}
@@ -73,27 +74,15 @@ def survivor(
     >>> josephus.survivor([10, 10**9, 10**18], 3)
     array([                 4,          672612260, 774011304974515843])
     """
-    max_steps, workers = cost.check_limit(max_steps), check_workers(workers)
-    if type(n) is type(k) is int and (start is None or type(start) is int):  # Spare the arrays.
-        n, k, base = checks.integer("n", n), checks.integer("k", k), check_base(base)
-        first = offset_of("start", start, n, base)
-        return turn(choice.place(n, k, 1, max_steps), first, n) + base
-    circles = Circles.check(n, k, start, base)
-    if largest := choice.table_reach(circles.n, circles.k, max_steps):
-        # With no start to turn by, the table gives the user's seats, which spares a pass.
-        first = circles.base if start is None else 0
-        wraps = table.build(int(circles.k[0]), largest, base=first, queries=len(circles.n))
-        found = table.survivors(wraps, circles.n, workers)
-        return circles.result(found) if start is None else circles.seats(found)
-    budget = cost.Budget(max_steps, workers)
-    remaining = np.broadcast_to(np.ones(1, circles.n.dtype), circles.n.shape)
-    return circles.seats(_places(circles, remaining, budget))
+    if (first := small.first_of(n, k, start, base, max_steps, workers)) != small.DECLINED:
+        return small.leaver(int(n), int(k), 1, first) + base  # type: ignore[arg-type]
+    return _leavers(n, k, -1, start, base, cost.Budget.check(max_steps, workers))
 
 
 @overload
 def eliminated(
     n: Number,
-    k: Number,
+    k: Number | Rule,
     j: Number,
     *,
     start: Number | None = ...,
@@ -104,7 +93,7 @@ def eliminated(
 @overload
 def eliminated(
     n: ArrayLike,
-    k: ArrayLike,
+    k: ArrayLike | Rule,
     j: ArrayLike,
     *,
     start: ArrayLike | None = ...,
@@ -114,7 +103,7 @@ def eliminated(
 ) -> WholeArray: ...
 def eliminated(
     n: ArrayLike,
-    k: ArrayLike,
+    k: ArrayLike | Rule,
     j: ArrayLike,
     *,
     start: ArrayLike | None = None,
@@ -146,8 +135,38 @@ def eliminated(
     >>> josephus.eliminated(10**18, 10**15, 3)
     3000000000000000
     """
-    budget = cost.Budget.check(max_steps, workers)
-    circles = Circles.check(n, k, start, base, j=j)
+    first = small.first_of(n, k, start, base, max_steps, workers)
+    if first != small.DECLINED and type(j) in small.WHOLE:
+        people, place = int(n), int(j)  # type: ignore[arg-type]
+        if 0 < (size := -place if place < 0 else people - place + base) <= people:
+            return small.leaver(people, int(k), size, first) + base  # type: ignore[arg-type]
+    return _leavers(n, k, j, start, base, cost.Budget.check(max_steps, workers))
+
+
+def _leavers(
+    n: ArrayLike,
+    k: ArrayLike | Rule,
+    j: ArrayLike,
+    start: ArrayLike | None,
+    base: int,
+    budget: cost.Budget,
+) -> int | WholeArray:
+    count = simplified(k)
+    circles = Circles.check(n, 1 if isinstance(count, Rule) else count, start, base, j=j)
+    if isinstance(count, Rule):
+        gone = circles.offsets("j", from_end=True)
+        return circles.result(_by_rule.seats(count, circles, gone, budget) + circles.base)
+    if size := circles.shared_size():
+        # With no start to turn by, the table gives the user's seats, which spares a pass.
+        first = circles.base if start is None else 0
+        if wraps := choice.table_for(circles.n, circles.k, size, first, budget.max_steps):
+            found = table.look_up(wraps, circles.n, circles.k, budget.workers)
+            return circles.result(found) if start is None else circles.seats(found)
+        return circles.seats(
+            _places(
+                circles, np.broadcast_to(np.array(size, circles.n.dtype), circles.n.shape), budget
+            )
+        )
     gone = circles.offsets("j", from_end=True)
     remaining = circles.n - gone
     if choice.suits_order(circles.n, circles.k, remaining, budget.max_steps):
@@ -158,7 +177,7 @@ def eliminated(
 @overload
 def elimination_index(
     n: Number,
-    k: Number,
+    k: Number | Rule,
     seat: Number,
     *,
     start: Number | None = ...,
@@ -169,7 +188,7 @@ def elimination_index(
 @overload
 def elimination_index(
     n: ArrayLike,
-    k: ArrayLike,
+    k: ArrayLike | Rule,
     seat: ArrayLike,
     *,
     start: ArrayLike | None = ...,
@@ -179,7 +198,7 @@ def elimination_index(
 ) -> WholeArray: ...
 def elimination_index(
     n: ArrayLike,
-    k: ArrayLike,
+    k: ArrayLike | Rule,
     seat: ArrayLike,
     *,
     start: ArrayLike | None = None,
@@ -209,9 +228,22 @@ def elimination_index(
     >>> josephus.elimination_index(41, 3, [3, 16, 31])
     array([ 1, 40, 41])
     """
-    budget = cost.Budget.check(max_steps, workers)
-    circles = Circles.check(n, k, start, base, seat=seat)
+    first = small.first_of(n, k, start, base, max_steps, workers)
+    if first != small.DECLINED and type(seat) in small.WHOLE:
+        people, place = int(n), int(seat) - base  # type: ignore[arg-type]
+        if 0 <= place < people:
+            return small.index(people, int(k), place, first) + base  # type: ignore[arg-type]
+    budget, count = cost.Budget.check(max_steps, workers), simplified(k)
+    circles = Circles.check(n, 1 if isinstance(count, Rule) else count, start, base, seat=seat)
     places = circles.offsets("seat")
+    # Past 64 bits the walk is interpreted, but the ranks of one k are not.
+    is_wide = (
+        type(count) is int and count > checks.INT64_MAX and circles.n.max(initial=0) <= ranked.MAX_N
+    )
+    if isinstance(count, Rule) or is_wide:
+        return circles.result(
+            _by_rule.places(cast(int | Rule, count), circles, places, budget) + circles.base
+        )
     if circles.start is not None:
         places = turn(places, circles.n - circles.start, circles.n)
     if choice.suits_order(circles.n, circles.k, circles.n // 2 + 1, budget.max_steps):

@@ -1,36 +1,46 @@
 """Searches over k and over n."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 
 from fastcore._core import checks
 from fastcore._core.jit import interpreted, kernel
-from fastcore.josephus._methods import choice, cost
+from fastcore._core.text import argument
+from fastcore.josephus._methods import choice, cost, outlasting, small
 from fastcore.josephus._seats import check_base, offset_of
 
 _GLANCE = 2**26
+_MAX_SMALL, _MAX_LAST = 400, 10**6
 _MAX_BLOCK = 2**12
 _LAPS_AT_ONCE = 2**20
 
 
 def least_k(
     n: int,
-    seat: int,
+    seat: int | None = None,
     *,
+    last: Iterable[int] | None = None,
     k_min: int = 1,
     start: int | None = None,
     base: int = 1,
     max_steps: int = cost.MAX_STEPS,
     workers: int | None = None,
 ) -> int:
-    """Return the least k, from `k_min` on, that makes a seat the survivor.
+    """Return the least k, from `k_min` on, that makes a seat the survivor, or some the last.
 
-    There always is one. It takes about `n` tries of up to `n` steps each. If that passes
-    `max_steps`, only the first moment's worth of k are tried before `LimitError`.
+    For one seat there always is one, after about `n` tries of up to `n` steps each. For several it
+    takes about as many tries as there are sets of their number, and if there is none, that raises
+    `ValueError`. If the work passes `max_steps`,
+    only the first moment's worth of k are tried before `LimitError`.
 
     Parameters
     ----------
     n, seat : int
         The number of people, and the seat to save.
+    last : list of int, optional
+        In place of `seat`: seats that are to leave after all others, in any order.
     k_min : int
         The first k to try. With k = 1 the last seat survives.
     start, base, max_steps, workers
@@ -41,12 +51,57 @@ def least_k(
     >>> from fastcore import josephus
     >>> josephus.least_k(41, 31)
     3
+    >>> josephus.least_k(8, last=[1, 2, 3, 4])
+    30
     """
+    if (seat is None) == (last is None):
+        raise TypeError(f"give either a seat or {argument('last')}")
+    first = small.first_of(n, k_min, start, base, max_steps, workers)
+    if first != small.DECLINED and (
+        k := _small_search(int(n), seat, int(k_min), first, base, max_steps)
+    ):
+        return k
     n, base = checks.integer("n", n), check_base(base)
-    wanted = checks.integer("seat", seat, base, n - 1 + base) - base
-    wanted = (wanted - offset_of("start", start, n, base)) % n
-    k = checks.integer("k_min", k_min)
-    budget = cost.Budget.check(max_steps, workers)
+    seats = (
+        [checks.integer("seat", seat, base, n - 1 + base)]
+        if last is None
+        else _check_last(last, n, base)
+    )
+    first = offset_of("start", start, n, base)
+    places = sorted((each - base - first) % n for each in seats)
+    k, budget = checks.integer("k_min", k_min), cost.Budget.check(max_steps, workers)
+    if len(places) > 1:
+        checks.integer("n, with several seats,", n, limit=outlasting.MAX_N)
+        checks.integer("k_min, with several seats,", k, limit=outlasting.MAX_K)
+        return outlasting.least(n, np.array(places), k, budget)
+    return _least_to_save(n, places[0], k, budget)
+
+
+def _check_last(last: object, n: int, base: int) -> list[int]:
+    seats = checks.integers("last", checks.listed("last", last, _MAX_LAST), base, n - 1 + base)
+    if seats.ndim != 1 or len(set(seats.tolist())) < len(seats):
+        raise ValueError(f"last must be a list of different seats, not {checks.show(last)}")
+    return list(seats.tolist())
+
+
+def _small_search(n: int, seat: Any, k_min: int, first: int, base: int, max_steps: int) -> int:
+    """Return the answer for one seat of a small circle, or 0 to take the usual way."""
+    is_small = n <= _MAX_SMALL and k_min <= outlasting.MAX_K and max_steps >= _GLANCE
+    if not (is_small and type(seat) in small.WHOLE and 0 <= int(seat) - base < n):
+        return 0
+    return _first_to_save(n, (int(seat) - base - first) % n, k_min)
+
+
+@kernel
+def _first_to_save(n: int, place: int, k_min: int) -> int:
+    """Try so many k that one nearly always serves, or return 0."""
+    for k in range(k_min, k_min + 16 * n):
+        if small.leaver(n, k, 1, 0) == place:
+            return k
+    return 0
+
+
+def _least_to_save(n: int, wanted: int, k: int, budget: cost.Budget) -> int:
     work = f"the search for n={checks.show(n)}"
     spent, tries = 0, 1
     while True:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from fastcore._core import checks
 from fastcore._core.arrays import WholeArray
+from fastcore.josephus._labels import require_aligned
 
 _Places = TypeVar("_Places", int, WholeArray)
 
@@ -50,11 +51,18 @@ class Circles(NamedTuple):
     ) -> "Circles":
         """Check the arguments that all queries share, and the type of the question's own."""
         base = check_base(base)
+        require_aligned({"n": n, "k": k, "start": start, **other})
         given = {"n": checks.integers("n", n), "k": checks.integers("k", k)}
         if start is not None:
             other = {"start": start, **other}
         given |= {name: checks.integers(name, values, None) for name, values in other.items()}
-        by_table = given["k"].size == 1 and not other
+        by_table = (
+            given["k"].size == 1
+            and start is None
+            and "j" in given
+            and given["j"].size == 1
+            and given["j"].max() < 0
+        )
         shape = checks.common_shape(given, _BYTES_A_LOOK_UP if by_table else _BYTES_A_QUERY)
         flat = {name: _flatten(array, shape) for name, array in given.items()}
         circles = cls(shape, base, n=flat["n"], k=flat["k"], start=None, given=flat)
@@ -80,6 +88,13 @@ class Circles(NamedTuple):
         if (from_last := values < 0).any():
             offsets += (self.n + self.base) * from_last  # Any overflow cancels.
         return offsets
+
+    def shared_size(self) -> int | None:
+        """Return how many remain, if `j` is one valid place from the end."""
+        j = self.given["j"]
+        if not len(j) or j[0] >= 0 or (len(j) > 1 and j.strides != (0,)):
+            return None
+        return int(-j[0]) if j[0] == -1 or j[0] >= -self.n.min() else None
 
     def seats(self, places: WholeArray) -> WholeArray | int:
         """Turn places, counted from `start`, into the user's seats."""

@@ -5,6 +5,7 @@ import gmpy2
 import numpy as np
 import pytest
 
+from fastcore import josephus
 from tests.naive import josephus as naive
 
 
@@ -121,3 +122,46 @@ def test_bad_input(run, command, cause):
     outcome = run(f"josephus {command}")
     assert (outcome.status, outcome.out, list(Path().iterdir())) == (2, "", [])
     assert cause in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("counting", "rule"),
+    [
+        ("--steps 2,-3", josephus.Steps([2, -3])),
+        ("--steps -2", josephus.Steps([-2])),
+        ("2 --lives 3", josephus.Lives(2, 3)),
+        ("3 --block 2", josephus.Lives(3, 1, block=2)),
+        ("3 --line", josephus.Line(3)),
+    ],
+)
+def test_variants(run, counting, rule):
+    seats = josephus.order(5, rule).tolist()
+    assert run(f"josephus order 5 {counting} --json").json["order"] == seats
+    assert run(f"josephus survivor 5 {counting} --json --plot a.png").json["survivor"] == seats[-1]
+    assert run(f"josephus eliminated 5 {counting} -2 --json").json["seat"] == seats[-2]
+    assert run(f"josephus index 5 {counting} {seats[1]} --json").json["index"] == 2
+    cycles = run(f"josephus cycles 5 {counting}").out.splitlines()[-1]
+    assert cycles.split() == list(map(str, josephus.cycles(5, rule)))
+    out = run(f"josephus order 5 {counting} --names A,B,C,D,E --trace --plot b.png").out
+    assert [line[0] for line in out.splitlines()] == ["ABCDE"[seat - 1] for seat in seats]
+
+
+def test_least_k_for_the_last_seats(run):
+    assert "k = 30 leaves seats 1..4 to the last" in run("josephus least-k 8 --last 1..4").out
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("order 5", "either K or --steps"),
+        ("order 5 2 --steps 2,3", "either K or --steps"),
+        ("order 5 2 --line --lives 2", "only one of"),
+        ("order 5 --steps 2,0", "other than 0"),
+        ("order 5 2 --lives 0", "lives must be at least 1"),
+        ("eliminated 5 2", "J is missing"),
+        ("least-k 5", "either a seat or --last"),
+    ],
+)
+def test_counting_that_is_not_clear(run, command, cause):
+    outcome = run(f"josephus {command}")
+    assert (outcome.status, cause in outcome.err) == (2, True)

@@ -1,5 +1,7 @@
 """The methods, one a file, and the choice among them.
 
-`walk`, `huge`, `lanes` and `table` answer queries, and `laps` and `tree` write the whole order.
-`choice` picks one by the estimates in `cost`, and `fuel` runs long walks in short rounds.
+`walk`, `huge`, `lanes` and `table` answer queries, `laps` and `tree` write the whole order, and
+`small` does either for short calls. `choice` picks one by the estimates in `cost`, and `fuel` runs
+long walks in short rounds. Rules are served by `periodic`, `lives`, and `ranked` or `tree` over the
+`rankers`. `outlasting` searches for a k.
 """

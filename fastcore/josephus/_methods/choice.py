@@ -10,11 +10,24 @@ import numpy as np
 from fastcore._core import checks
 from fastcore._core.arrays import BoolArray, FloatArray, Int64Array, IntArray, WholeArray
 from fastcore._core.jit import interpreted
-from fastcore.josephus._methods import cost, fuel, huge, lanes, laps, screening, table, tree, walk
+from fastcore.josephus._methods import (
+    cost,
+    fuel,
+    huge,
+    lanes,
+    laps,
+    rankers,
+    screening,
+    small,
+    table,
+    tree,
+    walk,
+)
 from fastcore.josephus._methods.cost import Budget
 
 _GLANCE = 2**22  # A moment's work, in steps.
 _TABLE_STEPS_A_QUERY = 100
+_QUERIES_A_TABLE = 64
 _ORDER_STEPS_A_SEAT = 10
 _ORDER_STEPS_TO_START = 10**5
 _MAX_ORDERED = 10**8
@@ -22,26 +35,36 @@ _MAX_ORDERED = 10**8
 
 def fill_order(k: int, first: int, base: int, seats: IntArray) -> None:
     """Write the order of leaving, with the count starting `first` seats in."""
-    method = laps if k <= laps.MAX_K and len(seats) >= laps.MIN_N else tree
-    method.fill(k, first, base, seats)
+    if len(seats) <= small.MAX_ORDERED and k <= checks.INT64_MAX:
+        small.fill(k, first, base, seats)
+    elif k <= laps.MAX_K and len(seats) >= laps.MIN_N:
+        laps.fill(k, first, base, seats)
+    else:
+        tree.fill(rankers.ranker_for(k), first, base, seats)
 
 
 def suits_order(n: WholeArray, k: WholeArray, size: WholeArray, max_steps: int) -> bool:
     """Say whether many queries share one circle, whose order is less work than their walks."""
-    if not (_is_repeated(n) and _is_repeated(k)) or n[0] > _MAX_ORDERED:
+    if not (is_repeated(n) and is_repeated(k)) or n[0] > _MAX_ORDERED:
         return False
     ordering = _ORDER_STEPS_A_SEAT * int(n[0]) + _ORDER_STEPS_TO_START
     step = min(k[0], n[0])  # A longer one costs as much.
     return ordering <= min(max_steps, float(cost.steps(n, step, size).sum()))
 
 
-def table_reach(n: WholeArray, k: WholeArray, max_steps: int) -> int | None:
-    """Return the largest n, if many survivors share one k and a table that far would pay."""
-    if not _is_repeated(k) or _holds_objects(n, k):
+def table_for(
+    n: WholeArray, k: WholeArray, size: int, base: int, max_steps: int
+) -> table.Table | None:
+    """Tabulate who leaves when `size` remain, if many queries share a few k and that would pay."""
+    if len(n) < 2 or _holds_objects(n, k):
         return None
-    largest = int(n.max())
+    counts, largest = k[:1] if is_repeated(k) else table.few_among(k), int(n.max())
     affordable = min(table.MAX_STEPS, max_steps, _TABLE_STEPS_A_QUERY * len(n))
-    return largest if cost.exact_steps(largest, int(k[0]), 1) <= affordable else None
+    if not 0 < len(counts) <= max(1, len(n) // _QUERIES_A_TABLE):
+        return None
+    if sum(cost.exact_steps(largest, each, size) for each in counts.tolist()) > affordable:
+        return None
+    return table.build(counts, largest, size, base, queries=len(n))
 
 
 def place(n: int, k: int, size: int, max_steps: int) -> int:
@@ -180,7 +203,7 @@ def _huge_sizes(n: WholeArray, k: WholeArray, place: WholeArray, budget: Budget)
     return result
 
 
-def _is_repeated(values: WholeArray) -> bool:
+def is_repeated(values: WholeArray) -> bool:
     """Say whether an array is one value, broadcast to several."""
     return len(values) > 1 and values.strides == (0,)
 

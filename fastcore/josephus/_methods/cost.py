@@ -1,6 +1,7 @@
 """What a query costs, in *steps* of the 64-bit walk, and the limit on it."""
 
 import math
+import numbers
 from typing import NamedTuple
 
 import numpy as np
@@ -66,7 +67,8 @@ def require(estimate: float, max_steps: int, work: str, *, bound: str = "about")
 
 def describe(n: object, k: object, queries: int = 1) -> str:
     """Name some work by its costliest query."""
-    one = f"n={checks.show(n)} with k={checks.show(k)}"
+    count = f"k={checks.show(k)}" if isinstance(k, numbers.Integral) else type(k).__name__
+    one = f"n={checks.show(n)} with {count}"
     return one if queries == 1 else f"an array of {queries:,} queries, such as {one},"
 
 

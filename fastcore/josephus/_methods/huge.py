@@ -10,9 +10,17 @@ import math
 from functools import cache
 from typing import Any, TypeAlias
 
+import numpy as np
+
+from fastcore._core import checks
+from fastcore._run import stop_if_cancelled
+from fastcore.josephus._methods import walk
+from fastcore.josephus._methods.rankers import remainders
+
 _Mpz: TypeAlias = Any  # An integer of gmpy2, which has no type stubs.
 
 _LAPS_A_LEAF = 32
+_FEW, _BLOCK = 50, 2**15
 
 
 def grow(n: int, k: int, size: int, place: int) -> int:
@@ -21,6 +29,10 @@ def grow(n: int, k: int, size: int, place: int) -> int:
 
     if k == 1:
         return place + n - size
+    while size + _FEW < min(n, k, checks.INT64_MAX):
+        stop_if_cancelled()
+        sizes = np.arange(size, min(n, k, size + _BLOCK, checks.INT64_MAX)) + 1
+        size, place = int(sizes[-1]), walk.grow_by(remainders(k, sizes), size, place)
     while size < min(n, k):
         size += 1
         place = (place + k) % size

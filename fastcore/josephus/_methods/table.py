@@ -1,14 +1,14 @@
-"""Survivors for many n at one k: walk once, and look each n up.
+"""Many n at a few k: walk once for each k, and look each n up.
 
-Between two wraps of the walk the survivor's place is k * n minus a constant. The table holds the
-size at which each wrap happens, and that constant.
+Between two wraps of a walk the person's place is k * n minus a constant. The table holds the size
+at which each wrap happens, and that constant.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from fastcore._core.arrays import Int64Array, UInt32Array, UInt64Array
+from fastcore._core.arrays import BoolArray, Int64Array, UInt32Array, UInt64Array
 from fastcore._core.jit import int64, kernel, uint64
 from fastcore._run import run_chunks
 
@@ -19,49 +19,85 @@ _CHUNK = 2**20
 
 
 class Table(NamedTuple):
-    """The wraps of one walk, and an index from the leading `bits` of n to a wrap below it."""
+    """The wraps of each walk, end to end, and an index from k and the leading `bits` of n."""
 
-    k: int
     sizes: UInt64Array
     offsets: UInt64Array
     bits: int
     buckets: UInt32Array
+    """Each has a wrap at or below its n."""
+    least_k: int
+    first_bucket: UInt32Array
+    """By k, from the least."""
 
 
 class _Job(NamedTuple):
     table: Table
     n: Int64Array
+    k: Int64Array
     seats: Int64Array
 
 
-def build(k: int, largest: int, base: int, queries: int) -> Table:
-    """Tabulate seats from `base` up to the `largest` n, with an index to suit so many queries."""
+def few_among(k: Int64Array) -> Int64Array:
+    """Return the different k in rising order, or none if they lie far apart."""
+    least, most = int(k.min()), int(k.max())
+    if least == most or most - least > min(MAX_STEPS, 8 * len(k)):
+        return k[: int(least == most)]
+    is_there = np.zeros(most - least + 1, bool)
+    _mark(k, least, is_there)
+    return least + np.flatnonzero(is_there)
+
+
+def build(counts: Int64Array, largest: int, size: int, base: int, queries: int) -> Table:
+    """Tabulate who leaves when `size` remain, as seats from `base`, up to the `largest` n."""
+    each_k = counts.tolist()
     # Each wrap adds a person, and multiplies k * size - place by at least k / (k - 1).
-    most = min(largest, k * (3 + max(0, largest.bit_length() - k.bit_length())))
-    sizes, offsets = np.empty((2, most + 2), np.uint64)
-    wraps = _tabulate(largest, k, base, sizes, offsets)
+    most = (
+        min(largest - size, k * (3 + max(0, largest.bit_length() - max(k, size).bit_length())))
+        for k in each_k
+    )
+    sizes, offsets = np.empty((2, sum(most) + 3 * len(each_k)), np.uint64)
     # Wraps lie a factor 1 + 1/k apart, so a bucket this fine seldom holds one.
-    bits = min(k.bit_length() + 4, 14, queries.bit_length() // 2 + 2)
-    buckets = np.zeros((largest.bit_length() + 2) << bits, np.uint32)
-    _index(sizes[:wraps], bits, buckets)
-    return Table(k, sizes, offsets, bits, buckets)
+    bits = min(each_k[-1].bit_length() + 4, 14, (queries // len(each_k)).bit_length() // 2 + 2)
+    bits = min(bits, max(0, (queries // len(each_k)).bit_length() - 6))
+    buckets = np.zeros((len(each_k), (largest.bit_length() + 2) << bits), np.uint32)
+    used = 0
+    for k, row in zip(each_k, buckets, strict=True):
+        wraps = _tabulate(largest, k, size, base, sizes[used:], offsets[used:])
+        _index(sizes[: used + wraps], used, bits, row)
+        used += wraps + 1
+    first_bucket = np.zeros(each_k[-1] - each_k[0] + 1, np.uint32)
+    first_bucket[counts - each_k[0]] = buckets.shape[1] * np.arange(len(each_k))
+    return Table(sizes, offsets, bits, buckets.ravel(), each_k[0], first_bucket)
 
 
-def survivors(table: Table, n: Int64Array, workers: int) -> Int64Array:
-    """Return the survivor's seat for each n."""
+def look_up(table: Table, n: Int64Array, k: Int64Array, workers: int) -> Int64Array:
+    """Return the seat for each query."""
     seats = np.empty(len(n), np.int64)
-    run_chunks(_look_up_part, _Job(table, n, seats), len(n), chunk=_CHUNK, workers=workers)
+    run_chunks(_look_up_part, _Job(table, n, k, seats), len(n), chunk=_CHUNK, workers=workers)
     return seats
 
 
 def _look_up_part(job: _Job, start: int, stop: int) -> None:
-    _look_up(job.table, job.n[start:stop], job.seats[start:stop])
+    n, seats = job.n[start:stop], job.seats[start:stop]
+    if len(job.table.first_bucket) == 1:
+        _look_up_at_one_k(job.table, n, seats)
+    else:
+        _look_up_each(job.table, n, job.k[start:stop], seats)
 
 
 @kernel
-def _tabulate(largest: int, k: int, base: int, sizes: UInt64Array, offsets: UInt64Array) -> int:
+def _mark(k: Int64Array, least: int, is_there: BoolArray) -> None:
+    for i in range(len(k)):
+        is_there[uint64(k[i] - least)] = True
+
+
+@kernel
+def _tabulate(
+    largest: int, k: int, size: int, base: int, sizes: UInt64Array, offsets: UInt64Array
+) -> int:
     """Record each wrap up to `largest`, modulo 2**64, then an endless size. Count the wraps."""
-    size, place, wraps = 1, 0, 0
+    place, wraps = (k - 1) % size, 0
     while True:
         sizes[wraps], offsets[wraps] = size, size * k - place - base
         wraps += 1
@@ -80,9 +116,8 @@ def _bucket(n: int, bits: int) -> int:
 
 
 @kernel
-def _index(sizes: UInt64Array, bits: int, buckets: UInt32Array) -> None:
-    """Give each bucket the last wrap that lies in an earlier one."""
-    wrap = 0
+def _index(sizes: UInt64Array, wrap: int, bits: int, buckets: UInt32Array) -> None:
+    """Give each bucket the last wrap that lies in an earlier one, from `wrap` on."""
     for bucket in range(len(buckets)):
         while wrap + 1 < len(sizes) and int64(_bucket(int64(sizes[wrap + 1]), bits)) < bucket:
             wrap += 1
@@ -90,13 +125,23 @@ def _index(sizes: UInt64Array, bits: int, buckets: UInt32Array) -> None:
 
 
 @kernel
-def _look_up(table: Table, n: Int64Array, seats: Int64Array) -> None:
-    sizes, offsets, buckets = table.sizes, table.offsets, table.buckets
-    one = uint64(1)
+def _seat(table: Table, n: int, k: int, first_bucket: int) -> int:
+    sizes, one = table.sizes, uint64(1)
+    size, bucket = uint64(n), uint64(first_bucket) + _bucket(n, table.bits)
+    low, high = uint64(table.buckets[bucket]), uint64(table.buckets[bucket + one])
+    while high > low + one:  # Bisect a crowded bucket.
+        middle = (low + high) >> one
+        low, high = (middle, high) if sizes[middle] <= size else (low, middle)
+    return int64(size * uint64(k) - table.offsets[low + uint64(sizes[low + one] <= size)])
+
+
+@kernel
+def _look_up_at_one_k(table: Table, n: Int64Array, seats: Int64Array) -> None:
     for i in range(len(n)):
-        size, bucket = uint64(n[i]), _bucket(n[i], table.bits)
-        low, high = uint64(buckets[bucket]), uint64(buckets[bucket + one])
-        while high > low + one:  # Bisect a crowded bucket.
-            middle = (low + high) >> one
-            low, high = (middle, high) if sizes[middle] <= size else (low, middle)
-        seats[i] = size * uint64(table.k) - offsets[low + uint64(sizes[low + one] <= size)]
+        seats[i] = _seat(table, n[i], table.least_k, 0)
+
+
+@kernel
+def _look_up_each(table: Table, n: Int64Array, k: Int64Array, seats: Int64Array) -> None:
+    for i in range(len(n)):
+        seats[i] = _seat(table, n[i], k[i], table.first_bucket[uint64(k[i] - table.least_k)])

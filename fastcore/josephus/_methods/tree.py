@@ -1,6 +1,6 @@
-"""The order for any k: find each leaver's seat in a tree of counts, in O(n log n) time.
+"""The order for any k, steps or line: find each leaver's seat in a tree of counts, in O(n log n).
 
-Each leaver's *rank* among those still standing follows from k alone. A node of the tree is one
+Each leaver's *rank* among those still standing comes from a `Ranker`. A node of the tree is one
 cache line: for each child, how many people stand in it and the children before. One vector
 comparison finds the child that holds a rank, and the same mask takes the leaver off the counts.
 A batch of leavers goes down together, level by level, so that their cache misses overlap.
@@ -10,30 +10,26 @@ from typing import Any
 
 import numpy as np
 
-from fastcore._core import checks, simd
+from fastcore._core import simd
 from fastcore._core.arrays import Int64Array, IntArray
-from fastcore._core.jit import int64, kernel, uint64
+from fastcore._core.jit import kernel, uint64
+from fastcore.josephus._methods.rankers import Ranker
 
 _BATCH = 2**13
 _NODES_AT_ONCE = 2**18
 
 
-def fill(k: int, first: int, base: int, seats: IntArray) -> None:
+def fill(ranker: Ranker, first: int, base: int, seats: IntArray) -> None:
     """Write the order of leaving, with the count starting `first` seats in."""
     n = len(seats)
     levels = _levels(n)
-    rank = first
+    state = first
     for start in range(0, n, _BATCH):
-        size, count = n - start, min(_BATCH, n - start)
-        ranks, nodes = np.empty(count, np.int64), np.zeros(count, np.int64)
-        if k > checks.INT64_MAX:
-            ranks[:] = [(k - 1) % people for people in range(size, size - count, -1)]
-        else:
-            ranks[:] = k - 1
-        rank = _rank(rank, size, ranks)
+        ranks, state = ranker(n, start, min(n, start + _BATCH), state)
+        nodes = np.zeros_like(ranks)
         for level in levels:
             _descend(level, ranks, nodes)
-        np.add(nodes, base, out=seats[start : start + count], casting="unsafe")
+        np.add(nodes, base, out=seats[start : start + _BATCH], casting="unsafe")
 
 
 def _levels(n: int) -> list[IntArray]:
@@ -58,20 +54,6 @@ def _narrowest(child: int) -> np.dtype[np.signedinteger[Any]]:
         if child * (simd.LINE // dtype.itemsize) <= np.iinfo(dtype).max:
             return dtype
     return np.dtype(np.int64)
-
-
-@kernel
-def _rank(rank: int, size: int, ranks: Int64Array) -> int:
-    """Turn the number passed over by each count into its leaver's rank. Return the last."""
-    for i in range(len(ranks)):
-        passed = ranks[i]
-        if passed >= size:
-            passed = int64(uint64(passed) % uint64(size))
-        rank += passed - size
-        rank += size & (rank >> 63)
-        ranks[i] = rank
-        size -= 1
-    return rank
 
 
 @kernel

@@ -8,6 +8,8 @@ one jump. No intermediate value passes 2**64.
 Each kernel works in place until it has finished or spent its *fuel*, and can be called again.
 """
 
+from numba.extending import register_jitable
+
 from fastcore._core import simd
 from fastcore._core.arrays import Int64Array, WholeArray
 from fastcore._core.jit import int64, kernel, uint64
@@ -22,7 +24,7 @@ def grow(n: int, k: int, size: int, place: int, fuel: int) -> tuple[int, int, in
     if size < min(n, k):
         stop = min(n, k, size + min(fuel, n - size))
         fuel -= stop - size
-        size, place = stop, _grow_singly(k, size, place, stop)
+        size, place = stop, grow_singly(k, size, place, stop)
     if size == n or fuel <= 0:
         return size, place, fuel
     if k == 1:
@@ -42,7 +44,7 @@ def grow(n: int, k: int, size: int, place: int, fuel: int) -> tuple[int, int, in
 
 
 @kernel
-def _grow_singly(k: int, size: int, place: int, stop: int) -> int:
+def grow_singly(k: int, size: int, place: int, stop: int) -> int:
     """Undo eliminations one by one. While k // size stays put, k % size falls by that much."""
     quotient, remainder = 0, -1
     while size < stop:
@@ -86,24 +88,39 @@ def grow_each(n: Int64Array, k: Int64Array, size: Int64Array, place: Int64Array,
     return True
 
 
+@register_jitable(forceinline=True)  # type: ignore[untyped-decorator]
+def shrink(k: int, size: int, place: int, fuel: int) -> tuple[int, int, int]:
+    """Eliminate until a person has left. Return size, place and the fuel left.
+
+    The place is then -1, and the size is that of the circle that they left. This is a plain
+    function too, for integers of any size.
+    """
+    while place >= 0 and fuel > 0:
+        fuel -= 1
+        gone, place = divmod(place, k)  # They leave before the count reaches the person.
+        size -= gone
+        place -= (k - 1 if k <= size else (k - 1) % size) + 1
+        if place != -1:
+            place += size if place < 0 else 0
+            size -= 1
+    return size, place, fuel
+
+
 @kernel
 def shrink_each(k: WholeArray, size: WholeArray, place: WholeArray, fuel: int) -> bool:
-    """Eliminate until each person has left, and say whether all have.
-
-    The place is then -1, and the size is that of the circle that they left. This also runs
-    interpreted, on integers of any size.
-    """
+    """Shrink each circle in turn, and say whether all are done. This also runs interpreted."""
     for i in range(len(k)):
-        step, people, ahead = k[i], size[i], place[i]
-        while ahead >= 0 and fuel > 0:
-            fuel -= 1
-            gone, ahead = divmod(ahead, step)  # They leave before the count reaches the person.
-            people -= gone
-            ahead -= (step - 1 if step <= people else (step - 1) % people) + 1
-            if ahead != -1:
-                ahead += people if ahead < 0 else 0
-                people -= 1
-        size[i], place[i] = people, ahead
-        if ahead >= 0:
+        size[i], place[i], fuel = shrink(k[i], size[i], place[i], fuel)
+        if place[i] >= 0:
             return False
     return True
+
+
+@kernel
+def grow_by(remainders: Int64Array, size: int, place: int) -> int:
+    """Undo eliminations one by one, given k modulo each size from the next on."""
+    for remainder in remainders:
+        size += 1
+        wrapped = place + (remainder - size)
+        place = wrapped + (size & (wrapped >> 63))
+    return place

@@ -1,0 +1,159 @@
+"""Playing out `Lives`, skipping the periods in which nobody leaves.
+
+A *round* passes over k - 1 people and hits a block. Among m people, m / gcd(m, k - 1 + block)
+rounds bring the count back to where it was: that is a period. The circle is a linked ring, for
+short counts, and a Fenwick tree of who stands, for long ones.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fastcore._core import checks
+from fastcore._core.arrays import Int64Array
+from fastcore._core.jit import kernel
+from fastcore._core.structs import records, struct
+from fastcore._run import stop_if_cancelled
+from fastcore.josephus._methods import cost
+from fastcore.josephus._methods.rankers import remainders
+from fastcore.josephus._rules import Lives
+
+_FUEL, _GLANCE = 2**22, 2**26
+_LONGEST_WALK = 32
+
+
+class _Count:
+    """Where the count is."""
+
+    people: int
+    seat: int
+    """Of the person who counts next."""
+    rank: int
+    behind: int
+    """The seat before that one."""
+    hits_left: int
+    """In this round; 0 between rounds."""
+    idle: int
+    """The hits since anyone left, or since skipping was last tried."""
+
+
+def leavers(rule: Lives, n: int, first: int, count: int, max_steps: int) -> Int64Array:
+    """Return the first seats to leave, from 0.
+
+    The cost is not known beforehand. If at worst it passes the limit, it is tried for a moment.
+    """
+    checks.memory(f"a circle of {checks.show(n)} with lives", 48 * n)
+    nodes = np.arange(n + 1)
+    circle = _Circle(
+        at=records(_Count, 1)[0],
+        lives=np.full(n, rule.lives),
+        following=np.roll(nodes[:n], -1),
+        standing=nodes & -nodes,
+        passed=remainders(rule.k - 1, np.maximum(nodes, 1)),
+        block=rule.block,
+    )
+    circle.at.people, circle.at.seat, circle.at.rank, circle.at.behind = (
+        n,
+        first,
+        first,
+        (first - 1) % n,
+    )
+    hits = min(n * rule.lives, 4 * count * n * min(rule.block, n))
+    worst, spent = hits * min(rule.k + 2, _LONGEST_WALK + 2), 0
+    gone = np.empty(count, np.int64)
+    while n - circle.at.people < count:
+        if spent >= min(_GLANCE, max_steps):
+            cost.require(max(worst, spent + 1), max_steps, cost.describe(n, rule), bound="up to")
+        stop_if_cancelled()
+        fuel = min(_FUEL, max_steps)
+        _play(circle, gone, fuel)
+        spent += fuel
+    return gone
+
+
+@struct
+class _Circle(NamedTuple):
+    at: _Count
+    lives: Int64Array
+    following: Int64Array
+    standing: Int64Array
+    """The Fenwick tree, by seat + 1."""
+    passed: Int64Array
+    """k - 1, modulo each size."""
+    block: int
+
+    def seat_of(self, rank: int) -> int:
+        seat, stride = 0, 1
+        while 2 * stride < len(self.standing):
+            stride *= 2
+        while stride:
+            if seat + stride < len(self.standing) and self.standing[seat + stride] <= rank:
+                seat += stride
+                rank -= self.standing[seat]
+            stride >>= 1
+        return seat
+
+    def pass_over(self, people: int) -> None:
+        """Move the count on by fewer people than there are."""
+        at = self.at
+        at.rank += people - (at.people if at.rank + people >= at.people else 0)
+        if people > _LONGEST_WALK:
+            at.behind = self.seat_of(at.rank - 1 if at.rank else at.people - 1)
+        else:
+            for _ in range(people):
+                at.behind = self.following[at.behind]
+        at.seat = self.following[at.behind]
+
+    def take_out(self) -> None:
+        """Remove the person who counts next."""
+        at, node = self.at, self.at.seat + 1
+        while node < len(self.standing):
+            self.standing[node] -= 1
+            node += node & -node
+        at.seat = self.following[at.behind] = self.following[at.seat]
+        at.people, at.idle = at.people - 1, 0
+        at.rank = 0 if at.rank == at.people else at.rank
+
+    def skip(self, hits: int, spacing: int, offset: int, most: int) -> int:
+        """Do something up to `most` times, as often as nobody leaves, and return how often.
+
+        Each time, `hits` fall in turn on the classes of places modulo `spacing`, from `offset`.
+        """
+        usual, extra = divmod(hits, spacing)
+        times = most
+        for is_real in range(2):
+            seat, place = self.at.seat, -offset % spacing
+            for _ in range(self.at.people):
+                lost = usual + (place < extra)
+                if is_real:
+                    self.lives[seat] -= times * lost
+                elif lost:
+                    times = min(times, (self.lives[seat] - 1) // lost)
+                seat, place = self.following[seat], 0 if place + 1 == spacing else place + 1
+        return times
+
+
+@kernel
+def _play(circle: _Circle, gone: Int64Array, fuel: int) -> None:
+    """Go on until `gone` is full. Skipping is tried after as many idle hits as it costs."""
+    at, n = circle.at, len(circle.lives)
+    while fuel > 0 and n - at.people < len(gone):
+        if at.hits_left == 0:
+            passed = circle.passed[at.people]
+            if at.idle >= at.people:
+                spacing = math.gcd(passed + circle.block, at.people)
+                circle.skip(circle.block, spacing, passed, checks.INT64_MAX)
+                at.idle, fuel = 0, fuel - 2 * at.people
+            circle.pass_over(passed)
+            at.hits_left, fuel = circle.block, fuel - min(passed, _LONGEST_WALK)
+        if at.idle >= at.people and at.hits_left > at.people:  # Skip whole laps within the block.
+            at.hits_left -= at.people * circle.skip(1, 1, 0, (at.hits_left - 1) // at.people)
+            fuel -= 2 * at.people
+        circle.lives[at.seat] -= 1
+        at.hits_left, at.idle, fuel = at.hits_left - 1, at.idle + 1, fuel - 1
+        if circle.lives[at.seat] == 0 or at.people == 1:
+            gone[n - at.people] = at.seat
+            circle.take_out()
+        else:
+            circle.pass_over(1)

@@ -1,0 +1,126 @@
+"""Each leaver's *rank*, the number of lower seats that are still taken, a block at a time.
+
+A rank follows from the rule alone, with no circle. A *state* is one number, which starts as the
+seat that counts "one" and is handed from each block to the next.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+
+from fastcore._core import checks
+from fastcore._core.arrays import Int64Array, WholeArray
+from fastcore._core.jit import int64, kernel, uint64
+from fastcore.josephus._rules import Line, Steps
+
+Ranker: TypeAlias = Callable[[int, int, int, int], tuple[Int64Array, int]]
+"""Takes n, the numbers that have left before and after the block, and a state."""
+
+_LIMB = 32
+_MOST_LIMBS = 16
+
+
+def ranker_for(k: int | Steps | Line) -> Ranker:
+    """Return the ranker of a plain k or a rule."""
+    if isinstance(k, Line):
+        return partial(_along_a_line, k.k)
+    if not isinstance(k, Steps):
+        return partial(_by_one_step, k)
+    pattern = k.pattern if callable(k.pattern) else checks.integers("pattern", k.pattern, None)
+    return partial(_by_steps, checks.integers("first", k.first, None), pattern)
+
+
+def remainders(k: int, moduli: Int64Array) -> Int64Array:
+    """Reduce a number of any size by each of some moduli."""
+    if k <= checks.INT64_MAX:
+        return np.asarray(k % moduli)
+    limbs = -(-k.bit_length() // _LIMB) - 2
+    if limbs > _MOST_LIMBS or moduli.max(initial=0) >= 2**_LIMB:
+        return np.asarray(k % moduli.astype(object), np.int64)
+    divisors = moduli.view(np.uint64)
+    found = np.uint64(k >> limbs * _LIMB) % divisors
+    for limb in reversed(range(limbs)):
+        found = (found << _LIMB | (k >> limb * _LIMB) % 2**_LIMB) % divisors
+    return found.view(np.int64)
+
+
+def _by_one_step(k: int, n: int, start: int, stop: int, rank: int) -> tuple[Int64Array, int]:
+    if k > checks.INT64_MAX:
+        passed = remainders(k - 1, n - np.arange(start, stop))
+    else:
+        passed = np.full(stop - start, k - 1)
+    return passed, _round_the_circle(rank, n - start, passed)
+
+
+def _by_steps(
+    first: WholeArray,
+    pattern: WholeArray | Callable[[Int64Array], object],
+    n: int,
+    start: int,
+    stop: int,
+    rank: int,
+) -> tuple[Int64Array, int]:
+    counted = min(stop, n - 1)  # The survivor needs no step.
+    later = np.arange(max(start, len(first)), counted)
+    if callable(pattern):
+        repeated = _asked_of(pattern, later + 1)
+    else:
+        repeated = pattern[_within(later - len(first), len(pattern))]
+    steps = np.concatenate([first[start:counted], repeated, np.ones(stop - counted, np.int64)])
+    # Forwards, the one who takes the last leaver's rank counts "one"; backwards, the one before.
+    passed = steps - (steps > 0)
+    passed[0] += int(start == 0 and steps[0] < 0)
+    if passed.dtype == object or passed.min() < 0:
+        passed = (passed % (n - np.arange(start, stop))).astype(np.int64)
+    return passed, _round_the_circle(rank, n - start, passed)
+
+
+def _within(places: Int64Array, period: int) -> Int64Array:
+    """Return ``places % period``, through a division that NumPy does in vectors."""
+    return np.asarray(places - places // period * period)
+
+
+def _asked_of(pattern: Callable[[Int64Array], object], t: Int64Array) -> WholeArray:
+    if not len(t):
+        return t
+    steps = checks.integers("the steps that pattern gives", pattern(t.copy()), None)
+    if steps.shape not in (t.shape, ()):
+        raise ValueError(f"pattern must give a step for each t: {t.shape}, not {steps.shape}")
+    steps = np.broadcast_to(steps, t.shape)
+    if not steps.all():
+        raise ValueError(f"pattern gives a step of 0, for t = {t[np.argmax(steps == 0)]:,}")
+    return steps
+
+
+@kernel
+def _round_the_circle(rank: int, size: int, ranks: Int64Array) -> int:
+    """Turn the number passed over by each count into its leaver's rank. Return the last."""
+    for i in range(len(ranks)):
+        passed = ranks[i]
+        if passed >= size:
+            passed = int64(uint64(passed) % uint64(size))
+        rank += passed - size
+        rank += size & (rank >> 63)
+        ranks[i] = rank
+        size -= 1
+    return rank
+
+
+def _along_a_line(k: int, n: int, start: int, stop: int, phase: int) -> tuple[Int64Array, int]:
+    passed = remainders(k - 1, np.maximum(1, 2 * (n - 1 - np.arange(start, stop))))
+    return passed, _there_and_back(phase, n - start, passed)
+
+
+@kernel
+def _there_and_back(phase: int, size: int, ranks: Int64Array) -> int:
+    """Do as `_round_the_circle` does. The phase is how far the count is on a round trip."""
+    for i in range(len(ranks)):
+        trip = 2 * (size - 1)
+        phase += ranks[i] - trip
+        phase += trip if phase < 0 else 0
+        ranks[i] = 0 if size == 1 else min(phase, trip - phase)
+        phase -= phase >= size - 1  # On the way back, the next person's trip is one shorter.
+        size -= 1
+    return phase

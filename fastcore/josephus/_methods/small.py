@@ -1,0 +1,74 @@
+"""Single calls that are so short that checking their arguments as usual would be most of the time.
+
+`first_of` accepts only what is plainly right. All else, and so every error, takes the usual way.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from fastcore._core.arrays import IntArray
+from fastcore._core.checks import INT64_MAX
+from fastcore._core.jit import int64, kernel, uint64
+from fastcore.josephus._methods import walk
+
+WHOLE = frozenset([int, *(np.dtype(code).type for code in np.typecodes["AllInteger"])])
+"""The types of integer, without bool."""
+MAX_ORDERED = 1024
+DECLINED = -1
+
+_MAX_N, _MAX_K = 2**16, 2**10
+"""If either holds, a query takes at most `_STEPS`."""
+_STEPS = 2**17
+_FEWEST_FOR_LAPS = 100
+
+
+def first_of(n: Any, k: Any, start: Any, base: Any, max_steps: Any, workers: Any) -> int:
+    """Return `start`, counted from 0, if the call is small and valid, and otherwise `DECLINED`."""
+    if not (type(n) in WHOLE and type(k) in WHOLE and type(base) is type(max_steps) is int):
+        return DECLINED
+    n, k = int(n), int(k)
+    is_short = (0 < n <= _MAX_N and 0 < k <= INT64_MAX) or (0 < k <= _MAX_K and 0 < n < INT64_MAX)
+    if not (is_short and 0 <= base <= 1 and max_steps >= _STEPS):
+        return DECLINED
+    if workers is not None and not (type(workers) is int and 0 < workers < 3):
+        return DECLINED
+    if start is None:
+        return 0
+    return int(start) - base if type(start) in WHOLE and 0 <= int(start) - base < n else DECLINED
+
+
+@kernel
+def leaver(n: int, k: int, size: int, first: int) -> int:
+    """Return the seat, from 0, that leaves when `size` people remain."""
+    place = int64(uint64(k - 1) % uint64(size))
+    if n - size < _FEWEST_FOR_LAPS:
+        place = walk.grow_singly(k, size, place, n)
+    else:
+        _, place, _ = walk.grow(n, k, size, place, INT64_MAX)
+    place -= n - first
+    return place + n if place < 0 else place
+
+
+@kernel
+def index(n: int, k: int, seat: int, first: int) -> int:
+    """Return how many leave before a seat, counted from 0."""
+    size, _, _ = walk.shrink(k, n, seat - first + (n if seat < first else 0), INT64_MAX)
+    return n - int64(size)
+
+
+@kernel
+def fill(k: int, first: int, base: int, seats: IntArray) -> None:
+    """Write the order, in O(n²): those who have left are at the front, and the circle behind."""
+    n, rank = len(seats), uint64(first)
+    for seat in range(n):
+        seats[seat] = seat + base
+    for gone in range(n):
+        size = uint64(n - gone)
+        rank += uint64(k - 1)
+        rank = rank % size if rank >= size else rank
+        circle = seats[gone:]
+        leaving = circle[rank]
+        for i in range(int64(rank), 0, -1):
+            circle[uint64(i)] = circle[uint64(i - 1)]
+        circle[0] = leaving

@@ -1,0 +1,121 @@
+"""Rules that go in place of k."""
+
+from collections.abc import Callable, Iterable, Sized
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
+
+from numpy.typing import ArrayLike
+
+from fastcore._core import checks
+from fastcore._core.arrays import Int64Array
+
+_MOST_STEPS = 10**7
+_MOST_LIVES = 10**18
+
+
+@dataclass(frozen=True, init=False)
+class Steps:
+    """A count that changes from one removal to the next.
+
+    A negative step counts the other way round. After a removal the nearest person in the step's
+    direction counts "one"; at the first, `start` does.
+
+    Parameters
+    ----------
+    pattern : list of int, or callable
+        Steps to take over and over. Or a function that gives the steps for an int64 array of t,
+        which numbers all removals from 1; it may be asked for the same t again.
+    first : list of int
+        Steps to take once, before the pattern.
+
+    Examples
+    --------
+    >>> from fastcore import josephus
+    >>> josephus.order(7, josephus.Steps([2, -3]))
+    array([2, 6, 1, 4, 7, 5, 3])
+    >>> josephus.survivor(10, josephus.Steps(lambda t: t + 1))
+    10
+    """
+
+    pattern: tuple[int, ...] | Callable[[Int64Array], ArrayLike]
+    first: tuple[int, ...]
+
+    def __init__(
+        self,
+        pattern: Iterable[int] | Callable[[Int64Array], ArrayLike],
+        *,
+        first: Iterable[int] = (),
+    ) -> None:
+        steps = pattern if callable(pattern) else _check_steps("pattern", pattern)
+        is_empty = isinstance(first, Sized) and not isinstance(first, str) and len(first) == 0
+        vars(self).update(pattern=steps, first=() if is_empty else _check_steps("first", first))
+
+
+def _check_steps(name: str, given: object) -> tuple[int, ...]:
+    steps = checks.integers(name, checks.listed(name, given, _MOST_STEPS), None)
+    if steps.ndim != 1 or not steps.all():
+        raise ValueError(
+            f"{name} must be a list of steps, none of them 0, not {checks.show(given)}"
+        )
+    return tuple(steps.tolist())
+
+
+@dataclass(frozen=True, init=False)
+class Lives:
+    """Pass over k - 1 people; the next `block` each lose a life, and leave with their last.
+
+    A block goes round again if need be. The game ends as soon as one person is left.
+
+    Parameters
+    ----------
+    k : int
+    lives, block : int
+        Up to 10**18.
+
+    Examples
+    --------
+    >>> from fastcore import josephus
+    >>> josephus.order(5, josephus.Lives(2, 3))
+    array([2, 4, 1, 5, 3])
+    """
+
+    k: int
+    lives: int
+    block: int
+
+    def __init__(self, k: int, lives: int, *, block: int = 1) -> None:
+        vars(self).update(
+            k=checks.integer("k", k),
+            lives=checks.integer("lives", lives, limit=_MOST_LIVES),
+            block=checks.integer("block", block, limit=_MOST_LIVES),
+        )
+
+
+@dataclass(frozen=True, init=False)
+class Line:
+    """Count back and forth along a row, at first towards the last seat. An end counts once.
+
+    Examples
+    --------
+    >>> from fastcore import josephus
+    >>> josephus.order(6, josephus.Line(2))
+    array([2, 4, 6, 3, 5, 1])
+    """
+
+    k: int
+
+    def __init__(self, k: int) -> None:
+        vars(self).update(k=checks.integer("k", k))
+
+
+Rule: TypeAlias = Steps | Lives | Line
+_Count = TypeVar("_Count")
+
+
+def simplified(k: _Count | Rule) -> _Count | int | Rule:
+    """Return the plain k that a rule amounts to, if it does."""
+    if isinstance(k, Lives) and k.lives == k.block == 1:
+        return k.k
+    if isinstance(k, Steps) and not callable(k.pattern) and len({*k.first, *k.pattern}) == 1:
+        return k.pattern[0] if k.pattern[0] > 0 else k
+    return k
