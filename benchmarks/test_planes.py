@@ -65,6 +65,7 @@ def relabelled(plane):
     [
         (planes.projective_plane, "PG", 251, 1 / 3),
         (planes.projective_plane, "PG", 509, 1 / 3),
+        (planes.projective_plane, "PG", 1009, None),
         (planes.projective_plane, "PG", 256, None),
         (planes.affine_plane, "AG", 251, None),
     ],

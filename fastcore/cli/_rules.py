@@ -19,7 +19,8 @@ class Variant:
     Parameters
     ----------
     steps
-        Counts to take over and over, such as 2,3 or 2,-3, in place of K. Leave K out.
+        Counts to take over and over, such as 2,3 or 2,-3, in place of K, which is left out. Here
+        commas only part them.
     lives
         Each person leaves only when counted out this many times.
     block
@@ -41,7 +42,11 @@ class Variant:
         if (self.steps is not None) + has_lives + self.line > 1:
             raise ValueError("give only one of --steps, --line, and --lives with --block")
         if (k is None) == (self.steps is None):
-            raise ValueError("give either K or --steps")
+            raise ValueError(
+                "K is missing"
+                if k is None and (has_lives or self.line)
+                else "give either K or --steps"
+            )
         if k is None:
             return josephus.Steps(self._pattern())
         if has_lives:

@@ -38,6 +38,7 @@ def cycles(
     n = checks.integer("n", n)
     first = offset_of("start", start, n, check_base(base))
     dtype = np.int32 if n < 2**31 else np.int64
+    checks.memory(f"the cycles for n={checks.show(n)}", 3 * n * np.dtype(dtype).itemsize // 2)
     images = order(n, k, start=first, base=0, dtype=dtype, max_steps=max_steps)
     lengths, state = np.empty(min(n, _FUEL), np.int64), np.zeros(3, np.int64)
     found = []

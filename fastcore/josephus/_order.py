@@ -5,8 +5,7 @@ from numpy.typing import DTypeLike
 
 from fastcore._core import checks
 from fastcore._core.arrays import IntArray
-from fastcore.josephus import _by_rule
-from fastcore.josephus._methods import choice, cost, small
+from fastcore.josephus._methods import by_rule, choice, cost, small
 from fastcore.josephus._rules import Rule, simplified
 from fastcore.josephus._seats import check_base, offset_of
 
@@ -57,7 +56,7 @@ def order(
     checks.memory(f"the order for n={checks.show(n)}", size, "eliminated gives any part of it")
     seats = np.empty(n, checks.integer_dtype(dtype, n - 1 + base))
     if isinstance(count, Rule):
-        _by_rule.fill_order(count, first, base, seats, max_steps)
+        by_rule.fill_order(count, first, base, seats, max_steps)
     else:
         choice.fill_order(count, first, base, seats)
     return seats

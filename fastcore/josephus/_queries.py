@@ -1,14 +1,12 @@
 """Who survives, who leaves j-th, and when a seat leaves."""
 
-from typing import cast, overload
+from typing import overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastcore._core import checks
 from fastcore._core.arrays import IntArray, Number, WholeArray
-from fastcore.josephus import _by_rule
-from fastcore.josephus._methods import choice, cost, ranked, small, table
+from fastcore.josephus._methods import by_rule, choice, cost, small, table
 from fastcore.josephus._order import order
 from fastcore.josephus._rules import Rule, simplified
 from fastcore.josephus._seats import Circles, turn
@@ -155,7 +153,7 @@ def _leavers(
     circles = Circles.check(n, 1 if isinstance(count, Rule) else count, start, base, j=j)
     if isinstance(count, Rule):
         gone = circles.offsets("j", from_end=True)
-        return circles.result(_by_rule.seats(count, circles, gone, budget) + circles.base)
+        return circles.result(by_rule.seats(count, circles, gone, budget) + circles.base)
     if size := circles.shared_size():
         # With no start to turn by, the table gives the user's seats, which spares a pass.
         first = circles.base if start is None else 0
@@ -236,14 +234,11 @@ def elimination_index(
     budget, count = cost.Budget.check(max_steps, workers), simplified(k)
     circles = Circles.check(n, 1 if isinstance(count, Rule) else count, start, base, seat=seat)
     places = circles.offsets("seat")
-    # Past 64 bits the walk is interpreted, but the ranks of one k are not.
-    is_wide = (
-        type(count) is int and count > checks.INT64_MAX and circles.n.max(initial=0) <= ranked.MAX_N
-    )
-    if isinstance(count, Rule) or is_wide:
-        return circles.result(
-            _by_rule.places(cast(int | Rule, count), circles, places, budget) + circles.base
-        )
+    if isinstance(count, Rule):
+        return circles.result(by_rule.places(count, circles, places, budget) + circles.base)
+    if choice.suits_ranks(circles.n, circles.k, budget.max_steps):
+        found = by_rule.places(int(circles.k[0]), circles, places, budget)
+        return circles.result(found + circles.base)
     if circles.start is not None:
         places = turn(places, circles.n - circles.start, circles.n)
     if choice.suits_order(circles.n, circles.k, circles.n // 2 + 1, budget.max_steps):

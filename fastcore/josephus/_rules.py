@@ -1,15 +1,16 @@
 """Rules that go in place of k."""
 
-from collections.abc import Callable, Iterable, Sized
+import itertools
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from numpy.typing import ArrayLike
 
 from fastcore._core import checks
 from fastcore._core.arrays import Int64Array
 
-_MOST_STEPS = 10**7
+_MOST_STEPS = 10**6
 _MOST_LIVES = 10**18
 
 
@@ -24,7 +25,8 @@ class Steps:
     ----------
     pattern : list of int, or callable
         Steps to take over and over. Or a function that gives the steps for an int64 array of t,
-        which numbers all removals from 1; it may be asked for the same t again.
+        which numbers all removals from 1; it may be asked for the same t again. If the last steps
+        of a block overflow int64, it is asked again with Python integers.
     first : list of int
         Steps to take once, before the pattern.
 
@@ -47,17 +49,31 @@ class Steps:
         first: Iterable[int] = (),
     ) -> None:
         steps = pattern if callable(pattern) else _check_steps("pattern", pattern)
-        is_empty = isinstance(first, Sized) and not isinstance(first, str) and len(first) == 0
-        vars(self).update(pattern=steps, first=() if is_empty else _check_steps("first", first))
+        if not steps:
+            raise ValueError("pattern must not be empty")
+        vars(self).update(pattern=steps, first=_check_steps("first", first))
 
 
-def _check_steps(name: str, given: object) -> tuple[int, ...]:
-    steps = checks.integers(name, checks.listed(name, given, _MOST_STEPS), None)
-    if steps.ndim != 1 or not steps.all():
+def _check_steps(name: str, given: Any) -> tuple[int, ...]:
+    if isinstance(given, Set):
+        raise TypeError(f"{name} must be a list, in order, not a set")
+    steps = whole_numbers(name, given, _MOST_STEPS)
+    if 0 in steps:
         raise ValueError(
             f"{name} must be a list of steps, none of them 0, not {checks.show(given)}"
         )
-    return tuple(steps.tolist())
+    return tuple(steps)
+
+
+def whole_numbers(name: str, given: Any, limit: int) -> list[int]:
+    """Return the integers in a list, a flat array or any other iterable, which may be empty."""
+    if hasattr(given, "__array__"):  # A DataFrame would yield its headings.
+        given = checks.plain_array(name, given).tolist()
+    if isinstance(given, str | bytes | dict) or not isinstance(given, Iterable):
+        raise TypeError(f"{name} must be a list, not {checks.show(given)}")
+    entries = list(itertools.islice(given, limit + 1))
+    checks.integer(f"the length of {name}", len(entries), 0, limit=limit)
+    return [checks.integer(name, entry, None) for entry in entries]
 
 
 @dataclass(frozen=True, init=False)

@@ -9,6 +9,7 @@ from fastcore._core import checks
 from fastcore._core.jit import interpreted, kernel
 from fastcore._core.text import argument
 from fastcore.josephus._methods import choice, cost, outlasting, small
+from fastcore.josephus._rules import whole_numbers
 from fastcore.josephus._seats import check_base, offset_of
 
 _GLANCE = 2**26
@@ -78,8 +79,8 @@ def least_k(
 
 
 def _check_last(last: object, n: int, base: int) -> list[int]:
-    seats = checks.integers("last", checks.listed("last", last, _MAX_LAST), base, n - 1 + base)
-    if seats.ndim != 1 or len(set(seats.tolist())) < len(seats):
+    seats = checks.integers("last", whole_numbers("last", last, _MAX_LAST), base, n - 1 + base)
+    if not len(seats) or len(set(seats.tolist())) < len(seats):
         raise ValueError(f"last must be a list of different seats, not {checks.show(last)}")
     return list(seats.tolist())
 

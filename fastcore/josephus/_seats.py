@@ -63,7 +63,8 @@ class Circles(NamedTuple):
             and given["j"].size == 1
             and given["j"].max() < 0
         )
-        shape = checks.common_shape(given, _BYTES_A_LOOK_UP if by_table else _BYTES_A_QUERY)
+        sized = {name: array for name, array in given.items() if name != "j" or array.ndim}
+        shape = checks.common_shape(sized, _BYTES_A_LOOK_UP if by_table else _BYTES_A_QUERY)
         flat = {name: _flatten(array, shape) for name, array in given.items()}
         circles = cls(shape, base, n=flat["n"], k=flat["k"], start=None, given=flat)
         if start is None:

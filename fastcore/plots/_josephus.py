@@ -55,7 +55,7 @@ def elimination_circle(
     reach = 1.2 + 0.025 * max(map(len, titles))
     ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
     who = f"Seat {titles[last]}" if names is None else titles[last]
-    ax.set_title(f"{who} survives a circle of {n:,}\n{key}")
+    ax.set_title(f"{who} is the last of {n:,}\n{key}")
     ax.set_axis_off()
     return ax
 
@@ -140,7 +140,7 @@ def survivors(n: ArrayLike, seats: ArrayLike, *, ax: "Axes | None" = None) -> Ax
     ax.plot([0, x.max()], [0, x.max()], color="0.7", linewidth=0.8, label="the last seat")
     size = float(np.clip(60 / np.sqrt(x.size), 1.5, 8))
     ax.plot(x.ravel(), y.ravel(), ".", color=INK, markersize=size, label="the survivor")
-    ax.set(xlabel="people in the circle, n", ylabel="seat")
+    ax.set(xlabel="people, n", ylabel="seat")
     ax.locator_params(integer=True)
     ax.legend(frameon=False, loc="upper left", markerscale=8 / size)
     return ax

@@ -115,7 +115,7 @@ def test_work_that_would_pass_a_jobs_limit_is_refused(groups):
     with pytest.raises(LimitError, match="needs 0.2 GB of memory, and 0.1 GB is free"):
         josephus.order(2 * 10**7, 3)
     for source in "naive", [range(2000)] * 100:
-        with pytest.raises(LimitError, match="an audit of 2,000 items needs 0.2 GB"):
+        with pytest.raises(LimitError, match="an audit of 2,000 items needs 0.3 GB"):
             shuffles.audit(source, n=2000, samples=10**6)
 
 

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -143,6 +144,15 @@ def test_many_lives_are_skipped():
 def test_early_leavers_of_a_vast_circle():
     assert josephus.eliminated(10**18, Line(5), 3) == 15
     assert josephus.elimination_index(10**18, Steps(lambda t: t), 10) == 4
+    assert josephus.elimination_index(10**18, Steps([10**12, 10**12 + 1]), 10**12) == 1
+    for k in 2**64, Line(2**64):
+        seats = josephus.eliminated(10**18, k, [1] * 99 + [10**4])
+        assert josephus.elimination_index(10**18, k, seats)[-1] == 10**4
+
+
+@pytest.mark.parametrize("function", [lambda t: 3**t, lambda t: 2**t, lambda t: 7**t % 1000 + 1])
+def test_a_function_that_overflows_is_asked_again(function):
+    check(Steps(function), (70, 0, 1), naive.by_steps(70, function, 0))
 
 
 @pytest.mark.parametrize(
@@ -157,6 +167,10 @@ def test_early_leavers_of_a_vast_circle():
         lambda: josephus.order(10**4, Lives(2, 10**12), max_steps=10**4),
         lambda: josephus.survivor(1000, Steps(lambda t: t), max_steps=999),
         lambda: Lives(2, 10**19),
+        lambda: josephus.survivor(np.arange(1, 200_000), Lives(3, 1000)),
+        lambda: josephus.eliminated(np.arange(1, 10**4), Line(3), 1, max_steps=10**6),
+        lambda: josephus.elimination_index(5 * 10**10, 2**64, 5),
+        lambda: josephus.least_k(2 * 10**5, last=range(100_001, 2 * 10**5, 2)),
     ],
 )
 def test_work_past_a_limit(call):
@@ -169,6 +183,9 @@ def test_work_past_a_limit(call):
     [
         (lambda: Steps([]), "pattern must not be empty"),
         (lambda: Steps([2, 0]), "none of them 0"),
+        (lambda: Steps({2, 3}), "not a set"),
+        (lambda: Steps(pd.DataFrame({1: [5, 6], 2: [7, 8]})), "must be an integer"),
+        (lambda: josephus.order(9, Steps(lambda t: 2 if t % 2 else 3)), "given an array of t"),
         (lambda: Steps(3), "pattern must be a list"),
         (lambda: Steps([2], first=[1.5]), "first must be a whole number"),
         (lambda: Lives(2, 0), "lives must be at least 1"),

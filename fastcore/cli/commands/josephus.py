@@ -97,7 +97,8 @@ def _draw_survivors(
 
     checks.integer("n, for --plot,", n, limit=10**300)
     least = 1 if start is None else start + 1 - base
-    sizes = sorted({least + (n - least) * i // _PLOTTED_SIZES for i in range(_PLOTTED_SIZES + 1)})
+    parts = _PLOTTED_SIZES if variant == PLAIN else _PLOTTED_SIZES // 10  # Each is its own game.
+    sizes = sorted({least + (n - least) * i // parts for i in range(parts + 1)})
     seats = josephus.survivor(sizes, variant.rule(k), start=start, base=base, max_steps=max_steps)
     counting = "" if start is None else f", counting from seat {checks.show(start)}"
     ax = plots.survivors(sizes, seats)
@@ -147,7 +148,7 @@ def order(
         checks.integer("n, for --trace,", n, limit=_MAX_TRACED)
     people = None if names is None else names_from("--names", names, n, reading=reading)
     seats = josephus.order(n, variant.rule(k), start=start, base=base, max_steps=max_steps)
-    save_plot(plot, lambda: plots.elimination_circle(seats, names=people))
+    save_plot(plot, lambda: _draw_order(seats, people, k, variant))
 
     def name(seat: int) -> str:
         return str(seat) if people is None else people[seat - base]
@@ -183,6 +184,18 @@ def order(
     else:
         print(f"Order of leaving ({numbering}):")
         _print_in_one_line(seats)
+
+
+def _draw_order(
+    seats: "IntArray", names: list[str] | None, k: int | None, variant: Variant
+) -> "Axes":
+    from fastcore import plots
+
+    ax = plots.elimination_circle(seats, names=names)
+    if variant != PLAIN:
+        ends = ", drawn with its ends at the top" if variant.line else ""
+        ax.set_title(f"{ax.get_title()}\n{variant.in_words(k)}{ends}")
+    return ax
 
 
 def _steps(seats: "IntArray", name: Callable[[int], str]) -> Iterator[tuple[str, list[str]]]:

@@ -2,6 +2,6 @@
 
 `walk`, `huge`, `lanes` and `table` answer queries, `laps` and `tree` write the whole order, and
 `small` does either for short calls. `choice` picks one by the estimates in `cost`, and `fuel` runs
-long walks in short rounds. Rules are served by `periodic`, `lives`, and `ranked` or `tree` over the
-`rankers`. `outlasting` searches for a k.
+long walks in short rounds. `by_rule` serves rules, with `periodic`, `lives`, and `ranked` or `tree`
+over the `rankers`. `outlasting` searches for a k.
 """

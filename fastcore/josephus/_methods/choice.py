@@ -22,15 +22,13 @@ from fastcore.josephus._methods import (
     table,
     tree,
     walk,
+    wide,
 )
 from fastcore.josephus._methods.cost import Budget
 
-_GLANCE = 2**22  # A moment's work, in steps.
 _TABLE_STEPS_A_QUERY = 100
 _QUERIES_A_TABLE = 64
-_ORDER_STEPS_A_SEAT = 10
 _ORDER_STEPS_TO_START = 10**5
-_MAX_ORDERED = 10**8
 
 
 def fill_order(k: int, first: int, base: int, seats: IntArray) -> None:
@@ -45,11 +43,19 @@ def fill_order(k: int, first: int, base: int, seats: IntArray) -> None:
 
 def suits_order(n: WholeArray, k: WholeArray, size: WholeArray, max_steps: int) -> bool:
     """Say whether many queries share one circle, whose order is less work than their walks."""
-    if not (is_repeated(n) and is_repeated(k)) or n[0] > _MAX_ORDERED:
+    if not (is_repeated(n) and is_repeated(k)) or n[0] > cost.MAX_ORDERED:
         return False
-    ordering = _ORDER_STEPS_A_SEAT * int(n[0]) + _ORDER_STEPS_TO_START
+    ordering = cost.ORDER_STEPS_A_SEAT * int(n[0]) + _ORDER_STEPS_TO_START
     step = min(k[0], n[0])  # A longer one costs as much.
     return ordering <= min(max_steps, float(cost.steps(n, step, size).sum()))
+
+
+def suits_ranks(n: WholeArray, k: WholeArray, max_steps: int) -> bool:
+    """Say whether one seat's index is quicker by ranks, as its k is too large for the walk."""
+    is_wide = len(n) == 1 and k[0] > checks.INT64_MAX and wide.is_quick(int(k[0]), int(n[0]))
+    return bool(
+        is_wide and n[0] * cost.interpreted_step(int(n[0])) <= max_steps and max_steps > cost.GLANCE
+    )
 
 
 def table_for(
@@ -169,7 +175,7 @@ def sizes(n: WholeArray, k: WholeArray, place: WholeArray, budget: Budget) -> Wh
     """
     if _holds_objects(n, k):
         return _huge_sizes(n, k, place, budget)
-    glance = min(budget.max_steps, _GLANCE)
+    glance = min(budget.max_steps, cost.GLANCE)
     screening.screen_sizes(n, k, place, budget.max_steps, glance)
     k, size, place = np.ascontiguousarray(k), n.copy(), place.copy()
     steps = cost.steps(n, k, 1)
@@ -193,7 +199,7 @@ def _huge_sizes(n: WholeArray, k: WholeArray, place: WholeArray, budget: Budget)
     steps = np.array(walks, object) * weight
     shrink = interpreted(walk.shrink_each)
     if steps.sum() > budget.max_steps:
-        shrink(step, size, ahead, min(budget.max_steps, 16 * _GLANCE) // weight + 1)
+        shrink(step, size, ahead, min(budget.max_steps, 16 * cost.GLANCE) // weight + 1)
         budget.require(steps * (ahead >= 0), n[is_huge], k[is_huge], bound="up to")
     result = np.empty(len(n), object)
     if not is_huge.all():

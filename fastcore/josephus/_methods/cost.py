@@ -13,6 +13,11 @@ from fastcore._run import check_workers
 from fastcore.errors import LimitError
 
 MAX_STEPS = 10**11
+GLANCE = 2**22
+"""A moment's work."""
+ORDER_STEPS_A_SEAT = 10
+MAX_ORDERED = 10**8
+"""The most people whose whole order is made to answer queries."""
 
 _INTERPRETED = 50  # About how many compiled steps cost as much as one lap past 64 bits.
 

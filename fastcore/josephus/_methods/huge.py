@@ -15,7 +15,7 @@ import numpy as np
 from fastcore._core import checks
 from fastcore._run import stop_if_cancelled
 from fastcore.josephus._methods import walk
-from fastcore.josephus._methods.rankers import remainders
+from fastcore.josephus._methods.wide import remainders
 
 _Mpz: TypeAlias = Any  # An integer of gmpy2, which has no type stubs.
 

@@ -16,7 +16,7 @@ from fastcore._core.jit import kernel
 from fastcore._core.structs import records, struct
 from fastcore._run import stop_if_cancelled
 from fastcore.josephus._methods import cost
-from fastcore.josephus._methods.rankers import remainders
+from fastcore.josephus._methods.wide import remainders
 from fastcore.josephus._rules import Lives
 
 _FUEL, _GLANCE = 2**22, 2**26
@@ -122,11 +122,11 @@ class _Circle(NamedTuple):
         """
         usual, extra = divmod(hits, spacing)
         times = most
-        for is_real in range(2):
+        for is_taking in False, True:  # First find how often, and then take the lives.
             seat, place = self.at.seat, -offset % spacing
             for _ in range(self.at.people):
                 lost = usual + (place < extra)
-                if is_real:
+                if is_taking:
                     self.lives[seat] -= times * lost
                 elif lost:
                     times = min(times, (self.lives[seat] - 1) // lost)

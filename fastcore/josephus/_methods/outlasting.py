@@ -36,6 +36,8 @@ def least(n: int, places: Int64Array, k_min: int, budget: cost.Budget) -> int:
     """Return the least k from `k_min` on for which these rising places are the last to leave."""
     breaks = np.flatnonzero(np.diff(places) > 1)
     runs = np.sort([places[0], *(places[breaks] + 1), *places[breaks + 1], places[-1] + 1])
+    longest = checks.integer("n times the runs of adjacent seats", n * len(runs) // 2, limit=MAX_N)
+    cost.require(longest, budget.max_steps, f"one try for n={checks.show(n)}", bound="up to")
     search = _with_wheel(_Search(n, n - len(places), runs, k_min, 1, np.zeros(1, np.int64)))
     period = math.lcm(*range(1, n + 1)) if n <= _MOST_FOR_A_PERIOD else MAX_K
     a_trial, work = (n // len(places) + 1) * len(runs) // 2, f"the search for n={checks.show(n)}"
@@ -60,7 +62,9 @@ def least(n: int, places: Int64Array, k_min: int, budget: cost.Budget) -> int:
         )
         done = stop
     if not found:
-        raise ValueError(f"no k leaves those seats last when n is {n}: the orders repeat without")
+        raise ValueError(
+            f"no k leaves those seats last when n is {n}, as all different orders were tried"
+        )
     return found[0]
 
 

@@ -15,7 +15,7 @@ from fastcore._core.jit import interpreted, kernel
 from fastcore.josephus._methods import cost, fuel
 from fastcore.josephus._rules import Steps
 
-_MAX_COMPILED = 2**62
+MAX_COMPILED = 2**62
 
 
 class _Pattern(NamedTuple):
@@ -42,7 +42,7 @@ def places(rule: Steps, n: WholeArray, size: WholeArray, budget: cost.Budget) ->
 
 def sizes(rule: Steps, n: WholeArray, place: WholeArray, budget: cost.Budget) -> WholeArray:
     """Find how many people remain when each person leaves."""
-    found, _ = _run(_shrink_each, rule, (n, n, place), np.ones_like(n), budget)
+    found, _ = _run(_shrink_each, rule, (n, n, place), np.ones_like(n), budget, may_end_early=True)
     return found
 
 
@@ -52,14 +52,16 @@ def _run(
     given: tuple[WholeArray, ...],
     least: WholeArray,
     budget: cost.Budget,
+    *,
+    may_end_early: bool = False,
 ) -> tuple[WholeArray, WholeArray]:
     """Walk between circles of n and of `least` people, and return the sizes and places reached."""
     period, n = cast(tuple[int, ...], rule.pattern), given[0]
-    steps = checks.integers("pattern", rule.first + period, None)
+    steps = checks.integers("pattern", _as_forward(rule.first) + period, None)
     pattern = _Pattern(steps, len(rule.first), len(period), sum(period))
     largest = max(int(n.max(initial=0)), pattern.total, int(np.abs(steps).max()))
     mean = -(-pattern.total // pattern.period)
-    if is_huge := largest > _MAX_COMPILED:
+    if is_huge := largest > MAX_COMPILED:
         laps = np.array(
             [cost.exact_steps(a, mean, b) for a, b in zip(n.tolist(), least.tolist(), strict=True)],
             object,
@@ -69,11 +71,23 @@ def _run(
         laps = cost.steps(n, mean, least)
     work = np.minimum(laps * (pattern.period + 1) + pattern.lead, n - least + 1)
     work = work * (cost.interpreted_step(largest) if is_huge else 1)
-    budget.require(work, n, np.full(len(n), rule), bound="up to")
     state = tuple(array.astype(object if is_huge else np.int64) for array in given)
+    if may_end_early and work.sum(dtype=object if is_huge else float) > budget.max_steps:
+        weight = cost.interpreted_step(largest) if is_huge else 1
+        advance(pattern, *state, min(budget.max_steps, cost.GLANCE) // weight + 1)
+        work = work * (state[2] >= 0)
+    budget.require(work, n, np.full(len(n), rule), bound="up to")
     spans = fuel.cut(np.minimum(work, fuel.TANK).astype(float), np.ones(len(n), bool))
     fuel.finish(partial(advance, pattern), state, spans, 1 if is_huge else budget.workers)
     return state[1].astype(n.dtype), state[2].astype(n.dtype)
+
+
+def _as_forward(first: tuple[int, ...]) -> tuple[int, ...]:
+    """Return steps that reach the same people, modulo the size, when counted forwards.
+
+    Backwards, the one before the gap counts "one", whom a forward count calls 0; at first, `start`.
+    """
+    return tuple(step if step > 0 else step + 1 + (t == 0) for t, step in enumerate(first))
 
 
 @kernel
@@ -98,7 +112,6 @@ def _grow_each(
             people, fuel = people + 1, fuel - 1
             gone = n[i] - people
             step = steps[gone if gone < lead else lead + (gone - lead) % period]
-            step += 0 if step > 0 else 2 if gone == 0 else 1
             ahead = (ahead + step % people) % people
         size[i], place[i] = people, ahead
         if people < n[i]:
@@ -124,7 +137,6 @@ def _shrink_each(
                     gone + jumps * period,
                 )
             step = steps[gone if gone < lead else lead + (gone - lead) % period]
-            step += 0 if step > 0 else 2 if gone == 0 else 1
             ahead = (ahead - step % people) % people
             people, ahead = (people, -1) if ahead == people - 1 else (people - 1, ahead)
         size[i], place[i] = people, ahead

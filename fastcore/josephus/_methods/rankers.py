@@ -5,21 +5,22 @@ seat that counts "one" and is handed from each block to the next.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from fastcore._core import checks
 from fastcore._core.arrays import Int64Array, WholeArray
 from fastcore._core.jit import int64, kernel, uint64
+from fastcore.josephus._methods.wide import remainders
 from fastcore.josephus._rules import Line, Steps
 
 Ranker: TypeAlias = Callable[[int, int, int, int], tuple[Int64Array, int]]
 """Takes n, the numbers that have left before and after the block, and a state."""
 
-_LIMB = 32
-_MOST_LIMBS = 16
+_STEPS_CHECKED = 8
 
 
 def ranker_for(k: int | Steps | Line) -> Ranker:
@@ -30,20 +31,6 @@ def ranker_for(k: int | Steps | Line) -> Ranker:
         return partial(_by_one_step, k)
     pattern = k.pattern if callable(k.pattern) else checks.integers("pattern", k.pattern, None)
     return partial(_by_steps, checks.integers("first", k.first, None), pattern)
-
-
-def remainders(k: int, moduli: Int64Array) -> Int64Array:
-    """Reduce a number of any size by each of some moduli."""
-    if k <= checks.INT64_MAX:
-        return np.asarray(k % moduli)
-    limbs = -(-k.bit_length() // _LIMB) - 2
-    if limbs > _MOST_LIMBS or moduli.max(initial=0) >= 2**_LIMB:
-        return np.asarray(k % moduli.astype(object), np.int64)
-    divisors = moduli.view(np.uint64)
-    found = np.uint64(k >> limbs * _LIMB) % divisors
-    for limb in reversed(range(limbs)):
-        found = (found << _LIMB | (k >> limb * _LIMB) % 2**_LIMB) % divisors
-    return found.view(np.int64)
 
 
 def _by_one_step(k: int, n: int, start: int, stop: int, rank: int) -> tuple[Int64Array, int]:
@@ -85,12 +72,26 @@ def _within(places: Int64Array, period: int) -> Int64Array:
 def _asked_of(pattern: Callable[[Int64Array], object], t: Int64Array) -> WholeArray:
     if not len(t):
         return t
-    steps = checks.integers("the steps that pattern gives", pattern(t.copy()), None)
+    steps = checks.integers("the steps that pattern gives", _exactly(pattern, t), None)
     if steps.shape not in (t.shape, ()):
         raise ValueError(f"pattern must give a step for each t: {t.shape}, not {steps.shape}")
     steps = np.broadcast_to(steps, t.shape)
     if not steps.all():
         raise ValueError(f"pattern gives a step of 0, for t = {t[np.argmax(steps == 0)]:,}")
+    return steps
+
+
+def _exactly(pattern: Callable[[Any], object], t: Int64Array) -> object:
+    """Call a user's function on int64, or on Python integers if the last few show an overflow."""
+    try:
+        steps = pattern(t.copy())
+    except (TypeError, ValueError) as error:
+        error.add_note("pattern is given an array of t; see numpy.where and numpy.vectorize")
+        raise
+    with suppress(Exception):  # It may need int64, as to index a table.
+        exact = np.asarray(pattern(t[-_STEPS_CHECKED:].astype(object)))
+        if np.ndim(exact) and (exact != np.asarray(steps)[-_STEPS_CHECKED:]).any():
+            return pattern(t.astype(object))
     return steps
 
 

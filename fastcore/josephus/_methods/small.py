@@ -21,6 +21,7 @@ _MAX_N, _MAX_K = 2**16, 2**10
 """If either holds, a query takes at most `_STEPS`."""
 _STEPS = 2**17
 _FEWEST_FOR_LAPS = 100
+_PLAINLY_ENOUGH = 256  # Workers. More are left to the usual check.
 
 
 def first_of(n: Any, k: Any, start: Any, base: Any, max_steps: Any, workers: Any) -> int:
@@ -31,7 +32,7 @@ def first_of(n: Any, k: Any, start: Any, base: Any, max_steps: Any, workers: Any
     is_short = (0 < n <= _MAX_N and 0 < k <= INT64_MAX) or (0 < k <= _MAX_K and 0 < n < INT64_MAX)
     if not (is_short and 0 <= base <= 1 and max_steps >= _STEPS):
         return DECLINED
-    if workers is not None and not (type(workers) is int and 0 < workers < 3):
+    if workers is not None and not (type(workers) is int and 0 < workers <= _PLAINLY_ENOUGH):
         return DECLINED
     if start is None:
         return 0

@@ -49,7 +49,11 @@ def column_frame(margins: Margins, frame: Frame, options: Options, source: str) 
     kept = [column for column in frame.columns if any(column)]
     varied = [c for c in kept if len(set(c)) > 1 and not _counts(c)]
     fixed = [column[0] for column in kept if len(set(column)) == 1]
-    if len(frame.sample) < _MIN_IN_A_COLUMN or len(fixed) > 1 or not all(map(str.isdecimal, fixed)):
+    if (
+        len(frame.sample) < _MIN_IN_A_COLUMN
+        or len(fixed) > 1
+        or None in map(tables.whole_number, fixed)
+    ):
         return None
     if len(varied) > 1:
         if len(frame.sample) >= _MIN_IN_COLUMNS and all(len(set(c)) == len(c) for c in varied):
@@ -57,10 +61,11 @@ def column_frame(margins: Margins, frame: Frame, options: Options, source: str) 
         return None
     (whole,) = tables.frames_of(margins, options._replace(labels=False), source)
     columns = whole.columns
-    possible = varied or [column for column in columns if column[0].isdecimal()]
+    possible = varied or [column for column in columns if tables.are_mostly_numbers(column)]
     found = [i for i, column in enumerate(columns) if column in possible and _are_different(column)]
     shuffled = [i for i in found if not _counts(columns[i])]
-    if len(shuffled) > 1:
+    others = [column for column in columns if len(set(column)) > 1 and not _counts(column)]
+    if len(shuffled) > 1 or (found and others and not shuffled):
         raise _which_column(source)
     if not found:
         return None

@@ -1,0 +1,122 @@
+"""Choosing a method for queries under a rule. Seats and places in the order count from 0."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeGuard, cast
+
+import numpy as np
+
+from fastcore._core import checks
+from fastcore._core.arrays import Int64Array, IntArray, WholeArray
+from fastcore._run import stop_if_cancelled
+from fastcore.josephus._methods import cost, lives, periodic, ranked, rankers, tree
+from fastcore.josephus._rules import Lives, Rule, Steps
+from fastcore.josephus._seats import Circles, turn
+
+_STEPS_A_RANK, _STEPS_A_SEAT_WITH_LIVES, _STEPS_TO_START = 5, 25, 5000
+
+
+class _Plan(NamedTuple):
+    """The queries that share one circle, and how they are to be answered."""
+
+    n: int
+    first: int
+    queries: Int64Array
+    by_order: bool
+    steps: int
+
+
+def fill_order(rule: int | Rule, first: int, base: int, seats: IntArray, max_steps: int) -> None:
+    """Write the order of leaving, with the count starting `first` seats in."""
+    if isinstance(rule, Lives):
+        seats[:] = lives.leavers(rule, len(seats), first, len(seats), max_steps) + base
+    else:
+        tree.fill(rankers.ranker_for(rule), first, base, seats)
+
+
+def seats(rule: Rule, circles: Circles, gone: WholeArray, budget: cost.Budget) -> WholeArray:
+    """Find who leaves each circle after so many others."""
+    if _jumps_laps(rule, circles.n):
+        places = periodic.places(rule, circles.n, circles.n - gone, budget)
+        return places if circles.start is None else turn(places, circles.start, circles.n)
+    found, plans = np.empty(len(gone), np.int64), list(_plans(rule, circles, gone + 1))
+    total = sum(plan.steps for plan in plans)
+    cost.require(total, budget.max_steps, _describe(rule, circles))
+    for n, first, at, by_order, steps in plans:
+        stop_if_cancelled()
+        wanted, share = gone[at].astype(np.int64), budget.max_steps * steps // total
+        if isinstance(rule, Lives):
+            found[at] = lives.leavers(rule, n, first, int(wanted.max()) + 1, share)[wanted]
+        elif by_order:
+            found[at] = _order(rule, n, first, share)[wanted]
+        else:
+            ranker = rankers.ranker_for(rule)
+            found[at] = [ranked.leaver(ranker, n, first, each) for each in wanted.tolist()]
+    return found
+
+
+def places(rule: int | Rule, circles: Circles, seat: WholeArray, budget: cost.Budget) -> WholeArray:
+    """Find how many others leave before each seat."""
+    if _jumps_laps(rule, circles.n):
+        ahead = seat if circles.start is None else turn(seat, circles.n - circles.start, circles.n)
+        return circles.n - periodic.sizes(rule, circles.n, ahead, budget)
+    found, plans = np.empty(len(seat), np.int64), list(_plans(rule, circles, circles.n))
+    total = sum(plan.steps for plan in plans)
+    is_affordable = total <= budget.max_steps
+    glance = min(cost.GLANCE, budget.max_steps)  # A seat may leave early, so try before refusing.
+    for n, first, at, by_order, steps in plans:
+        stop_if_cancelled()
+        if isinstance(rule, Lives) or (by_order and is_affordable):
+            cost.require(total, budget.max_steps, _describe(rule, circles))
+            order = _order(rule, n, first, budget.max_steps * steps // total)
+            found[at] = np.argsort(order)[seat[at].astype(np.int64)]
+            continue
+        ranker = rankers.ranker_for(rule)
+        for i in at.tolist():
+            removals = n if is_affordable else min(n, glance)
+            found[i] = ranked.index(ranker, n, first, int(seat[i]), removals)
+            if found[i] < 0:
+                cost.require(total, budget.max_steps, _describe(rule, circles), bound="up to")
+            glance -= int(found[i]) + _STEPS_TO_START
+    return found
+
+
+def _jumps_laps(rule: object, n: WholeArray) -> TypeGuard[Steps]:
+    """Say whether `periodic` serves: not if only ranks would be compiled, or an order pays."""
+    if not periodic.suits(rule):
+        return False
+    if not len(n) or (largest := int(n.max())) > ranked.MAX_N:
+        return True
+    length = sum(map(abs, rule.first + cast(tuple[int, ...], rule.pattern)))
+    is_one_circle = largest == n.min() and largest <= cost.MAX_ORDERED
+    ordering = cost.ORDER_STEPS_A_SEAT * largest + _STEPS_TO_START
+    return length <= periodic.MAX_COMPILED and not (
+        is_one_circle and len(n) * min(largest, length) > ordering
+    )
+
+
+def _plans(rule: int | Rule, circles: Circles, removals: WholeArray) -> Iterator[_Plan]:
+    """Group the queries by n and start. Each may take so many `removals` if answered singly."""
+    if not len(circles.n):
+        return
+    checks.integer("n, for this rule,", circles.n.max(), limit=ranked.MAX_N)
+    sizes = circles.n.astype(np.int64)
+    first = np.zeros_like(sizes) if circles.start is None else circles.start.astype(np.int64)
+    order = np.lexsort((first, sizes))
+    for at in np.split(order, np.flatnonzero(np.diff(sizes[order]) | np.diff(first[order])) + 1):
+        n = int(sizes[at[0]])
+        singly = _STEPS_A_RANK * int(removals[at].sum(dtype=float)) + _STEPS_TO_START * len(at)
+        a_seat = _STEPS_A_SEAT_WITH_LIVES if isinstance(rule, Lives) else cost.ORDER_STEPS_A_SEAT
+        ordering = a_seat * n + _STEPS_TO_START
+        by_order = isinstance(rule, Lives) or (n <= cost.MAX_ORDERED and ordering < singly)
+        yield _Plan(n, int(first[at[0]]), at, by_order, ordering if by_order else singly)
+
+
+def _describe(rule: int | Rule, circles: Circles) -> str:
+    return cost.describe(circles.n.max(initial=0), rule, len(circles.n))
+
+
+def _order(rule: int | Rule, n: int, first: int, max_steps: int) -> Int64Array:
+    checks.memory(f"the order for n={n:,}", 24 * n)
+    order = np.empty(n, np.int64)
+    fill_order(rule, first, 0, order, max_steps)
+    return order
