@@ -154,7 +154,7 @@ def test_few_k(race, c, work, n, k, target):
         lambda: josephus.survivor(MANY, 3, workers=1),
         agree=lambda seats, _: np.array_equal(seats, c_survivors(c, n, 3 if k is None else k)()),
         target=target,
-        per=(answers, "answer"),
+        per=(answers, "query"),
         scale=answers // len(MANY),
     )
 

@@ -1,5 +1,6 @@
 """Who survives, who leaves j-th, and when a seat leaves."""
 
+from operator import index
 from typing import overload
 
 import numpy as np
@@ -73,7 +74,7 @@ def survivor(
     array([                 4,          672612260, 774011304974515843])
     """
     if (first := small.first_of(n, k, start, base, max_steps, workers)) != small.DECLINED:
-        return small.leaver(int(n), int(k), 1, first) + base  # type: ignore[arg-type]
+        return small.leaver(index(n), index(k), 1, first) + base  # type: ignore[arg-type]
     return _leavers(n, k, -1, start, base, cost.Budget.check(max_steps, workers))
 
 

@@ -91,10 +91,10 @@ def test_the_tally_counts_what_the_definitions_say(n):
     assert tally.tests["echoes"].counts.tolist() == echoes
 
 
-def test_of_later_shuffles_lags_counts_one_block_in_16():
+def test_of_later_shuffles_lags_counts_one_block_in_32():
     items = ListedItems(range(3))
     tally = Tally(suited_to(items), items, seed=0)
-    tally.add(shuffles.permutations(3, 48 * 1024 + 5, dtype=np.uint16, rng=1))
+    tally.add(shuffles.permutations(3, 64 * 1024 + 5, dtype=np.uint16, rng=1))
     assert tally.tests["lags"].counts[0].sum() == 3 * (33 * 1024 + 5 - 2)
 
 

@@ -16,7 +16,7 @@ from fastcore._run import run_chunks
 from fastcore.josephus._methods import cost
 
 MAX_N, MAX_K = 10**8, 2**62
-_LARGEST_WHEEL = 2**14
+_WHEEL_STEPS, _MAX_TURN, _MOST_IN_A_WHEEL = 2**16, 2**24, 16
 _GLANCE, _STEPS_A_CHUNK = 2**26, 2**21
 _MOST_FOR_A_PERIOD = 42  # The least common multiple of 1 to 43 is past `MAX_K`.
 
@@ -75,15 +75,19 @@ def _ways(n: int, count: int) -> int:
 
 
 def _with_wheel(search: _Search) -> _Search:
-    turn, depth = 1, 0
-    while (
-        depth < search.removals
-        and math.lcm(turn, search.n - depth) <= _LARGEST_WHEEL // len(search.runs) * 2
-    ):
-        turn, depth = math.lcm(turn, search.n - depth), depth + 1
-    passes = np.empty(turn, bool)
-    _sieve(search._replace(removals=depth), np.empty_like(search.runs), passes)
-    return search._replace(turn=turn, wheel=np.flatnonzero(passes))
+    """Take in one removal after another, while the wheel stays small."""
+    ends = np.empty_like(search.runs)
+    for removals in range(1, search.removals + 1):
+        turn = math.lcm(search.turn, search.n - removals + 1)
+        if turn // search.turn * len(search.wheel) * len(ends) > _WHEEL_STEPS or turn > _MAX_TURN:
+            break
+        wider = np.add.outer(np.arange(0, turn, search.turn), search.wheel).ravel()
+        passes = np.empty(len(wider), bool)
+        _sieve(search._replace(removals=removals, wheel=wider), ends, passes)
+        search = search._replace(turn=turn, wheel=wider[passes])
+        if removals == _MOST_IN_A_WHEEL or not len(search.wheel):
+            break
+    return search
 
 
 def _try_turns(search: _Search, start: int, stop: int) -> int:
@@ -108,8 +112,8 @@ def _spares(search: _Search, k: int, ends: Int64Array) -> bool:
 
 @kernel
 def _sieve(search: _Search, ends: Int64Array, passes: BoolArray) -> None:
-    for more in range(len(passes)):
-        passes[more] = _spares(search, search.k_min + more, ends)
+    for i, more in enumerate(search.wheel):
+        passes[i] = _spares(search, search.k_min + more, ends)
 
 
 @kernel

@@ -3,6 +3,7 @@
 `first_of` accepts only what is plainly right. All else, and so every error, takes the usual way.
 """
 
+import operator
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ def first_of(n: Any, k: Any, start: Any, base: Any, max_steps: Any, workers: Any
     """Return `start`, counted from 0, if the call is small and valid, and otherwise `DECLINED`."""
     if not (type(n) in WHOLE and type(k) in WHOLE and type(base) is type(max_steps) is int):
         return DECLINED
-    n, k = int(n), int(k)
+    n, k = operator.index(n), operator.index(k)
     is_short = (0 < n <= _MAX_N and 0 < k <= INT64_MAX) or (0 < k <= _MAX_K and 0 < n < INT64_MAX)
     if not (is_short and 0 <= base <= 1 and max_steps >= _STEPS):
         return DECLINED

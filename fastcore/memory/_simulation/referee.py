@@ -1,7 +1,7 @@
 """Playing boards, as games of a run: in a kernel, or in Python if any player is written in it."""
 
 import copy
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -25,7 +25,7 @@ _GAMES_A_COPY = 64
 _MOVES_A_CHUNK = 2**22
 _LOGGING_COST = 40  # Of a move, as in `Compiled.move_cost`.
 _MIN_LANE_GAMES = 24  # With fewer, most lanes would idle.
-_LANE_SPEED_UP = 2
+_LANE_SPEED_UP, _ALONE_SPEED_UP = 2, 4
 _FUEL = 2**23  # The most work after which a kernel returns, so that Ctrl-C is heard.
 _FIRST_FUEL = 2**12  # A strategy or a large LSTM may be far slower than its count of work says.
 
@@ -52,6 +52,8 @@ def games_a_chunk(lineup: Lineup, *, logged: bool = False) -> int:
     games = _MOVES_A_CHUNK // ((min(lineup.max_moves, usual) + cards) * cost)
     if not logged and _fits_lanes(lineup, lineup.setup.pairs + lineup.setup.decoys):
         games = max(games, LANES) * _LANE_SPEED_UP
+    elif not logged and _is_lone_strategy(lineup):
+        games *= _ALONE_SPEED_UP
     return max(1, games)
 
 
@@ -66,13 +68,19 @@ def play_games(
     faces = lineup.setup.cards - int(boards.pairs.min())
     if flips is None and games >= _MIN_LANE_GAMES and _fits_lanes(lineup, faces):
         play_in_lanes(lineup, boards, seed, played)
-    elif flips is None and seats == 1 and type(lone := lineup.players[0]) is Strategy:
-        play_alone(lone, lineup.setup, lineup.max_moves, boards, seed, played)
+    elif flips is None and _is_lone_strategy(lineup):
+        play_alone(
+            cast(Strategy, lineup.players[0]), lineup.setup, lineup.max_moves, boards, seed, played
+        )
     elif lineup.compiled:
         _play_compiled(lineup, boards, seed, played, flips)
     else:
         _play_in_python(lineup, boards, seed, played, flips)
     return played
+
+
+def _is_lone_strategy(lineup: Lineup) -> bool:
+    return list(map(type, lineup.players)) == [Strategy]
 
 
 def _fits_lanes(lineup: Lineup, faces: int) -> bool:

@@ -1,10 +1,10 @@
-"""The samples that the costliest tests count: all of the first, and then a block in every 16."""
+"""The samples that the costliest tests count: all of the first, and then a block in every 32."""
 
 from collections.abc import Iterator
 
 from fastcore.shuffles._audit.rows import LOOK_BACK, Rows, Stretch, Window
 
-_BLOCK, _FIRST_BLOCKS, _THINNING = 2**10, 32, 16
+_BLOCK, _FIRST_BLOCKS, _THINNING = 2**10, 32, 32
 
 
 def thinned(stretch: Stretch) -> Iterator[Window]:

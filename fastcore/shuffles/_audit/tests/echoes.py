@@ -29,7 +29,7 @@ class Echoes(SequenceTest):
 
     def follow(self, stretch: Stretch) -> None:
         n = self.items.n
-        tile = np.empty(max(1, _TILE // n) * n, np.uint16)
+        tile = np.empty((LOOK_BACK, max(1, _TILE // n) * n), np.uint16)
         for rows, start, _ in stretch.windows:
             _count(rows.items.ravel(), start, tile, self.counts)
 
@@ -70,15 +70,18 @@ def _total_pvalue(total: int, trials: int) -> float:
 @kernel
 def _count(items: UInt16Array, start: int, tile: UInt16Array, counts: Int64Array) -> None:
     """`items` are rows, end to end: too few for the counts in `tile` to overflow."""
-    n = counts.shape[1]
-    for lag in range(1, LOOK_BACK + 1):
-        tile[:] = 0
-        for at in range(max(start, lag) * n, len(items), len(tile)):
-            now, before = items[at : at + len(tile)], items[at - lag * n :]
+    n, width = counts.shape[1], tile.shape[1]
+    tile[:] = 0
+    for at in range(start * n, len(items), width):
+        for lag in range(1, LOOK_BACK + 1):
+            first = max(at, lag * n)  # The first rows of a run have too few before them.
+            now, before = items[first : at + width], items[first - lag * n :]
+            matches = tile[lag - 1, first - at :]
             for i in range(len(now)):
-                tile[i] += np.uint16(now[i] == before[i])
-        for at in range(0, len(tile), n):
-            row, totals = tile[at:], counts[lag - 1]
+                matches[i] += np.uint16(now[i] == before[i])
+    for lag in range(LOOK_BACK):
+        for at in range(0, width, n):
+            row, totals = tile[lag, at:], counts[lag]
             for place in range(n):
                 totals[place] += row[place]
 
