@@ -250,7 +250,7 @@ def joined(row, separator=" "):
         (1, lambda rows: "index\n" + joined(rows[0], "\n")),
         (1, lambda rows: pd.Series(rows[0]).to_csv()),
         (1, lambda rows: joined(rows[0], ",")),
-        (1, lambda rows: "i,id\n" + "".join(f"{i},{x:e}\n" for i, x in enumerate(rows[0]))),
+        (1, lambda rows: "i,id\n" + "".join(f"{i:e},{x:e}\n" for i, x in enumerate(rows[0]))),
         (1, lambda rows: pd.DataFrame({"step": sorted(rows[0]), "index": rows[0]}).to_csv()),
         (1, lambda rows: pd.DataFrame({"epoch": 0, "id": rows[0]}).to_csv(index=False)),
         (1, lambda rows: json.dumps(rows[0], indent=1)),

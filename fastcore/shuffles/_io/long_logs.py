@@ -74,7 +74,8 @@ def column_frame(margins: Margins, frame: Frame, options: Options, source: str) 
 
 
 def _counts(column: Sequence[str]) -> bool:
-    return tables.is_running(column, gaps=True)
+    numbers = list(map(tables.whole_number, column))
+    return tables.is_running(column if None in numbers else list(map(str, numbers)), gaps=True)
 
 
 def _are_different(column: Sequence[str]) -> bool:
