@@ -17,7 +17,8 @@ NAMES, COMMANDS, JSON_KEYS, SEEDED = (
 
 
 def accepts_the_same_calls(old, new):
-    """Old parameters keep their order, kind and default, and new ones are optional."""
+    """Old parameters keep their order, kind and any default, and new ones are optional."""
+    new = [parameter[:2] if parameter[:2] in old else parameter for parameter in new]
     positional = [parameter for parameter in old if parameter[1] != "keyword_only"]
     added = [parameter for parameter in new if parameter not in old]
     return (
@@ -30,8 +31,11 @@ def accepts_the_same_calls(old, new):
 def test_the_comparison_of_signatures_can_fail():
     a, b = ["a", "positional_or_keyword"], ["b", "positional_or_keyword", "1"]
     assert accepts_the_same_calls([a], [a, b])
+    assert accepts_the_same_calls([a], [[*a, "None"]])
     for old, new in ([a, b], [a]), ([a, b], [b, a]), ([b], [b, ["c", "keyword_only"]]):
         assert not accepts_the_same_calls(old, new)
+    for changed in b[:2], [*b[:2], "2"]:
+        assert not accepts_the_same_calls([b], [changed])
 
 
 def test_public_names_and_their_parameters():
