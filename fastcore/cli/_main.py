@@ -6,15 +6,15 @@ import sys
 import traceback
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TextIO
 
 from cyclopts import App, CoercionError, CycloptsError, Parameter
 
 from fastcore._core.paths import is_standard_output
 from fastcore._core.text import printable, spelling
 from fastcore._core.user_code import culprit_of
+from fastcore.cli._output import discard
 from fastcore.cli.commands import deck, demo, josephus, plane
 
 BAD_INPUT = 2
@@ -91,7 +91,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except Exception as error:
         if _has_seen_enough(error):
-            _discard(sys.stdout)
+            discard(sys.stdout)
             return status
         if _is_bad_input(error):
             _complain(f"fastcore: {_explain(error)}")
@@ -108,7 +108,7 @@ def run() -> None:
     try:
         print(end="", flush=True)
     except OSError:  # `main` has reported it.
-        _discard(sys.stdout)
+        discard(sys.stdout)
     if status == INTERRUPTED:
         os._exit(status)
     sys.exit(status)
@@ -119,13 +119,7 @@ def _complain(message: str) -> None:
     try:
         print(message, file=sys.stderr, flush=True)
     except OSError:
-        _discard(sys.stderr)
-
-
-def _discard(stream: TextIO) -> None:
-    """Point a broken stream at nothing, or Python would flush it again as it exits."""
-    with suppress(OSError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        discard(sys.stderr)
 
 
 def _has_seen_enough(error: Exception) -> bool:

@@ -2,9 +2,11 @@
 
 import json
 import math
+import os
 import sys
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from typing import TYPE_CHECKING, TextIO
 
 from fastcore._core.text import printable
 
@@ -19,7 +21,7 @@ _NUMBERS_AT_ONCE = 2**16
 def report(as_json: bool, facts: Mapping[str, object], *lines: str) -> None:
     """Print the facts as one JSON object, or else the lines."""
     if as_json:
-        print(to_json(facts))
+        _print(to_json(facts))
     else:
         say(*lines)
 
@@ -27,7 +29,21 @@ def report(as_json: bool, facts: Mapping[str, object], *lines: str) -> None:
 def say(*lines: str) -> None:
     """Print lines that may hold users' text."""
     for line in lines:
-        print(printable(line))
+        _print(printable(line))
+
+
+def _print(line: str) -> None:
+    """Go on if the reader has left, so that the exit status is still the verdict."""
+    try:
+        print(line)
+    except BrokenPipeError:
+        discard(sys.stdout)
+
+
+def discard(stream: TextIO) -> None:
+    """Point a broken stream at nothing, or Python would flush it again as it exits."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def digits(number: int) -> str:

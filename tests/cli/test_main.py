@@ -133,6 +133,13 @@ def test_help_imports_no_engine():
     assert python(code).endswith("set()")
 
 
+def test_the_status_is_the_verdict_though_nobody_reads_it():
+    Path("deck.txt").write_text("a b c\na b d\n")
+    with start("-u", "-m", "fastcore.cli", "deck", "check", "deck.txt") as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == ("", 1)
+
+
 def test_a_closed_pipe_ends_quietly():
     with start("-m", "fastcore.cli", "josephus", "order", "1e6", "3") as process:
         process.stdout.read(10)
