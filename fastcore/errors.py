@@ -13,7 +13,7 @@ class FormatError(ValueError):
     >>> _ = Path("typo.txt").write_text("0 1 2\\n0 3 4\\n0 5 six\\n")
     >>> planes.read_plane("typo.txt")
     Traceback (most recent call last):
-    fastcore.errors.FormatError: typo.txt, line 3: 'six' is not a point number
+    fastcore.errors.FormatError: typo.txt, line 3: 'six' is not a point number; delete it, ...
     """
 
 

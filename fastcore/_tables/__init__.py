@@ -19,11 +19,12 @@ from fastcore._tables.decoding import Text, text_blocks
 from fastcore._tables.frame import Frame
 from fastcore._tables.framing import frames_of, only_frame
 from fastcore._tables.headings import named_columns
-from fastcore._tables.labels import are_mostly_numbers, is_mostly
+from fastcore._tables.labels import are_mostly_numbers, columns_of, is_mostly, stuck_text
 from fastcore._tables.margins import Margins
 from fastcore._tables.marks import Axis, Matrix, marks_in, read_matrix
 from fastcore._tables.names import read_names
 from fastcore._tables.options import Columns, Options, option
+from fastcore._tables.stacks import unstacked
 from fastcore._tables.steps import LETTERS, Pick
 from fastcore._tables.streams import Limit, Source, source_of
 from fastcore._tables.table import Table, opened, read_table
@@ -50,6 +51,7 @@ __all__ = [
     "Table",
     "Text",
     "are_mostly_numbers",
+    "columns_of",
     "frames_of",
     "is_error_value",
     "is_hole",
@@ -65,7 +67,9 @@ __all__ = [
     "read_names",
     "read_table",
     "source_of",
+    "stuck_text",
     "text_blocks",
+    "unstacked",
     "whole_number",
     "words_of",
     "write_rows",

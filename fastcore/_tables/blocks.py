@@ -1,7 +1,7 @@
 """A block of text, as rows, or far faster as an array where it is plain enough."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,10 +9,8 @@ from fastcore._core.arrays import Int64Array, IntArray
 from fastcore._tables.cells import Row, filled_rows
 from fastcore._tables.delimited import Delimited
 from fastcore._tables.json_rows import JsonLines
-from fastcore._tables.lines import Lines
+from fastcore._tables.lines import Lines, Parser
 from fastcore._tables.lists import Lists
-
-Parser: TypeAlias = Delimited | Lists | JsonLines
 
 _MOST = 10**18 - 1  # As for `whole_number`.
 _SIGNS_OF_FLOATS = ".eEnN"  # NumPy before 2.3 would cut a float down to an integer.
@@ -68,7 +66,7 @@ class Block(NamedTuple):
                 return self._parsed(text, width, most)
             is_simple = parser.separator in ("\t", ";", "|", ",")
             return self._parsed(text, width, most, parser.separator) if is_simple else None
-        if isinstance(parser, Lists) and parser.depth:
+        if not (isinstance(parser, JsonLines) or (isinstance(parser, Lists) and not parser.depth)):
             return None
         found = self._parsed(text.translate(_LIST_TO_SPACES), width, most)
         return found if found and text.count("[") == text.count("]") == len(found.rows) else None

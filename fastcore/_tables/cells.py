@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 MAX_TITLES = 10
 MAX_DIGITS = 18
+EMPTY_LIST = "this list holds nothing, and so is no row; delete it if that is no fault"
 
 _WHOLE = re.compile(r"\+?(-?[0-9]{1,18})(?:\.0*|,0{1,2})?")
 _SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]+)?e\+0?[0-9]", re.IGNORECASE)

@@ -54,8 +54,8 @@ class Text:
                 line += data[: getattr(error, "start", 0)].count(b"\n")
                 cause = f"this is not {self.encoding} text; {self._advice}"
                 raise fault(self._source, line, cause) from None
-            if line == 1:
-                held = held.removeprefix("\ufeff")
+            if "\ufeff" in held:  # Files that were joined have a byte-order mark each.
+                held = held.removeprefix("\ufeff").replace("\n\ufeff", "\n")
             if not data:
                 break
             whole, newline, held = held.rpartition("\n")

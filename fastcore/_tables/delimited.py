@@ -17,18 +17,22 @@ _NAMES = {
     "\t": "tabs",
     ";": "semicolons",
     "|": "bars",
+    "\u2502": "bars",
     ",": "commas",
+    "\uff0c": "commas",
+    "\u3001": "commas",
     " / ": "slashes",
     "  ": "runs of spaces",
     " ": "spaces",
     "": "nothing",
 }
-_MARKS = ("\t", ";", "|", ",")
+_MARKS = ("\t", ";", "|", "\u2502", ",", "\uff0c", "\u3001")
 """The separators of CSV and its kin, in order of preference."""
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])|"[^"\n]*"')
 _SPACED_MARK = re.compile(r"(?<= )(?:[-\u2013\u2014/\\~\u00b7\u2022>\u2192:]|->|=>|--)(?= )")
-_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
-_RULE = re.compile(r"[ |:+]*(-{3,}[ |:+]+)+-*|[=-]{12,}")  # As under a Markdown header.
+_WORD = re.compile(r'(?:\w+=)?"((?:[^"]|"")*)"(?!\S)|(\S+)')
+_RULE = re.compile(r"[ |:+]*(-{3,}[ |:+]+)+-*|[=-]{12,}|[\u2500-\u257f]{3,}")
+"""As under a Markdown header, or round a box."""
 _R_INDEX = re.compile(r"\[(?:\d+,|,\d+)]")  # As R prints round a matrix.
 _SHORT_RULE = re.compile(r"-{3,}|={3,}")
 _GAP = re.compile(r"\s{2,}")
@@ -49,7 +53,8 @@ class Delimited:
         sample = [line for line in sample if line != self._rule] or sample
         self.tails = tails_of(sample) if spaces and separator is None else []
         if separator is None:
-            implied = declared[1] if declared else self.tails and self.tails[-1].separator
+            given = (tail.separator for tail in self.tails if tail.separator)
+            implied = declared[1] if declared else next(given, None)
             lines = [without(self.tails, line) for line in sample]
             separator = implied or _guess_separator(lines, spaces=spaces)
         self.separator = separator

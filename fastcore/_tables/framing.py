@@ -43,11 +43,12 @@ def frames_of(margins: Margins, options: Options, source: str) -> list[Frame]:
     return frames
 
 
-def only_frame(frames: list[Frame], source: str) -> Frame:
-    """Return the one frame, or ask which is meant."""
+def only_frame(frames: list[Frame], source: str, or_else: str = "") -> Frame:
+    """Return the one frame, or ask which is meant, with any further choice."""
     if len(frames) > 1:
         choices = " or ".join(f"{frame.choice} for {frame.name!r}" for frame in frames)
-        raise fault(source, None, f"several columns could be meant; choose {choices} (columns=)")
+        cause = f"several columns could be meant; choose {choices}{or_else} (columns=)"
+        raise fault(source, None, cause)
     return frames[0]
 
 
@@ -124,7 +125,9 @@ def _headed_as_labels(frame: Frame) -> list[int]:
             others = {cell for other in columns if other is not column for cell in other if cell}
             is_stem = heading.casefold() == frame.name.strip(".")  # As in card, card.1, card.2.
             names_rows = bool(heading) and not is_stem and len(set(column)) == len(column)
-            found += [i] if names_rows or not labels.may_be_content(column, others) else []
+            is_index = not heading and frame.headings[1:3] == ["0", "1"]  # As pandas writes.
+            is_label = names_rows or is_index or not labels.may_be_content(column, others)
+            found += [i] if is_label else []
     return found
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from fastcore._core.text import fault
-from fastcore._tables.cells import Row
+from fastcore._tables.cells import EMPTY_LIST, Row
 from fastcore._tables.choosing import choose
 from fastcore._tables.lines import Lines
 from fastcore.errors import FormatError
@@ -41,12 +41,13 @@ class JsonLines:
         if not self._has_started and (headings := _headings(value)):
             yield Row(number, headings)
         self._has_started = True
-        yield Row(number, _cells(value, self.source, number))
+        yield _row(value, self.source, number)
 
     @staticmethod
     def has_lists(sample: list[str]) -> bool:
         """Say whether each row is one list."""
-        return "[" in sample[0] and not _headings(json.loads(sample[0].rstrip().removesuffix(",")))
+        first = json.loads(sample[0].rstrip().removesuffix(","))
+        return (isinstance(first, list) or _holds_rows(first)) and not _headings(first)
 
     def finish(self) -> None:
         """Nothing is held between blocks."""
@@ -83,7 +84,8 @@ class JsonList(JsonLines):
 
 def not_json(error: json.JSONDecodeError, source: str, line: int) -> FormatError:
     """Make the error for text that is not JSON."""
-    return fault(source, line, f"this is not JSON: {error.msg}")
+    advice = "save one list of rows, or a row a line, with double quotes"
+    return fault(source, line, f"this is not JSON: {error.msg}; {advice}")
 
 
 class Document(NamedTuple):
@@ -110,7 +112,7 @@ def document_rows(document: str, source: str, sheet: str | None) -> Document:
         else:
             value = list(value.values())
     entries = value if _holds_rows(value) else [value]
-    rows = [Row(number, _cells(entry, source, number)) for number, entry in enumerate(entries, 1)]
+    rows = [_row(entry, source, number) for number, entry in enumerate(entries, 1) if value]
     if headings := _headings(entries[0]):
         return Document([Row(1, headings), *rows], has_lists=False, chosen=chosen)
     return Document(rows, document.count("[") >= len(rows), chosen)
@@ -120,7 +122,7 @@ def _split_frame(frame: dict[str, Any], source: str) -> Document:
     """Read what pandas writes with ``orient="split"``."""
     header = Row(1, _cells(frame["columns"], source, 1))
     entries = frame["data"] if _holds_rows(frame["data"]) else [frame["data"]]
-    rows = [Row(number, _cells(entry, source, number)) for number, entry in enumerate(entries, 1)]
+    rows = [_row(entry, source, number) for number, entry in enumerate(entries, 1)]
     is_named = not header.is_numbers
     return Document([header, *rows] if is_named else rows, has_lists=not is_named, chosen=[])
 
@@ -162,6 +164,13 @@ def _parse(document: str, source: str, line: int) -> Any:
         raise fault(source, line, "the JSON is nested too deeply") from None
 
 
+def _row(entry: Any, source: str, number: int) -> Row:
+    row = Row(number, _cells(entry, source, number))
+    if not any(row.cells) and isinstance(entry, list | dict):
+        raise fault(source, number, EMPTY_LIST)
+    return row
+
+
 def _cells(entry: Any, source: str, number: int) -> list[str]:
     """Take a list as it is; from an object, its one list, or else its values."""
     if isinstance(entry, dict):
@@ -171,5 +180,6 @@ def _cells(entry: Any, source: str, number: int) -> list[str]:
         entry = entry[lists[0]] if lists else list(entry.values())
     values = entry if isinstance(entry, list) else [entry]
     if _holds_rows(values):
-        raise fault(source, number, "a row must be a list of names or numbers, with nothing nested")
+        cause = "a row must be a list of names or numbers, with nothing nested"
+        raise fault(source, number, f"{cause}; save just a list of such lists")
     return ["" if value is None else str(value).strip() for value in values]

@@ -12,7 +12,7 @@ from fastcore._tables.steps import LETTERS, Split, Unlabel
 
 Cells = Sequence[list[str]]
 
-_BEFORE_COLON = re.compile(r"(.*[:=])(?:\s+|$)(.*)", re.DOTALL)
+_BEFORE_COLON = re.compile(r"(.*[:=]\**)(?:\s+|$)(.*)", re.DOTALL)
 _NUMBERING = re.compile(
     rf"(\D*\d+(?:\s*[.)]|\s-|\s*[-=]>)(?=\s|$)|\D*\d+:|(?:{LABEL_WORD.pattern})\d+(?=\s|$))\s*(.*)",
     re.IGNORECASE | re.DOTALL,
@@ -22,7 +22,9 @@ _GLUED = re.compile(r"(.*(?:[\s=]|(?<!\d):))([^\s:=]+)", re.DOTALL)
 _TIME = re.compile(
     r"\[?(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d)([T :.,].*)?]?"
 )
+_BETWEEN_WORDS = re.compile(r"(?<=\W)|(?=\W)")
 _SPLITS = [Split(re.compile(marks)) for marks in (r"[,;|\n]", r"\s+-\s+", r"\s+", r"(?<=\w)[-/]")]
+_LONGEST_CELL = 200
 MIN_ROWS = 4
 """With fewer, a column's form may be chance."""
 
@@ -142,3 +144,19 @@ def _letters_of(column: Sequence[str]) -> Split | None:
     [(letters, count)] = Counter("".join(sorted(cell)) for cell in column).most_common(1)
     orders = {cell for cell in column if "".join(sorted(cell)) == letters}
     return LETTERS if len(orders) > 2 and 2 * count > len(column) else None
+
+
+def stuck_text(rows: Cells) -> str | None:
+    """Find a first or last cell like ``[sun``, if most rows have other text stuck to a value."""
+    inner = {cell for row in rows for cell in row[1:-1]}
+
+    def holds_value(cell: str) -> bool:
+        cuts = [match.start() for match in _BETWEEN_WORDS.finditer(cell[:_LONGEST_CELL])]
+        parts = (part.strip("'") for at in cuts for part in (cell[:at], cell[at:]))
+        return cell not in inner and not inner.isdisjoint(filter(None, parts))
+
+    for end in 0, -1:
+        stuck = [row[end] for row in rows if row and holds_value(row[end])]
+        if len(stuck) >= MIN_ROWS and 4 * len(stuck) > len(rows):
+            return stuck[0]
+    return None

@@ -1,6 +1,9 @@
 """A text's lines, numbered, with one block of them in hand at a time."""
 
 from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from fastcore._tables.cells import Row
 
 FENCE = "```"
 """What Markdown puts round a block of code."""
@@ -45,3 +48,16 @@ class Lines:
     def skip_block(self, lines: int) -> None:
         """Count what is left of the block, which is so many lines, as taken."""
         self.taken, self._at = self.taken + lines, len(self._text)
+
+
+class Parser(Protocol):
+    """Makes rows of lines."""
+
+    form: str
+    """What the notes call such a file."""
+
+    def rows(self, lines: Lines) -> Iterator[Row]:
+        """Parse the block in hand."""
+
+    def finish(self) -> None:
+        """Check that the text may end here."""

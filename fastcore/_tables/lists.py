@@ -5,22 +5,34 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from fastcore._core.text import fault
-from fastcore._tables.cells import AFTER, BEFORE, Row
+from fastcore._tables.cells import AFTER, BEFORE, EMPTY_LIST, Row
 from fastcore._tables.lines import Lines
 from fastcore.errors import FormatError
 
 _STRING = r"""(?<![^\s,;\[({])(?:"[^"]*"|'[^']*')(?![^\s,;\])}])"""
 _MARK = re.compile(rf"{_STRING}|[\[\](){{}}]")
 _BRACKET = re.compile(r"[\[\](){}]")
+_OPENING = re.compile(r"[\[({]")
 _BY_COMMAS = re.compile(rf"{_STRING}|[^,;\s][^,;]*")
 _BY_SPACES = re.compile(rf"{_STRING}|\S+")
 _NO_LIST = re.compile(
     r"np\.\w+\(([^()]*)\)|\w+Array\(\d+\)"  # The name of a type.
     r"|(?:\[\d*])+(?=[^\[\]{]*(?:\[\d*])*\s*\{\s*$)"  # An array's sizes, in C or Java.
-    r"|^(?:\[[^\[\],]*[:A-Za-z][^\[\],]*]\s*)+(?=[^\[\]]*\[[^\[\]]*,)"  # A log's level or time.
+    r"|^Out\[\d+]:|shape=\([^()]*\)"
+    r"|(?<=[\])},;])\s+(?:#|//) [^'\"]*$"  # A comment.
 )
-_ENDING = re.compile(r'[\s,;"\])}]*(dtype=.*)?$')
-_MAX_LIST = 2**24
+_PROMPT = re.compile(r">>>( |$)|In \[\d*]:")
+_GROUP = re.compile(r"[\[({][^\[\](){}]*[\])}]")
+_ASIDE = re.compile(
+    rf"({_STRING})|"
+    r"(?<![,;\[({])(?<![,;] )[\[(]\s*[^\s\[\](){}]+( [^\s\[\](){}]+)?\s*[\])](?!\s*[,;\])}])"
+)
+"""A word or two in brackets, such as a log's level or a count, that is no entry of a list.
+A string is matched too, as group 1, so that it can be kept whole."""
+_ENDING = re.compile(r'[\s,;"\])}]*(\w+=.*)?$')
+_REMARK = re.compile(r"[\])}]*\s[^,;|\t]*$")
+_FEWEST_ITEMS = 3
+_MAX_LIST, _LOOK_AHEAD = 2**24, 200
 
 
 class Lists:
@@ -31,10 +43,10 @@ class Lists:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.depth = self.opened = self.lines_in_lists = 0
+        self.depth = self.opened = self.lines_in_lists = self.side_by_side = 0
         self.inside: str | None = None
         self.in_front = ""
-        self.side_by_side = False
+        self.has_rows = self.is_matrix = False
 
     @classmethod
     def fit(cls, sample: list[str]) -> bool:
@@ -45,13 +57,19 @@ class Lists:
         with suppress(FormatError):
             for _ in trial.rows(Lines(["\n".join(sample)])):
                 pass
-        return 2 * trial.lines_in_lists > len(sample) and not trial.side_by_side
+        is_one_list = trial.depth and trial.opened == 1 and sample[0].lstrip().startswith("[")
+        lines = sum(not _PROMPT.match(line) for line in sample)
+        are_lists = bool(2 * trial.lines_in_lists > lines or is_one_list)
+        return are_lists and 4 * trial.side_by_side < lines
 
     def rows(self, lines: Lines) -> Iterator[Row]:
         """Parse the block in hand. A list may stay open until the next."""
         for number, line in lines.rest_of_block():
+            if _PROMPT.match(line):
+                continue
             if self.depth or _BRACKET.search(line):
-                yield from self._lists(number, _NO_LIST.sub(r"\1", line))
+                line = _NO_LIST.sub(r"\1", line)
+                yield from self._lists(number, line if self.depth else _without_asides(line))
             elif not (number == 1 and line == ",0"):  # How pandas heads a column of lists.
                 yield Row(number, _items(line))
 
@@ -64,25 +82,46 @@ class Lists:
             if mark[0] in "[({":
                 if not self.depth:
                     self.in_front = line[: mark.start()]
-                outermost += self.depth == 0
+                outermost += self.depth == 0 and mark[0] != "{"  # Sets do stand side by side.
                 self.depth, self.inside, self.opened = self.depth + 1, "", number
             elif mark[0] in "])}":
                 if not self.depth:
                     raise fault(self.source, number, f"this {mark[0]} closes no list")
+                yield from self._rows_of_matrix(number)
                 if self.inside is not None:
-                    row = Row(self.opened, _items(self.inside[:-1]))
-                    is_remark = mark[0] == ")" and self.in_front.strip() and "," not in self.inside
-                    if len(row.cells) > 1 and _ENDING.match(line, at) and not is_remark:
-                        self.lines_in_lists += number - self.opened + 1
-                    stage = BEFORE.search(self.in_front) or AFTER.search(self.in_front)
-                    label = [f"{stage[0]}:"] if stage and self.depth == 1 else []
-                    yield Row(row.line, label + row.cells)
-                self.depth, self.inside = self.depth - 1, None
-        self.side_by_side |= outermost > 1
+                    yield self._closed(self.inside, number, after=line[at : _LOOK_AHEAD + at])
+                self.depth, self.inside, self.is_matrix = self.depth - 1, None, False
+        self.side_by_side += outermost > 1
         if self.inside is not None:
             self.inside += line[at:] + " "
+            yield from self._rows_of_matrix(number) if ";" in line else ()
             if len(self.inside) > _MAX_LIST:
                 self.finish()
+
+    def _rows_of_matrix(self, number: int) -> Iterator[Row]:
+        """Take the rows that have ended, if the open list is like ``[1 2 3; 4 5 6]``."""
+        if self.inside is None or ";" not in self.inside or ";" not in _unquoted(self.inside):
+            return
+        *parts, rest = self.inside.split(";")
+        self.is_matrix = self.is_matrix or len(_items(parts[0])) >= _FEWEST_ITEMS
+        if self.is_matrix:
+            self.inside, self.opened = rest, number
+            self.lines_in_lists += len(parts)
+            yield from (Row(number, _items(part)) for part in parts)
+
+    def _closed(self, inside: str, number: int, after: str) -> Row:
+        """Make a row of a list that has just ended, and count its lines if it plainly is one."""
+        items, bracket = _items(inside[:-1]), inside[-1]
+        if not items and bracket == "]" and self.has_rows and not self.is_matrix:
+            raise fault(self.source, number, EMPTY_LIST)
+        is_remark = bracket == ")" and self.in_front.strip() and "," not in inside
+        may_have_more = len(items) >= _FEWEST_ITEMS and (bracket == "}" or _REMARK.match(after))
+        if len(items) > 1 and (_ENDING.match(after) or may_have_more) and not is_remark:
+            self.lines_in_lists += number - self.opened + 1
+            self.has_rows = True
+        stage = BEFORE.search(self.in_front) or AFTER.search(self.in_front)
+        label = [f"{stage[0]}:"] if stage and self.depth == 1 else []
+        return Row(self.opened, label + items)
 
     def finish(self) -> None:
         """Check that no list is left open."""
@@ -90,7 +129,20 @@ class Lists:
             raise fault(self.source, self.opened, "a list is never closed; is the file cut short?")
 
 
+def _without_asides(line: str) -> str:
+    """Drop what else is in brackets, from a line that holds a list."""
+    if len(_OPENING.findall(line)) < 2:
+        return line
+    bare = _ASIDE.sub(lambda found: found[1] or " ", line)
+    has_list = any(len(_items(group[1:-1])) >= _FEWEST_ITEMS for group in _GROUP.findall(bare)[:1])
+    return bare if has_list or line.rstrip().endswith("[") else line
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(_STRING, "", text)
+
+
 def _items(inside: str) -> list[str]:
-    has_commas = re.search("[,;]", re.sub(_STRING, "", inside))
+    has_commas = re.search("[,;]", _unquoted(inside))
     items = (item.strip() for item in (_BY_COMMAS if has_commas else _BY_SPACES).findall(inside))
     return [item.strip(item[0]).strip() if re.fullmatch(_STRING, item) else item for item in items]

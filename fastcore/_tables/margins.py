@@ -33,7 +33,7 @@ class Margins:
         elif options.header is None:
             start = self._past_headers(rows, titles, judge)
             heads = rows[titles:start] or [
-                row for row in rows[:titles][-1:] if names_columns(row) and not row.is_comment
+                row for row in rows[:titles][-1:] if _heads_columns(row, rows[titles])
             ]
         else:
             start = titles + options.header
@@ -48,6 +48,8 @@ class Margins:
         """Pass the header, and any title or row of units that is as wide."""
         for at in range(start, min(len(rows), start + _MOST_HEADERS)):
             below = [row for row in _sample(rows[at + 1 :]) if not self._usual.is_comment(row)]
+            if rows[at].is_numbers and not self._usual.are_numbers:  # It may come again.
+                below = [row for row in below if row.cells != rows[at].cells] or below
             if not is_header(rows[at], below, judge if at == start else lambda *_: False):
                 return at
         return min(len(rows), start + _MOST_HEADERS)
@@ -79,7 +81,7 @@ class Margins:
         if self._is_bare:
             return False
         if any(row.cells == above.cells for above in self._top):
-            return not row.is_numbers
+            return not (row.is_numbers and row.cells[0] and self._usual.are_numbers)
         return self._usual.is_comment(row)
 
     def _is_footer(self, row: Row) -> bool:
@@ -96,6 +98,12 @@ class Margins:
         skipped = [*self._skipped, *((row, "a footer") for row in self._waiting)]
         notes = [skipped_note(row, what, unit) for row, what in skipped]
         return notes + ([f"skipped {self._unnamed:,} more such {unit}s"] if self._unnamed else [])
+
+
+def _heads_columns(title: Row, below: Row) -> bool:
+    """Say whether the last title is a header after all: by its words, or by its empty corner."""
+    has_corner = len(title.cells) == len(below.cells) == len(title.filled) + 1 > 2
+    return not title.is_comment and (names_columns(title) or (has_corner and not title.cells[0]))
 
 
 def skipped_note(row: Row, what: str, unit: str = "line") -> str:

@@ -10,9 +10,11 @@ from fastcore._tables.margins import skipped_note
 
 _YES = ["1", "1.0", "x", "×", "✓", "✔", "•", "*", "true", "yes", "y", "ja", "wahr", "oui", "vrai"]
 _NO = ["", "0", "0.0", ".", "-", "_", "·", "false", "no", "n", "nein", "falsch", "non", "faux"]
-_MARKS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
+_SAVETXT = "{:.18e}".format
+_MARKS = dict.fromkeys([*_YES, "t", "●", "1.", _SAVETXT(1)], True)
+_MARKS |= dict.fromkeys([*_NO, "f", "na", "nan", "○", "0.", _SAVETXT(0)], False)
 _RUN_OF_MARKS = re.compile(r"[01]{3,}|[xX*._-]{3,}")
-_TOTAL = re.compile(r"(totals?|sum|count)\b", re.IGNORECASE)
+_TOTAL = re.compile(r"(totals?|sum|count)\b|all$", re.IGNORECASE)
 _MAX_LABELS = 2
 
 
@@ -80,8 +82,9 @@ def _is_marked(row: Row) -> bool:
 
 def read_matrix(rows: list[Row], source: str) -> Matrix:
     """Tell a matrix's marks from the names and totals round them."""
-    margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in rows)
-    parts = _parts([Row(row.line, row.cells[margin:]) for row in _spread(rows)], source)
+    starts = (row.cells.index(row.filled[0]) for row in rows if len(row.cells) > 1)
+    margin = min(starts, default=0)
+    parts = _parts([Row(r.line, r.cells[margin:] or r.cells) for r in _spread(rows)], source)
     notes = [skipped_note(row, "a title or totals") for row in parts.titles]
     return Matrix(*_matrix(parts.header, parts.body, source), parts.body, notes)
 

@@ -13,14 +13,16 @@ from pathlib import Path
 from fastcore._core import checks
 from fastcore._core.text import fault
 from fastcore._tables import choosing, json_rows, workbook
-from fastcore._tables.blocks import Block, Parser
+from fastcore._tables.blocks import Block
 from fastcore._tables.cells import Row, filled_rows
 from fastcore._tables.decoding import Text
 from fastcore._tables.delimited import Delimited, form_of, split_pasted
 from fastcore._tables.json_rows import JsonLines, JsonList
-from fastcore._tables.lines import FENCE, Lines
+from fastcore._tables.labels import is_mostly
+from fastcore._tables.lines import FENCE, Lines, Parser
 from fastcore._tables.lists import Lists
 from fastcore._tables.options import Options
+from fastcore._tables.refusals import refuse_foreign
 from fastcore._tables.streams import Limit, Source, source_of
 from fastcore.errors import LimitError
 
@@ -29,7 +31,6 @@ _SAMPLE_CHARACTERS = 20_000
 _FEWEST_WIDE, _MOST_CHARACTERS = 3, 2**22  # For lines that are very long.
 _MAX_DOCUMENT = 2**26
 _DOCUMENT = re.compile(r'\s*(\{\s*"[^"]*"\s*:|\[\s*[\[{"]|\[\n *\d+,\n|(\w+\s*:=\s*)?rec\()')
-_YAML = re.compile(r"^( *)- - \S+\n\1  - \S+$", re.MULTILINE)
 _OLD_OFFICE, _ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
 
 
@@ -50,6 +51,7 @@ class Table:
     """How it was saved, besides its `form`."""
     parser: Parser | None = None
     lines: Lines = field(default_factory=lambda: Lines(()))
+    is_json: bool = False
 
     @property
     def is_whole(self) -> bool:
@@ -114,8 +116,10 @@ def _text_table(blocks: Iterator[str], source: str, options: Options, *, spaces:
     sample = list(numbered.values())
     if not sample:
         return Table(source, "text", [])
-    if options.separator is None and _YAML.search("\n".join(sample[:9])):
-        raise fault(source, None, "this is YAML; save it as JSON or CSV")
+    if options.separator is None:
+        refuse_foreign(sample, source)
+        if spaces and len(sample) == 1 and _holds_rows(sample[0]):
+            return _text_table(iter([start.replace(";", "\n")]), source, options, spaces=True)
     parser: Parser
     notes, skipped, has_lists, is_free = [], 0, False, options.separator is None
     if is_free and JsonLines.fit(sample):
@@ -144,7 +148,21 @@ def _text_table(blocks: Iterator[str], source: str, options: Options, *, spaces:
     lines = Lines(itertools.chain(["\n".join(first[skipped:]), others], blocks))
     lines.taken = skipped
     head = list(filled_rows(parser.rows(lines)))
-    return Table(source, parser.form, head, has_lists, notes, parser, lines)
+    while not head and lines.refill():  # One list may be wrapped over all of the sample.
+        head = list(filled_rows(parser.rows(lines)))
+    if not head:
+        parser.finish()
+    is_json = isinstance(parser, JsonLines)
+    return Table(source, parser.form, head, has_lists, notes, parser, lines, is_json)
+
+
+def _holds_rows(line: str) -> bool:
+    """Say whether a line is a whole table, as ``1,2,3; 1,4,5; 1,6,7`` is."""
+    if ";" not in line or "[" in line:
+        return False
+    rows = [part.replace(",", " ").split() for part in line.strip("; ").split(";")]
+    words = list(itertools.chain.from_iterable(rows))
+    return is_mostly([len(row) > 2 for row in rows]) and len(set(words)) < len(words) - 1
 
 
 def _joined(text: str, blocks: Iterator[str], lines: float = math.inf) -> str:
@@ -179,7 +197,8 @@ def _document(text: str, source: str, sheet: str | None) -> Table:
     try:
         found = json_rows.document_rows(text, source, sheet)
         notes += [f"read only the table {name!r}" for name in found.chosen]
-        return Table(source, "JSON", list(filled_rows(found.rows)), found.has_lists, notes)
+        rows = list(filled_rows(found.rows))
+        return Table(source, "JSON", rows, found.has_lists, notes, is_json=True)
     except json.JSONDecodeError as error:
         if "{" in text:
             raise json_rows.not_json(error, source, error.lineno) from None

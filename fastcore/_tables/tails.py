@@ -1,4 +1,4 @@
-"""What follows the last cell on the lines of a text: a comment, or a mark that ends each row."""
+"""What stands round the last cell of a text's lines: a comment, a remark, a stop or an "and"."""
 
 import re
 import statistics
@@ -11,7 +11,9 @@ from fastcore._tables.labels import MIN_ROWS, columns_of, is_mostly
 _COMMENT = re.compile(r'(?<=\S)\s+(?:#|//)\s[^"]*(?:"[^"]*"[^"]*)*$')
 _LATEX = re.compile(r"(?<=[^\s\\])\s*\\\\(?:\s*\\hline)?\s*$")
 _STOP = re.compile(r"(?<=\S)[.;]\s*$")
+_REMARK = re.compile(r"(?<=[^\s,;|])\s+\([^()]*\)\s*$")
 _MARK = re.compile(r"\s*[,;|\t]\s*")
+_CELL = re.compile(r"[^\s,;|](?:[^,;|\t\n]*[^\s,;|])?")
 _WORD = re.compile(r"[^\s,|&]+")
 
 
@@ -20,6 +22,7 @@ class Tail(NamedTuple):
     note: str
     separator: str | None = None
     """The one that goes with it, if any does."""
+    replacement: str = ""
 
 
 def tails_of(sample: list[str]) -> list[Tail]:
@@ -32,15 +35,16 @@ def tails_of(sample: list[str]) -> list[Tail]:
     lines = [without(tails, line) for line in sample]
     if is_mostly([line.count("&") > 1 and _LATEX.search(line) for line in lines]):
         tails.append(Tail(_LATEX, "dropped the \\\\ that ends each row", separator=" & "))
-    elif _have_stops(lines):
-        tails.append(Tail(_STOP, "dropped the punctuation that ends each row"))
+    for find in _stop, _remark, _conjunction:
+        if tail := find([without(tails, line) for line in sample]):
+            tails.append(tail)
     return tails
 
 
 def without(tails: list[Tail], line: str) -> str:
     """Cut them off a line."""
     for tail in tails:
-        line = tail.pattern.sub("", line)
+        line = tail.pattern.sub(tail.replacement, line)
     return line
 
 
@@ -82,11 +86,30 @@ def _is_whole_row(front: str, others: list[str]) -> bool:
     return is_as_wide and any(cells[-1] in row for row in rows)
 
 
-def _have_stops(sample: list[str]) -> bool:
-    """A stop belongs to no name if the last words stand further forward only without it."""
-    if not is_mostly([line.rstrip().endswith((".", ";")) for line in sample]):
-        return False
-    rows = [words for line in sample if (words := _WORD.findall(line))]
-    lasts = {words[-1] for words in rows if _STOP.search(words[-1])}
-    inner = {word for words in rows for word in words[1:-1]}
-    return sum(last[:-1] in inner for last in lasts) > len(lasts & inner)
+def _stop(lines: list[str]) -> Tail | None:
+    tail = Tail(_STOP, "dropped the punctuation that ends each row")
+    is_usual = is_mostly([line.rstrip().endswith((".", ";")) for line in lines])
+    return tail if is_usual and _is_outside_names(tail, lines, _WORD) else None
+
+
+def _remark(lines: list[str]) -> Tail | None:
+    tail = Tail(_REMARK, "dropped the remarks in brackets after rows")
+    is_usual = is_mostly([line.count("(") == 1 and _MARK.search(line) for line in lines])
+    return tail if is_usual and _is_outside_names(tail, lines, _CELL) else None
+
+
+def _conjunction(lines: list[str]) -> Tail | None:
+    """Find the word, in any language, that most rows have before their last cell."""
+    lasts = [line.rpartition(",")[2].split() for line in lines if "," in line]
+    for word, count in Counter(word for last in lasts for word in set(last[:-1])).most_common(1):
+        if 2 * count > len(lines) and (word.isalpha() or word == "&"):
+            pattern = re.compile(rf",? +{word} +(?=[^,]*$)")
+            tail = Tail(pattern, f"took {word!r} to part the last two cells", replacement=", ")
+            return tail if _is_outside_names(tail, lines, _CELL) else None
+    return None
+
+
+def _is_outside_names(tail: Tail, lines: list[str], name: re.Pattern[str]) -> bool:
+    """Say whether cutting it off leaves fewer different names, as they then match others."""
+    before, after = "\n".join(lines), "\n".join(without([tail], line) for line in lines)
+    return len(set(name.findall(after))) < len(set(name.findall(before)))

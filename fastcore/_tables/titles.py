@@ -9,11 +9,13 @@ from typing import TypeAlias
 
 from fastcore._tables.cells import MAX_TITLES, Row, is_hole, is_running, whole_number
 from fastcore._tables.headings import HEADING, LABEL_HEADING, numbered_families
-from fastcore._tables.labels import are_mostly_numbers
+from fastcore._tables.labels import are_mostly_numbers, is_mostly
 
 HeaderJudge: TypeAlias = Callable[[Row, Sequence[Row]], bool]
 """Says if a row above a body is a header, where its form does not tell. It may raise to ask."""
 
+_TYPE = re.compile(r"<[a-z]{3,4}>|(u?int|float|[iuf])(8|16|32|64)|varchar|integer|double|str")
+_NUMBERED_LABEL = re.compile(r"([^\W\d]+) \d+:")
 _MARKS_TO_SPACES = str.maketrans(",;:|", "    ")
 
 
@@ -32,6 +34,8 @@ class Usual:
         usual = [row for row in usual if not self._is_marked(row)] or usual
         self._known = Counter(itertools.chain.from_iterable(words_of(row.cells) for row in usual))
         self._rows = len(rows)
+        self._label = _label_of(usual[len(usual) // 2])
+        self.are_numbers = is_mostly([are_mostly_numbers(row.filled) for row in usual[:9]])
 
     def is_foreign(self, row: Row) -> bool:
         """Say whether a row has little in common with them. One of numbers or holes never is."""
@@ -44,8 +48,10 @@ class Usual:
         return words.isdisjoint(known)
 
     def is_title(self, row: Row) -> bool:
-        """Say whether a row is unlike them both in length and in content."""
-        return self._rows > 3 and len(row.filled) != self.width and self.is_foreign(row)
+        """Say whether a row is unlike them both in length and in content, and in any label."""
+        if self._rows <= 3 or len(row.filled) == self.width:
+            return False
+        return self.is_foreign(row) and not (self._label and _label_of(row) == self._label)
 
     def is_comment(self, row: Row) -> bool:
         """Say whether a row starts with ``#`` because it is a comment."""
@@ -58,6 +64,12 @@ class Usual:
     def _is_marked(self, row: Row) -> bool:
         """A first cell that stands further along in other rows is data, like ``#f00``."""
         return row.is_comment and row.filled[0] not in self._inner
+
+
+def _label_of(row: Row) -> str:
+    """Return the word of a label such as ``Card 3:``, if the row starts with one."""
+    found = _NUMBERED_LABEL.match(" ".join(row.filled[:2]))
+    return found[1] if found else ""
 
 
 def count_titles(rows: Sequence[Row], usual: Usual, total: int | None) -> int:
@@ -94,7 +106,7 @@ def is_header(first: Row, body: Sequence[Row], judge: HeaderJudge) -> bool:
     is_known = [words_of([cell]) <= known for cell in cells]
     counts_columns = whole_number(cells[0]) in (0, 1) and is_running(cells)
     is_numbered = is_running([row.filled[0] for row in body[:4]])
-    if first.cells == ["", "0"]:
+    if cells == ["0"] and len(first.cells) > 1 and first.cells[-1]:
         return True  # As pandas writes above a Series.
     if not first.cells[0] and body[0].cells[0] and (counts_columns or not any(is_known)):
         return True  # The corner above the labels is empty.
@@ -109,6 +121,8 @@ def is_header(first: Row, body: Sequence[Row], judge: HeaderJudge) -> bool:
         return True
     if all(whole_number(cell) is not None for cell in cells):
         return counts_columns and judge(first, body)
+    if all(map(_TYPE.fullmatch, cells)) and not any(is_known):
+        return True
     others = [cell for cell, is_in in zip(cells, is_known, strict=True) if is_in]
     if all(map(LABEL_HEADING.fullmatch, others)) and (
         is_corner or names_columns(first) or _are_numbers(body)

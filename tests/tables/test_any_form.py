@@ -1,4 +1,4 @@
-"""Decks, planes and logs in random ordinary forms give the verdict on the data, or ask."""
+"""Decks, planes and logs in random forms give the verdict on the data, or advice that does."""
 
 import csv
 import gzip
@@ -60,22 +60,32 @@ def saved(rows, rng):
     return text.getvalue()[:400]
 
 
+def advised(error):
+    """Return the keywords of each choice that an error spells out."""
+    choices = [{"columns": spans} for spans in re.findall(r"--columns ([\d,-]*\d)", str(error))]
+    choices += [{"layout": "rows"}] * ("--layout rows" in str(error))
+    for flag in re.findall(r"--no-(header|labels)", str(error)):
+        choices += [{flag: True}, {flag: False}]
+    return choices
+
+
+def readings(read, questions=3, **options):
+    """Yield what is read, by each way through the choices that errors give."""
+    try:
+        yield read(Path("file"), **options)
+    except FormatError as error:
+        for choice in advised(error) if questions else ():
+            yield from readings(read, questions - 1, **options | choice)
+
+
 def same_or_asked(make, read, seed):
-    """Count the forms that were asked about. All others must read as what was written."""
+    """Count the forms that were asked about. Each must read as written, by some advice if so."""
     rng, asked = random.Random(seed), 0
     for _ in range(FORMS_A_SEED):
         rows, expected = make(rng)
         form = saved(rows, rng)
-        try:
-            found = read(Path("file"))
-        except FormatError as error:
-            found = (
-                expected
-                if re.search(r"--(columns|separator|header|labels|layout)", str(error))
-                else error
-            )
-            asked += 1
-        assert found == expected, form
+        asked += not any(readings(read, questions=0))
+        assert expected in readings(read), form
     return asked
 
 
@@ -101,8 +111,8 @@ def a_deck(rng):
     return cards, (decks.Deck(cards), decks.check(cards).ok)
 
 
-def read_deck(path):
-    deck = decks.read_deck(path)
+def read_deck(path, **options):
+    deck = decks.read_deck(path, **options)
     return deck, decks.check(deck).ok
 
 
@@ -114,8 +124,8 @@ def a_plane(rng):
     return np.array(lines) + rng.randrange(2), (lines, planes.verify(lines).ok)
 
 
-def read_plane(path):
-    plane = planes.read_plane(path)
+def read_plane(path, **options):
+    plane = planes.read_plane(path, **options)
     return plane.lines.tolist(), planes.verify(plane).ok
 
 
@@ -129,8 +139,8 @@ def a_log(rng):
     return rows, (rows, shuffles.audit(rows, rng=1).ok)
 
 
-def read_log(path):
-    return shuffles.read_log(path).tolist(), shuffles.audit(path, rng=1).ok
+def read_log(path, **options):
+    return shuffles.read_log(path, **options).tolist(), shuffles.audit(path, rng=1, **options).ok
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -133,12 +133,6 @@ def test_lines_as_programs_write_them(spell):
     assert decks.check(decks.read_deck(FILE)).ok
 
 
-def test_yaml_is_refused():
-    FILE.write_text(joined(LINES, "\n  - ", form="- - {row}"))
-    with pytest.raises(FormatError, match="this is YAML"):
-        decks.read_deck(FILE)
-
-
 @pytest.mark.parametrize("form", ["| {row} |", "{row}|"])
 def test_a_surplus_cell_in_an_empty_column_is_not_dropped(form):
     rows = [[f"S{i + 1}" for i in range(len(CARDS[0]))], *CARDS[:-1], [*CARDS[-1], "extra"]]

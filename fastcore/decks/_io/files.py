@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -72,9 +72,10 @@ def read_deck(
 
 
 def write_deck(deck: Deck | Iterable[Iterable[str | int]], path: str | os.PathLike[str]) -> None:
-    """Write a card a row, whole or not at all. Labels are added if `read_deck` would need them.
+    """Write a card a row, whole or not at all.
 
-    A deck that `read_deck` would refuse, or take for other cards, raises `ValueError` instead.
+    Labels and a header are added if `read_deck` would need them. A deck that `read_deck` would
+    refuse, or take for other cards, raises `ValueError` instead.
 
     Parameters
     ----------
@@ -99,8 +100,7 @@ def write_deck(deck: Deck | Iterable[Iterable[str | int]], path: str | os.PathLi
 
 def _readable(deck: Deck, path: Path) -> bytes:
     """Return the content of a file that `read_deck` takes for this deck."""
-    labelled = ([f"Card {i}:", *card] for i, card in enumerate(deck, 1))
-    for rows in deck, labelled:
+    for rows in _spellings(deck):
         data = _encoded(rows, path)
         with suppress(FormatError):
             table = tables.read_table(
@@ -112,6 +112,14 @@ def _readable(deck: Deck, path: Path) -> bytes:
         f"{path} would not be read back as this deck; write .json, or rename any symbols that "
         "hold a line break, or look like marks, labels, spreadsheet errors or one another"
     )
+
+
+def _spellings(deck: Deck) -> Iterator[Iterable[Sequence[str]]]:
+    """Yield its rows bare, then labelled, then under a header too, which leaves least in doubt."""
+    yield deck
+    labelled = [[f"Card {i}:", *card] for i, card in enumerate(deck, 1)]
+    yield labelled
+    yield [["Card", *(f"Symbol{i + 1}" for i in range(max(map(len, deck))))], *labelled]
 
 
 def _encoded(rows: Iterable[Sequence[str]], path: Path) -> bytes:

@@ -28,7 +28,12 @@ _POINT_ZERO = re.compile(r"[0-9]+(\.0+)?(E\+00)?")
 
 def deck_in(table: tables.Table, layout: str, options: Options) -> Deck:
     """Read a table as a deck, with notes of how."""
+    # A card and a symbol, with nothing beside them, are the layout "pairs", in any order.
+    if layout == "auto" and len(table.head[-1].cells) > 2:
+        table, options = tables.unstacked(table, options)
     found = interpret(tidy(table.rows(), table.source), table.source, layout, options)
+    if found.doubt and layout == "auto" and not (table.is_json and table.has_lists):
+        raise found.doubt
     read_as, *changes = found.notes
     try:
         return Deck(found.cards, notes=[f"read as {table.form}, {read_as}", *changes, *table.notes])

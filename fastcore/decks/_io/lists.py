@@ -9,6 +9,7 @@ from functools import partial
 from fastcore import _tables as tables
 from fastcore._core.text import fault
 from fastcore._tables import Frame, Margins, Options, Row
+from fastcore.decks._io.doubts import doubt_about
 from fastcore.decks._io.reading import Cards, Reading, is_full, misfit
 
 _PAIR_HEADINGS = ("card", "symbol", "id", "name")
@@ -25,12 +26,16 @@ def read_lists(rows: list[Row], source: str, options: Options, *, turned: bool =
     frame = tables.only_frame(tables.frames_of(margins, options, source), source)
     if options.labels is not False and not frame.is_settled:
         _drop_other_columns(frame, source, is_labelled=bool(options.labels))
-    cards = [frame.content(row).cells for row in margins.body(margins.rows)]
+    body = list(margins.body(margins.rows))
+    cards = [frame.content(row).cells for row in body]
     if len(cards) > 2 and max(map(len, cards)) == 1 and options.separator is None:
         cause = f"each card has one symbol; say what parts them with {tables.option('separator')}"
         raise fault(source, margins.rows[0].line, f"{cause}, which is '' for single characters")
     layout = "a card in each column" if turned else "a card on each row"
-    return Reading(cards, [layout, *margins.notes("column" if turned else "line"), *frame.notes])
+    notes = [layout, *margins.notes("column" if turned else "line"), *frame.notes]
+    if len(cards) == 1:
+        notes.append("found one card only; if that is several, give each a line")
+    return Reading(cards, notes, None if turned else doubt_about(cards, body, frame, source))
 
 
 def read_pairs(rows: list[Row], options: Options) -> Reading:
@@ -57,7 +62,8 @@ def _is_header(source: str, first: Row, below: Sequence[Row]) -> bool:
     cells, body = first.filled, [row.filled for row in below]
     used = Counter(cell.casefold() for card in body for cell in card)
     if first.is_numbers:
-        if misfit([cells, *body]) <= misfit(body):
+        is_surplus = is_full(body, len(cells)) and cells[0] not in used
+        if misfit([cells, *body]) <= misfit(body) and not is_surplus:
             return False
         if is_full(body, len(cells)) or cells[0] not in used:
             return True

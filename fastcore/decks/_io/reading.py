@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
@@ -10,6 +11,7 @@ from fastcore import _tables as tables
 from fastcore._core.text import listed
 from fastcore.decks._check import count_faults
 from fastcore.decks._deck import MAX_CARDS, MAX_SYMBOLS_PER_CARD, Deck
+from fastcore.errors import FormatError
 
 Cards: TypeAlias = Sequence[Sequence[str]]
 
@@ -20,6 +22,8 @@ class Reading(NamedTuple):
     cards: Cards
     notes: list[str]
     """The first names the layout."""
+    doubt: FormatError | None = None
+    """What to ask, unless the user or the file says that these are the cards."""
 
     @property
     def faults(self) -> float:
@@ -54,12 +58,13 @@ def is_full(cards: Cards, size: int) -> bool:
 
 
 def _usual_spellings(cards: Cards) -> dict[str, str]:
-    """Map each rarer spelling, in letter case or leading zeros, to the commonest."""
+    """Map each rarer spelling, in case, width, leading zeros or a stop, to the commonest."""
     commonest: dict[object, str] = {}
     usual = {}
     for name, _ in Counter(name for card in cards for name in card).most_common():
-        number = tables.whole_number(name)
-        first = commonest.setdefault(name.casefold() if number is None else number, name)
+        plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".,;") or name
+        number = tables.whole_number(plain)
+        first = commonest.setdefault(plain if number is None else number, name)
         if first != name:
             usual[name] = first
     return usual

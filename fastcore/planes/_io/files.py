@@ -62,8 +62,10 @@ def _read_table(path: Path, options: tables.Options) -> tuple[Int32Array, list[s
         table = tables.read_table(source, options)
         if alist.fits(table.head):
             return alist.read(table), ["read as alist", *table.notes]
-        notes = [f"read as {table.form}", *table.notes]
-        return rows.read(table, options, notes), notes
+        table, options = tables.unstacked(table, options)
+        notes: list[str] = []
+        lines = rows.read(table, options, notes)
+        return lines, [f"read as {table.form}", *table.notes, *notes]
 
 
 def write_plane(plane: Plane, path: str | os.PathLike[str]) -> None:

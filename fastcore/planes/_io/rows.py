@@ -33,12 +33,12 @@ def read(table: Table, options: Options, notes: list[str]) -> Int32Array:
         parts = [
             _from_marks((Row(row.line, frame.cells(row)) for row in body), table.source, notes)
         ]
-    elif tables.are_mostly_numbers(frame.sample[0] + frame.sample[-1]):
+    elif tables.are_mostly_numbers(_first_middle_last(frame.sample)):
         parts = _from_numbers(table, margins, frame)
     else:
         later = (row for block in table.blocks() for row in block.rows())
         rows = [frame.content(row) for part in (margins.rows, later) for row in margins.body(part)]
-        parts = [_from_names(rows, frame.notes)]
+        parts = [_from_names(rows, table.source, frame.notes)]
     notes += [*margins.notes(), *frame.notes]
     return fitted(parts, table.source, notes)
 
@@ -48,10 +48,17 @@ def write(lines: Int32Array, path: Path) -> None:
     tables.write_table(path, ([*map(str, line.tolist())] for line in lines))
 
 
+def _first_middle_last(rows: list[list[str]]) -> list[str]:
+    return rows[0] + rows[len(rows) // 2] + rows[-1]
+
+
 def _is_header(first: Row, below: Sequence[Row]) -> bool:
     """A row such as 0, 1, 2 may well be a line: the shape of the whole table settles that."""
-    points = {cell for row in below for cell in row.cells}
-    is_odd = [cell not in points and tables.whole_number(cell) is None for cell in first.filled]
+    known = tables.words_of([cell for row in below for cell in row.cells])
+    is_odd = [
+        tables.whole_number(cell) is None and not tables.words_of([cell]) <= known
+        for cell in first.filled
+    ]
     return len(is_odd) > 1 and 2 * sum(is_odd) >= len(is_odd)
 
 
@@ -101,12 +108,17 @@ def _parsed(rows: Iterable[Row], source: str) -> Numbers:
 def _point(cell: str, source: str, line: int) -> int:
     number = tables.whole_number(cell)
     if number is None or not 0 <= number <= MAX_POINT:
-        raise fault(source, line, f"{checks.show(cell)} is not a point number")
+        advice = f"delete it, or name the columns of points with {tables.option('columns')}"
+        raise fault(source, line, f"{checks.show(cell)} is not a point number; {advice}")
     return number
 
 
-def _from_names(rows: list[Row], notes: list[str]) -> Numbers:
+def _from_names(rows: list[Row], source: str, notes: list[str]) -> Numbers:
     names = sorted({cell for row in rows for cell in row.cells}, key=lambda name: (len(name), name))
+    if len(names) > len(rows) and (stuck := tables.stuck_text([row.cells for row in rows[:200]])):
+        raise fault(
+            source, None, f"other text is stuck to points, as in {checks.show(stuck)}; delete it"
+        )
     notes.append(f"numbered the points from 0, in the order {listed(names)}")
     number = {name: str(i) for i, name in enumerate(names)}
     return _parsed((Row(row.line, [number[cell] for cell in row.cells]) for row in rows), "")

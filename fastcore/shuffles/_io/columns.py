@@ -32,12 +32,14 @@ def is_header(source: str, first: Row, below: Sequence[Row]) -> bool:
         return False
     spread = Counter(word for row in below for word in tables.words_of(row.cells))
     common = {word for word, rows in spread.items() if 2 * rows > len(below)}
+    if tables.is_mostly([cell.casefold() in common for cell in first.filled]):
+        return False  # It is a shuffle, however broken.
     return bool(common) and 2 * len(common & tables.words_of(first.cells)) <= len(common) - 1
 
 
 def settle(frame: Frame, items: Collection[str], source: str) -> None:
     """Drop the columns that are no part of the shuffle. `items`, if any are known, help."""
-    frame.drop(_surplus(frame))
+    frame.drop(_surplus(frame, source))
     rows = [[cell for cell in row if cell] for row in frame.sample]
     if agree(rows):
         if len(rows) >= _MIN_ROWS:
@@ -45,6 +47,13 @@ def settle(frame: Frame, items: Collection[str], source: str) -> None:
     elif len(rows) > 10 and not (frame.numbered or are_hands(rows) or _share_labels(rows)):
         advice = f"name them with {tables.option('columns')} or {tables.option('separator')}"
         raise fault(source, None, f"no columns hold the same items on most rows; {advice}")
+
+
+def drop_counter(frame: Frame) -> None:
+    """Drop a number that counts the lists of a log from inside them, as a query's rows have."""
+    columns = frame.columns
+    if len(frame.sample) > 10 and len(columns) > 2 and tables.is_running(columns[0], gaps=True):
+        frame.drop([0])
 
 
 def are_hands(rows: Sequence[Sequence[str]]) -> bool:
@@ -67,7 +76,7 @@ def agree(rows: Sequence[Sequence[str]]) -> bool:
     return len(usual) > 1 and 2 * count > len(rows)
 
 
-def _surplus(frame: Frame) -> list[int]:
+def _surplus(frame: Frame, source: str) -> list[int]:
     """Find the columns that vary, and hold something beyond what nearly every row holds."""
     columns = frame.columns
     rows = list(zip(*columns, strict=True))
@@ -91,7 +100,16 @@ def _surplus(frame: Frame) -> list[int]:
             return False
         if tables.is_running(columns[i], gaps=len(rows) > 10):
             return True
-        return rest_agree and (any(frame.headings[i : i + 1]) or not all(map(usual, columns[i])))
+        if any(frame.headings[i : i + 1]) or not all(map(usual, columns[i])):
+            return rest_agree
+        is_narrow = 1 < len(set(columns[i])) <= min(len(columns) // 2, len(rows) // 10)
+        if rest_agree and is_narrow and frame.file_columns:
+            every = range(len(columns))
+            if_note, if_item = (frame.as_option(c) for c in (sorted({*every} - {*surplus}), every))
+            what = f"{frame.column_name(i)} holds a few of the items again: is that a fault?"
+            ways = f"If it is a note, give {if_note}; if an item, {if_item}"
+            raise fault(source, None, f"{what} {ways}")
+        return False
 
     return list(filter(is_other, surplus))
 
@@ -105,6 +123,9 @@ def _settle_constants(frame: Frame, items: Collection[str], source: str) -> None
     moving = [i for i, column in enumerate(columns) if i not in fixed and any(column)]
     labels = {label for i in moving for label in columns[i] if label}
     if not labels:
+        if frame.width > 2 * len(columns) and frame.file_columns:
+            way = f"name those of the shuffle with {tables.option('columns')}"
+            raise fault(source, None, f"only a few columns are alike on all rows; {way}")
         return
     verdicts = {i: _is_item(frame, i, labels, items, spare=len(fixed)) for i in fixed}
     kept = sorted([*moving, *(i for i in fixed if verdicts[i] is not False)])
@@ -136,8 +157,16 @@ def _is_item(
     if items or value.endswith((":", "=")):
         return False
     if tables.is_like(value, labels, spare):
-        return None if frame.numbered else True
+        return None if frame.numbered or _stands_apart(frame, i) else True
     sides = frame.columns[:i], frame.columns[i:]
     is_amid = not heading and all(labels & set().union(*side) for side in sides)
     are_numbers = all(tables.whole_number(label) is not None for label in labels)
     return False if are_numbers and (value[0].isalnum() or not is_amid) else None
+
+
+def _stands_apart(frame: Frame, i: int) -> bool:
+    """Say whether, in the file, a column that was dropped stood between this and all the others."""
+    numbers = frame.filled_columns
+    return bool(frame.file_columns) and all(
+        abs(number - (frame.file_columns or [])[i]) != 1 for number in numbers
+    )

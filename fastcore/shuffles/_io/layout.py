@@ -20,6 +20,7 @@ from fastcore.shuffles._io.turning import upright
 _Label: TypeAlias = int | str | None
 """In a log of numbers, None stands for a cell that holds anything else."""
 
+_EMPTY_CELL = "cell {} is empty, as a null would be; delete it if that is no fault"
 _ELLIPSIS = re.compile(r"(\.\.\.|…)( \d+ more items?)?")
 
 
@@ -45,6 +46,7 @@ class Labels:
         known = {label for row in rows for label in self._read(row)} - {None}
         self._codes = {label: code for code, label in enumerate(known)}
         self._kept = frame.filled_columns
+        self._spacers = _spacers(frame)
         self._spellings = tables.Codes(lambda cell: self._codes.get(self._read([cell])[0], -1))
 
     def _read(self, cells: list[str]) -> list[_Label]:
@@ -52,7 +54,10 @@ class Labels:
 
     def of(self, row: Row) -> list[_Label]:
         """Return a row's labels, unless it is no shuffle at all."""
-        cells = self.frame.content(row).cells
+        spaced = self.frame.cells(row)
+        cells = list(filter(None, spaced))
+        if len(spaced) > len(cells) >= self._width and (holes := _holes(spaced) - self._spacers):
+            raise fault(self._source, row.line, _EMPTY_CELL.format(min(holes) + 1))
         labels = self._read(cells)
         if None in labels:
             cell = checks.show(cells[labels.index(None)])
@@ -92,11 +97,13 @@ class Layout:
     """How a log holds its shuffles, worked out from its first rows."""
 
     def __init__(self, table: tables.Table, options: Options, expected: Expected) -> None:
+        if expected.hand != 1:
+            table, options = tables.unstacked(table, options)
         margins, frames = _framed(table, options)
         if not options.columns and (turned := upright(table, margins, frames[0])):
             table, (margins, frames) = turned, _framed(turned, options._replace(header=False))
         self._table, self._margins, source = table, margins, table.source
-        frames = _before_and_after(frames, options) or [tables.only_frame(frames, source)]
+        frames = _before_and_after(frames, options) or [_only_frame(frames, source)]
         column = not expected.hand and long_logs.column_frame(margins, frames[0], options, source)
         self._is_one_column, frames = bool(column), [column] if column else frames
         for frame in frames:
@@ -105,7 +112,11 @@ class Layout:
             is_single = expected.hand == 1 or self._is_one_column
             if is_one_word and options.separator is None and not is_single:
                 frame.then(tables.LETTERS)
-            if len(frames) == 1 and not (frame.is_settled or table.has_lists or is_single):
+            if len(frames) > 1 or frame.is_settled or is_single:
+                continue
+            if table.has_lists:
+                columns.drop_counter(frame)
+            else:
                 columns.settle(frame, expected.items, source)
         is_partial = self._is_one_column or len(margins.sample[0].cells) > long_logs.WIDE
         is_partial = is_partial or bool(expected.hand) or columns.are_hands(frames[0].sample)
@@ -139,7 +150,12 @@ class Layout:
         if not self._is_one_column:
             yield from self._batches()
             return
-        yield Batch(np.concatenate([self._column(batch) for batch in self._batches()])[np.newaxis])
+        column = np.concatenate([self._column(batch) for batch in self._batches()])
+        # pandas heads a Series with 0.
+        if not self._margins.header and column[0] == 0 and np.count_nonzero(column == 0) == 2:
+            column = column[1:]
+            self._after.frame.notes.append("skipped the first 0 as a header, as it comes again")
+        yield Batch(column[np.newaxis])
 
     def _column(self, batch: Batch) -> LabelArray:
         if not isinstance(batch.rows, np.ndarray) and batch.lines is not None:
@@ -205,6 +221,12 @@ def _before_and_after(frames: list[Frame], options: Options) -> list[Frame]:
     return []
 
 
+def _only_frame(frames: list[Frame], source: str) -> Frame:
+    both = ",".join(frame.choice.split()[-1] for frame in frames) if len(frames) == 2 else ""
+    pair = f", or --columns {both} if they are the order before and after" if both else ""
+    return tables.only_frame(frames, source, or_else=pair)
+
+
 def _outside(frame: Frame, row: Row) -> str:
     """Return the text of a row, less its shuffle."""
     return " ".join((Counter(row.cells) - Counter(frame.cells(row))).elements())
@@ -217,8 +239,7 @@ def _alternate(sample: list[Row], frame: Frame) -> bool:
 
 def _require_whole(sample: list[Row], frame: Frame, table: tables.Table) -> None:
     """Refuse rows that were shortened for display, or that have holes."""
-    holes = [{i for i, cell in enumerate(row) if not cell and any(row[i:])} for row in frame.sample]
-    spacers = set.intersection(*holes)
+    holes, spacers = list(map(_holes, frame.sample)), _spacers(frame)
     is_holed = tables.is_mostly([empty != spacers for empty in holes])
     for row, cells, empty in zip(sample, frame.sample, holes, strict=True):
         if any(map(_ELLIPSIS.fullmatch, cells)):
@@ -226,4 +247,16 @@ def _require_whole(sample: list[Row], frame: Frame, table: tables.Table) -> None
         if table.has_lists and "" in cells:
             raise fault(table.source, row.line, "the shuffle holds a null")
         if is_holed and empty != spacers:
-            raise fault(table.source, row.line, f"cell {min(empty - spacers) + 1} is empty")
+            raise fault(table.source, row.line, _EMPTY_CELL.format(min(empty - spacers) + 1))
+
+
+def _holes(cells: list[str]) -> set[int]:
+    """Find the empty cells before the last that is filled."""
+    empty = [i for i, cell in enumerate(cells) if not cell]
+    end = max((i for i, cell in enumerate(cells) if cell), default=0) if empty else 0
+    return {i for i in empty if i < end}
+
+
+def _spacers(frame: Frame) -> set[int]:
+    """Find the columns that are empty on every row."""
+    return set.intersection(*map(_holes, frame.sample))
