@@ -1,3 +1,4 @@
+import itertools
 import tracemalloc
 from collections import deque
 
@@ -79,7 +80,15 @@ def by_popping(n, k):
     return gone
 
 
-N, K = np.int64(41), np.int64(3)
+def by_popping_steps(n, steps):
+    circle, at, gone = list(range(1, n + 1)), 0, []
+    for step in itertools.islice(itertools.cycle(steps), n):
+        at = (at + step - 1) % len(circle)
+        gone.append(circle.pop(at))
+    return gone
+
+
+N, K, TWO_THREE = np.int64(41), np.int64(3), josephus.Steps([2, 3])
 LOOP, LIST = "the plain Python loop", "popping from a Python list"
 
 
@@ -106,8 +115,20 @@ LOOP, LIST = "the plain Python loop", "popping from a Python list"
             lambda: by_popping(41, 3).index(16) + 1,
         ),
         ("`order(41, 3)`", lambda: josephus.order(41, 3), LIST, lambda: by_popping(41, 3)),
+        (
+            "`survivor([10, 20, 41], 3)`",
+            lambda: josephus.survivor([10, 20, 41], 3),
+            LOOP,
+            lambda: [by_loop(n, 3) for n in (10, 20, 41)],
+        ),
+        (
+            "`survivor(41, Steps([2, 3]))`",
+            lambda: josephus.survivor(41, TWO_THREE),
+            LIST,
+            lambda: by_popping_steps(41, (2, 3))[-1],
+        ),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_small_calls(race, work, ours, baseline, theirs):
     def repeated(call):

@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastcore._core.arrays import IntArray, Number, WholeArray
-from fastcore.josephus._methods import by_rule, choice, cost, small, table
+from fastcore.josephus._methods import (
+    by_rule,
+    choice,
+    cost,
+    small,
+    small_arrays,
+    small_rules,
+    table,
+)
 from fastcore.josephus._order import order
 from fastcore.josephus._rules import Rule, simplified
 from fastcore.josephus._seats import Circles, turn
@@ -75,7 +83,7 @@ def survivor(
     """
     if (first := small.first_of(n, k, start, base, max_steps, workers)) != small.DECLINED:
         return small.leaver(index(n), index(k), 1, first) + base  # type: ignore[arg-type]
-    return _leavers(n, k, -1, start, base, cost.Budget.check(max_steps, workers))
+    return _leavers(n, k, -1, start, base, max_steps, workers)
 
 
 @overload
@@ -139,7 +147,7 @@ def eliminated(
         people, place = int(n), int(j)  # type: ignore[arg-type]
         if 0 < (size := -place if place < 0 else people - place + base) <= people:
             return small.leaver(people, int(k), size, first) + base  # type: ignore[arg-type]
-    return _leavers(n, k, j, start, base, cost.Budget.check(max_steps, workers))
+    return _leavers(n, k, j, start, base, max_steps, workers)
 
 
 def _leavers(
@@ -148,9 +156,18 @@ def _leavers(
     j: ArrayLike,
     start: ArrayLike | None,
     base: int,
-    budget: cost.Budget,
+    max_steps: int,
+    workers: int | None,
 ) -> int | WholeArray:
     count = simplified(k)
+    answer = (
+        small_rules.leaver(n, count, j, start, base, max_steps, workers)
+        if isinstance(count, Rule)
+        else small_arrays.leavers(n, count, j, start, base, max_steps, workers)
+    )
+    if answer is not None:
+        return answer
+    budget = cost.Budget.check(max_steps, workers)
     circles = Circles.check(n, 1 if isinstance(count, Rule) else count, start, base, j=j)
     if isinstance(count, Rule):
         gone = circles.offsets("j", from_end=True)
@@ -232,7 +249,15 @@ def elimination_index(
         people, place = int(n), int(seat) - base  # type: ignore[arg-type]
         if 0 <= place < people:
             return small.index(people, int(k), place, first) + base  # type: ignore[arg-type]
-    budget, count = cost.Budget.check(max_steps, workers), simplified(k)
+    count = simplified(k)
+    answer = (
+        small_rules.index(n, count, seat, start, base, max_steps, workers)
+        if isinstance(count, Rule)
+        else small_arrays.indices(n, count, seat, start, base, max_steps, workers)
+    )
+    if answer is not None:
+        return answer
+    budget = cost.Budget.check(max_steps, workers)
     circles = Circles.check(n, 1 if isinstance(count, Rule) else count, start, base, seat=seat)
     places = circles.offsets("seat")
     if isinstance(count, Rule):

@@ -25,8 +25,8 @@ class Steps:
     ----------
     pattern : list of int, or callable
         Steps to take over and over. Or a function that gives the steps for an int64 array of t,
-        which numbers all removals from 1; it may be asked for the same t again. If the last steps
-        of a block overflow int64, it is asked again with Python integers.
+        which numbers all removals from 1; it may be asked for the same t again. It is asked for
+        blocks of t, and again with Python integers if any of a block's last 128 overflows int64.
     first : list of int
         Steps to take once, before the pattern.
 

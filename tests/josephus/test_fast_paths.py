@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from fastcore import josephus
 from fastcore.errors import LimitError
-from fastcore.josephus._methods import choice, small, table
+from fastcore.josephus._methods import choice, small, small_arrays, small_rules, table
 from tests.naive import josephus as naive
 
 ODD = [
@@ -65,6 +65,65 @@ def test_small_calls(function, monkeypatch):
     fast = [outcome(function, case) for case in cases]
     monkeypatch.setattr(small, "first_of", lambda *_: small.DECLINED)
     monkeypatch.setattr(small, "MAX_ORDERED", 0)
+    assert [outcome(function, case) for case in cases] == fast
+
+
+RULES = [
+    josephus.Steps([2, 3]),
+    josephus.Steps([2**63 - 1, -(2**63)], first=[-4, 7]),
+    josephus.Steps([2**70, 1]),
+    josephus.Steps(lambda t: t % 7 - 3),
+    josephus.Steps(lambda t: t * t),
+    josephus.Line(5),
+    josephus.Line(2**63),
+    josephus.Lives(3, 2),
+    josephus.Lives(40, 10**6, block=3),
+]
+QUERIES = josephus.survivor, josephus.eliminated, josephus.elimination_index
+
+
+@pytest.mark.parametrize("function", [*QUERIES, josephus.order])
+@pytest.mark.parametrize("rule", RULES)
+def test_small_circles_under_a_rule(function, rule, monkeypatch):
+    usual = {"n": 41, "start": 5, "base": 1, "max_steps": 2**17} | CALLS[function]
+    cases = [usual | {"base": base, name: odd} for base in (0, 1) for name in usual for odd in ODD]
+    edges = small.MAX_ORDERED, small_rules.MAX_N
+    cases += [usual | {"n": n + more} for n in edges for more in (0, 1)]
+    fast = [outcome(function, case | {"k": rule}) for case in cases]
+    monkeypatch.setattr(small_rules, "MAX_N", 0)
+    monkeypatch.setattr(small, "MAX_ORDERED", 0)
+    assert [outcome(function, case | {"k": rule}) for case in cases] == fast
+
+
+ODD_ROWS = [
+    *([9, odd, 30] for odd in [*ODD, 2**63 - 1, 2**63 - 2, -(2**63)]),
+    *(np.array([9, 7, 30], kind) for kind in ("i1", ">i4", "u8", "f8", "O", "?", "m8[s]")),
+    np.array([9, 2**64 - 1, 30], np.uint64),
+    np.uint64(2**64 - 1),
+    np.ma.array([9, 7, 30], mask=[0, 1, 0]),
+    np.array([[9, 7, 30]]),
+    np.array(9),
+    (9, 7, 30),
+    range(7, 10),
+    [9],
+    [9, 7],
+    [],
+]
+
+
+@pytest.mark.parametrize("function", QUERIES)
+def test_small_arrays(function, monkeypatch):
+    usual = {"n": [41, 9, 30], "k": 3, "start": 5, "base": 1, "max_steps": 2**17} | CALLS[function]
+    cases = [
+        usual | {"base": base, name: odd}
+        for base, name, odd in itertools.product((0, 1), usual, ODD + ODD_ROWS)
+    ]
+    most, steps = small_arrays.MAX_QUERIES, small_arrays.MAX_STEPS
+    cases += [usual | {"n": np.arange(count) + 9} for count in (most, most + 1)]
+    cases += [usual | {"n": [n], "k": 2**63 - 1} for n in (steps, steps + 1)]
+    fast = [outcome(function, case) for case in cases]
+    assert small_arrays.leavers([41, 9], 3, -1, None, 1, 2**17, None).tolist() == [31, 1]
+    monkeypatch.setattr(small_arrays, "MAX_QUERIES", 0)
     assert [outcome(function, case) for case in cases] == fast
 
 

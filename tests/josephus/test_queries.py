@@ -9,6 +9,8 @@ from fastcore.josephus._methods import fuel, lanes, walk
 from tests.naive import josephus as naive
 from tests.published import JOSEPHUS
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 EDGES = [n + d for n in (2**31, 2**32, 2**53, 2**62, 2**63 - 3) for d in (-2, -1, 0, 1, 2)]
 
 

@@ -13,6 +13,8 @@ from fastcore.josephus import Line, Lives, Steps
 from fastcore.josephus._methods import fuel, lives, ranked, tree
 from tests.naive import josephus as naive
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 PUBLISHED = json.loads((Path(__file__).parents[1] / "reference/josephus_rules.json").read_text())
 COUNTS = st.one_of(
     st.integers(1, 6), st.integers(1, 200), st.integers(2**62 - 2, 2**64), st.just(10**30)
@@ -150,7 +152,10 @@ def test_early_leavers_of_a_vast_circle():
         assert josephus.elimination_index(10**18, k, seats)[-1] == 10**4
 
 
-@pytest.mark.parametrize("function", [lambda t: 3**t, lambda t: 2**t, lambda t: 7**t % 1000 + 1])
+@pytest.mark.parametrize(
+    "function",
+    [lambda t: 3**t, lambda t: 2**t, lambda t: 7**t % 1000 + 1, lambda t: 3 ** (t % 50)],
+)
 def test_a_function_that_overflows_is_asked_again(function):
     check(Steps(function), (70, 0, 1), naive.by_steps(70, function, 0))
 

@@ -8,7 +8,7 @@ import numpy as np
 from fastcore._core import checks
 from fastcore._core.arrays import Int64Array, IntArray, WholeArray
 from fastcore._run import stop_if_cancelled
-from fastcore.josephus._methods import cost, lives, periodic, ranked, rankers, tree
+from fastcore.josephus._methods import cost, lives, periodic, ranked, rankers, small, tree
 from fastcore.josephus._rules import Lives, Rule, Steps
 from fastcore.josephus._seats import Circles, turn
 
@@ -29,6 +29,9 @@ def fill_order(rule: int | Rule, first: int, base: int, seats: IntArray, max_ste
     """Write the order of leaving, with the count starting `first` seats in."""
     if isinstance(rule, Lives):
         seats[:] = lives.leavers(rule, len(seats), first, len(seats), max_steps) + base
+    elif len(seats) <= small.MAX_ORDERED:
+        ranks, _ = rankers.ranker_for(rule)(len(seats), 0, len(seats), first)
+        small.fill_by_ranks(ranks, base, seats)
     else:
         tree.fill(rankers.ranker_for(rule), first, base, seats)
 
@@ -102,13 +105,16 @@ def _plans(rule: int | Rule, circles: Circles, removals: WholeArray) -> Iterator
     sizes = circles.n.astype(np.int64)
     first = np.zeros_like(sizes) if circles.start is None else circles.start.astype(np.int64)
     order = np.lexsort((first, sizes))
-    for at in np.split(order, np.flatnonzero(np.diff(sizes[order]) | np.diff(first[order])) + 1):
-        n = int(sizes[at[0]])
-        singly = _STEPS_A_RANK * int(removals[at].sum(dtype=float)) + _STEPS_TO_START * len(at)
-        a_seat = _STEPS_A_SEAT_WITH_LIVES if isinstance(rule, Lives) else cost.ORDER_STEPS_A_SEAT
+    sizes, first = sizes[order], first[order]
+    starts = [0, *(np.flatnonzero(np.diff(sizes) | np.diff(first)) + 1).tolist()]
+    totals = np.add.reduceat(removals[order].astype(float), starts).tolist()
+    a_seat = _STEPS_A_SEAT_WITH_LIVES if isinstance(rule, Lives) else cost.ORDER_STEPS_A_SEAT
+    for start, stop, total in zip(starts, [*starts[1:], len(order)], totals, strict=True):
+        n, at = int(sizes[start]), order[start:stop]
+        singly = _STEPS_A_RANK * int(total) + _STEPS_TO_START * len(at)
         ordering = a_seat * n + _STEPS_TO_START
         by_order = isinstance(rule, Lives) or (n <= cost.MAX_ORDERED and ordering < singly)
-        yield _Plan(n, int(first[at[0]]), at, by_order, ordering if by_order else singly)
+        yield _Plan(n, int(first[start]), at, by_order, ordering if by_order else singly)
 
 
 def _describe(rule: int | Rule, circles: Circles) -> str:

@@ -48,7 +48,7 @@ def leavers(rule: Lives, n: int, first: int, count: int, max_steps: int) -> Int6
     circle = _Circle(
         at=records(_Count, 1)[0],
         lives=np.full(n, rule.lives),
-        following=np.roll(nodes[:n], -1),
+        following=nodes[1:] % n,
         standing=nodes & -nodes,
         passed=remainders(rule.k - 1, np.maximum(nodes, 1)),
         block=rule.block,

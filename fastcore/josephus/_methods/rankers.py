@@ -20,7 +20,7 @@ from fastcore.josephus._rules import Line, Steps
 Ranker: TypeAlias = Callable[[int, int, int, int], tuple[Int64Array, int]]
 """Takes n, the numbers that have left before and after the block, and a state."""
 
-_STEPS_CHECKED = 8
+_STEPS_CHECKED = 128
 
 
 def ranker_for(k: int | Steps | Line) -> Ranker:
@@ -29,8 +29,12 @@ def ranker_for(k: int | Steps | Line) -> Ranker:
         return partial(_along_a_line, k.k)
     if not isinstance(k, Steps):
         return partial(_by_one_step, k)
-    pattern = k.pattern if callable(k.pattern) else checks.integers("pattern", k.pattern, None)
-    return partial(_by_steps, checks.integers("first", k.first, None), pattern)
+    if callable(k.pattern):
+        return partial(_by_steps, checks.integers("first", k.first, None), k.pattern)
+    try:
+        return partial(_by_pattern, np.array(k.first + k.pattern, np.int64), len(k.first))
+    except OverflowError:
+        return partial(_by_steps, np.array(k.first, object), np.array(k.pattern, object))
 
 
 def _by_one_step(k: int, n: int, start: int, stop: int, rank: int) -> tuple[Int64Array, int]:
@@ -39,6 +43,26 @@ def _by_one_step(k: int, n: int, start: int, stop: int, rank: int) -> tuple[Int6
     else:
         passed = np.full(stop - start, k - 1)
     return passed, _round_the_circle(rank, n - start, passed)
+
+
+def _by_pattern(
+    steps: Int64Array, lead: int, n: int, start: int, stop: int, rank: int
+) -> tuple[Int64Array, int]:
+    ranks = np.empty(stop - start, np.int64)
+    return ranks, _follow_pattern(steps, lead, n, start, rank, ranks)
+
+
+@kernel
+def _follow_pattern(
+    steps: Int64Array, lead: int, n: int, start: int, rank: int, ranks: Int64Array
+) -> int:
+    """Do as `_by_steps` does, for `lead` first steps and then a period, all in 64 bits."""
+    at = start if start < lead else lead + (start - lead) % (len(steps) - lead)
+    for i in range(len(ranks)):
+        step, gone = steps[at], start + i
+        ranks[i] = step - 1 if step > 0 else (step + (gone == 0)) % (n - gone)
+        at = lead if at + 1 == len(steps) else at + 1
+    return _round_the_circle(rank, n - start, ranks)
 
 
 def _by_steps(
@@ -54,7 +78,7 @@ def _by_steps(
     if callable(pattern):
         repeated = _asked_of(pattern, later + 1)
     else:
-        repeated = pattern[_within(later - len(first), len(pattern))]
+        repeated = pattern[(later - len(first)) % len(pattern)]
     steps = np.concatenate([first[start:counted], repeated, np.ones(stop - counted, np.int64)])
     # Forwards, the one who takes the last leaver's rank counts "one"; backwards, the one before.
     passed = steps - (steps > 0)
@@ -62,11 +86,6 @@ def _by_steps(
     if passed.dtype == object or passed.min() < 0:
         passed = (passed % (n - np.arange(start, stop))).astype(np.int64)
     return passed, _round_the_circle(rank, n - start, passed)
-
-
-def _within(places: Int64Array, period: int) -> Int64Array:
-    """Return ``places % period``, through a division that NumPy does in vectors."""
-    return np.asarray(places - places // period * period)
 
 
 def _asked_of(pattern: Callable[[Int64Array], object], t: Int64Array) -> WholeArray:
@@ -82,7 +101,7 @@ def _asked_of(pattern: Callable[[Int64Array], object], t: Int64Array) -> WholeAr
 
 
 def _exactly(pattern: Callable[[Any], object], t: Int64Array) -> object:
-    """Call a user's function on int64, or on Python integers if the last few show an overflow."""
+    """Call a user's function on int64, or on Python integers if the last steps show an overflow."""
     try:
         steps = pattern(t.copy())
     except (TypeError, ValueError) as error:
@@ -110,7 +129,10 @@ def _round_the_circle(rank: int, size: int, ranks: Int64Array) -> int:
 
 
 def _along_a_line(k: int, n: int, start: int, stop: int, phase: int) -> tuple[Int64Array, int]:
-    passed = remainders(k - 1, np.maximum(1, 2 * (n - 1 - np.arange(start, stop))))
+    if k > checks.INT64_MAX:
+        passed = remainders(k - 1, np.maximum(1, 2 * (n - 1 - np.arange(start, stop))))
+    else:
+        passed = np.full(stop - start, k - 1)
     return passed, _there_and_back(phase, n - start, passed)
 
 
@@ -118,8 +140,10 @@ def _along_a_line(k: int, n: int, start: int, stop: int, phase: int) -> tuple[In
 def _there_and_back(phase: int, size: int, ranks: Int64Array) -> int:
     """Do as `_round_the_circle` does. The phase is how far the count is on a round trip."""
     for i in range(len(ranks)):
-        trip = 2 * (size - 1)
-        phase += ranks[i] - trip
+        passed, trip = ranks[i], 2 * (size - 1)
+        if passed >= trip:
+            passed = int64(uint64(passed) % uint64(max(1, trip)))
+        phase += passed - trip
         phase += trip if phase < 0 else 0
         ranks[i] = 0 if size == 1 else min(phase, trip - phase)
         phase -= phase >= size - 1  # On the way back, the next person's trip is one shorter.

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fastcore._core.arrays import IntArray
+from fastcore._core.arrays import Int64Array, IntArray
 from fastcore._core.checks import INT64_MAX
 from fastcore._core.jit import int64, kernel, uint64
 from fastcore.josephus._methods import walk
@@ -69,8 +69,21 @@ def fill(k: int, first: int, base: int, seats: IntArray) -> None:
         size = uint64(n - gone)
         rank += uint64(k - 1)
         rank = rank % size if rank >= size else rank
-        circle = seats[gone:]
-        leaving = circle[rank]
-        for i in range(int64(rank), 0, -1):
-            circle[uint64(i)] = circle[uint64(i - 1)]
-        circle[0] = leaving
+        _to_front(seats[gone:], int64(rank))
+
+
+@kernel
+def fill_by_ranks(ranks: Int64Array, base: int, seats: IntArray) -> None:
+    """Do as `fill` does, given each leaver's rank."""
+    for seat in range(len(seats)):
+        seats[seat] = seat + base
+    for gone in range(len(seats)):
+        _to_front(seats[gone:], ranks[gone])
+
+
+@kernel
+def _to_front(circle: IntArray, rank: int) -> None:
+    leaving = circle[uint64(rank)]
+    for i in range(rank, 0, -1):
+        circle[uint64(i)] = circle[uint64(i - 1)]
+    circle[0] = leaving
