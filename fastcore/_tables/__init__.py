@@ -21,7 +21,7 @@ from fastcore._tables.framing import frames_of, only_frame
 from fastcore._tables.headings import named_columns
 from fastcore._tables.labels import are_mostly_numbers, columns_of, is_mostly, stuck_text
 from fastcore._tables.margins import Margins
-from fastcore._tables.marks import Axis, Matrix, marks_in, read_matrix
+from fastcore._tables.marks import Axis, Matrix, has_totals, marks_in, read_matrix
 from fastcore._tables.names import read_names
 from fastcore._tables.options import Columns, Options, option
 from fastcore._tables.stacks import unstacked
@@ -53,6 +53,7 @@ __all__ = [
     "are_mostly_numbers",
     "columns_of",
     "frames_of",
+    "has_totals",
     "is_error_value",
     "is_hole",
     "is_like",

@@ -13,11 +13,12 @@ from fastcore._tables.labels import is_mostly
 from fastcore._tables.lines import Lines
 from fastcore._tables.tails import tails_of, without
 
+_BOX = "\u2502"
 _NAMES = {
     "\t": "tabs",
     ";": "semicolons",
     "|": "bars",
-    "\u2502": "bars",
+    _BOX: "bars",
     ",": "commas",
     "\uff0c": "commas",
     "\u3001": "commas",
@@ -26,7 +27,7 @@ _NAMES = {
     " ": "spaces",
     "": "nothing",
 }
-_MARKS = ("\t", ";", "|", "\u2502", ",", "\uff0c", "\u3001")
+_MARKS = ("\t", ";", "|", ",", _BOX, "\uff0c", "\u3001")
 """The separators of CSV and its kin, in order of preference."""
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])|"[^"\n]*"')
 _SPACED_MARK = re.compile(r"(?<= )(?:[-\u2013\u2014/\\~\u00b7\u2022>\u2192:]|->|=>|--)(?= )")
@@ -139,6 +140,8 @@ def _guess_separator(sample: list[str], *, spaces: bool) -> str:
     text = _R_INDEX.sub("x", "\n".join(sample))
     text = _QUOTED.sub("x", text) if '"' in text else text
     bare = [line.strip(" ") for line in text.split("\n")]
+    if is_mostly([line.startswith(_BOX) and line.endswith(_BOX) for line in bare]):
+        return _BOX
     for mark in _MARKS:
         lines = [line for line in bare if line.strip(mark + " ")]
         if 2 * sum(mark in line.strip(mark) for line in lines) > len(lines):

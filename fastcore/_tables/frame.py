@@ -19,8 +19,8 @@ class Frame:
         self.notes: list[str] = []
         self.name = ""
         """The heading that stands for all its columns, if one does."""
-        self.choice = ""
-        """The option that chooses them."""
+        self.span = ""
+        """What ``columns=`` calls them all."""
         self.width = len(labels.columns_of(sample))
         """The cells in a usual row of the file."""
         self.file_columns: list[int] | None = list(range(max(map(len, [headings, *sample]))))
@@ -96,10 +96,14 @@ class Frame:
 
     def as_option(self, kept: Sequence[int]) -> str:
         """Spell the option that reads just some of these columns, which were not cut up."""
+        return option("columns", self.span_of(kept))
+
+    def span_of(self, kept: Sequence[int]) -> str:
+        """Spell the file's numbers for some of these columns, as in ``1-3,5``."""
         spans: list[list[int]] = []
         for number in ((self.file_columns or [])[i] + 1 for i in kept):
             if spans and spans[-1][-1] == number - 1:
                 spans[-1][1:] = [number]
             else:
                 spans.append([number])
-        return option("columns", ",".join("-".join(map(str, span)) for span in spans))
+        return ",".join("-".join(map(str, span)) for span in spans)

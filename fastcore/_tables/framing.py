@@ -11,7 +11,7 @@ from fastcore._tables.cells import Row, is_running
 from fastcore._tables.frame import Frame
 from fastcore._tables.headings import LABEL_HEADING, named_columns, numbered_families
 from fastcore._tables.margins import Margins
-from fastcore._tables.options import Options
+from fastcore._tables.options import Options, option
 
 
 def frames_of(margins: Margins, options: Options, source: str) -> list[Frame]:
@@ -33,7 +33,7 @@ def frames_of(margins: Margins, options: Options, source: str) -> list[Frame]:
     groups = {} if options.labels is False else _groups(first)
     frames = [start() for _ in groups] or [first]
     for frame, (name, kept) in zip(frames, groups.items(), strict=False):
-        frame.name, frame.choice = name, frame.as_option(kept)
+        frame.name, frame.span = name, frame.span_of(kept)
         if len(kept) > 1:
             frame.numbered = [frame.headings[i] for i in kept]
             kept = _with_strays(frame, kept) if len(groups) == 1 else kept
@@ -46,7 +46,7 @@ def frames_of(margins: Margins, options: Options, source: str) -> list[Frame]:
 def only_frame(frames: list[Frame], source: str, or_else: str = "") -> Frame:
     """Return the one frame, or ask which is meant, with any further choice."""
     if len(frames) > 1:
-        choices = " or ".join(f"{frame.choice} for {frame.name!r}" for frame in frames)
+        choices = " or ".join(f"{option('columns', f.span)} for {f.name!r}" for f in frames)
         cause = f"several columns could be meant; choose {choices}{or_else} (columns=)"
         raise fault(source, None, cause)
     return frames[0]

@@ -166,7 +166,8 @@ def _parse(document: str, source: str, line: int) -> Any:
 
 def _row(entry: Any, source: str, number: int) -> Row:
     row = Row(number, _cells(entry, source, number))
-    if not any(row.cells) and isinstance(entry, list | dict):
+    is_blank_record = isinstance(entry, dict) and row.cells and not _holds_rows(entry)
+    if not any(row.cells) and isinstance(entry, list | dict) and not is_blank_record:
         raise fault(source, number, EMPTY_LIST)
     return row
 

@@ -1,5 +1,6 @@
 """Lists as programs print them: ``[3, 1, 2]``, ``[3 1 2]``, ``('AS', 'KH')``, nested or wrapped."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,9 +19,10 @@ _BY_SPACES = re.compile(rf"{_STRING}|\S+")
 _NO_LIST = re.compile(
     r"np\.\w+\(([^()]*)\)|\w+Array\(\d+\)"  # The name of a type.
     r"|(?:\[\d*])+(?=[^\[\]{]*(?:\[\d*])*\s*\{\s*$)"  # An array's sizes, in C or Java.
+    r"|^(?:\[[^\[\],:A-Za-z]*[:A-Za-z][^\[\],]*]\s*)++(?=[^\[\]]*\[[^\[\]]*,)"  # A log's prefix.
     r"|^Out\[\d+]:|shape=\([^()]*\)"
-    r"|(?<=[\])},;])\s+(?:#|//) [^'\"]*$"  # A comment.
 )
+_COMMENT = re.compile(r"(?<=[\])},;])\s++(?:#|//) ")
 _PROMPT = re.compile(r">>>( |$)|In \[\d*]:")
 _GROUP = re.compile(r"[\[({][^\[\](){}]*[\])}]")
 _ASIDE = re.compile(
@@ -44,9 +46,12 @@ class Lists:
     def __init__(self, source: str) -> None:
         self.source = source
         self.depth = self.opened = self.lines_in_lists = self.side_by_side = 0
-        self.inside: str | None = None
+        self.inside: io.StringIO | None = None
+        """The text of the innermost list so far, unless that holds lists."""
         self.in_front = ""
-        self.has_rows = self.is_matrix = False
+        self.has_rows = False
+        self.is_matrix: bool | None = None
+        """Whether the open list is like ``[1 2 3; 4 5 6]``. Its first semicolon tells."""
 
     @classmethod
     def fit(cls, sample: list[str]) -> bool:
@@ -68,7 +73,7 @@ class Lists:
             if _PROMPT.match(line):
                 continue
             if self.depth or _BRACKET.search(line):
-                line = _NO_LIST.sub(r"\1", line)
+                line = _NO_LIST.sub(r"\1", _without_comment(line))
                 yield from self._lists(number, line if self.depth else _without_asides(line))
             elif not (number == 1 and line == ",0"):  # How pandas heads a column of lists.
                 yield Row(number, _items(line))
@@ -76,38 +81,42 @@ class Lists:
     def _lists(self, number: int, line: str) -> Iterator[Row]:
         at = outermost = 0
         while mark := (_MARK if self.depth else _BRACKET).search(line, at):
-            if self.inside is not None:
-                self.inside += line[at : mark.end()]
+            yield from self._take(line[at : mark.start()], number)
             at = mark.end()
             if mark[0] in "[({":
                 if not self.depth:
                     self.in_front = line[: mark.start()]
                 outermost += self.depth == 0 and mark[0] != "{"  # Sets do stand side by side.
-                self.depth, self.inside, self.opened = self.depth + 1, "", number
+                self.depth, self.inside, self.opened = self.depth + 1, io.StringIO(), number
             elif mark[0] in "])}":
                 if not self.depth:
                     raise fault(self.source, number, f"this {mark[0]} closes no list")
-                yield from self._rows_of_matrix(number)
-                if self.inside is not None:
-                    yield self._closed(self.inside, number, after=line[at : _LOOK_AHEAD + at])
-                self.depth, self.inside, self.is_matrix = self.depth - 1, None, False
+                if self.inside:
+                    inside = self.inside.getvalue() + mark[0]
+                    yield self._closed(inside, number, after=line[at : _LOOK_AHEAD + at])
+                self.depth, self.inside, self.is_matrix = self.depth - 1, None, None
+            elif self.inside:
+                self.inside.write(mark[0])
         self.side_by_side += outermost > 1
-        if self.inside is not None:
-            self.inside += line[at:] + " "
-            yield from self._rows_of_matrix(number) if ";" in line else ()
-            if len(self.inside) > _MAX_LIST:
-                self.finish()
+        yield from self._take(line[at:] + " ", number)
+        if self.inside and self.inside.tell() > _MAX_LIST:
+            self.finish()
 
-    def _rows_of_matrix(self, number: int) -> Iterator[Row]:
-        """Take the rows that have ended, if the open list is like ``[1 2 3; 4 5 6]``."""
-        if self.inside is None or ";" not in self.inside or ";" not in _unquoted(self.inside):
+    def _take(self, text: str, number: int) -> Iterator[Row]:
+        """Add text with no quotes to the open list, and yield any rows of a matrix that it ends."""
+        if not self.inside:
             return
-        *parts, rest = self.inside.split(";")
-        self.is_matrix = self.is_matrix or len(_items(parts[0])) >= _FEWEST_ITEMS
-        if self.is_matrix:
-            self.inside, self.opened = rest, number
-            self.lines_in_lists += len(parts)
-            yield from (Row(number, _items(part)) for part in parts)
+        first, *others = text.split(";")
+        self.inside.write(first)
+        for part in others:
+            if self.is_matrix is None:
+                row = Row(number, _items(self.inside.getvalue()))
+                self.is_matrix = len(row.cells) >= (2 if row.is_numbers else _FEWEST_ITEMS)
+            if self.is_matrix:
+                yield Row(number, _items(self.inside.getvalue()))
+                self.inside, self.opened = io.StringIO(), number
+                self.lines_in_lists += 1
+            self.inside.write(part if self.is_matrix else f";{part}")
 
     def _closed(self, inside: str, number: int, after: str) -> Row:
         """Make a row of a list that has just ended, and count its lines if it plainly is one."""
@@ -127,6 +136,11 @@ class Lists:
         """Check that no list is left open."""
         if self.depth:
             raise fault(self.source, self.opened, "a list is never closed; is the file cut short?")
+
+
+def _without_comment(line: str) -> str:
+    found = _COMMENT.search(line, max(map(line.rfind, "'\"")) + 1)
+    return line[: found.start()] if found else line
 
 
 def _without_asides(line: str) -> str:

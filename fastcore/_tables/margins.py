@@ -50,6 +50,9 @@ class Margins:
             below = [row for row in _sample(rows[at + 1 :]) if not self._usual.is_comment(row)]
             if rows[at].is_numbers and not self._usual.are_numbers:  # It may come again.
                 below = [row for row in below if row.cells != rows[at].cells] or below
+            is_headed = at > start or (at > 0 and _heads_columns(rows[at - 1], rows[at]))
+            if is_headed and rows[at].is_numbers and rows[at].cells[0]:
+                return at
             if not is_header(rows[at], below, judge if at == start else lambda *_: False):
                 return at
         return min(len(rows), start + _MOST_HEADERS)

@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 from fastcore._core import checks
 from fastcore._core.text import fault
-from fastcore._tables.cells import Row, is_running
+from fastcore._tables.cells import MAX_TITLES, Row, is_running
 from fastcore._tables.margins import skipped_note
 
-_YES = ["1", "1.0", "x", "×", "✓", "✔", "•", "*", "true", "yes", "y", "ja", "wahr", "oui", "vrai"]
-_NO = ["", "0", "0.0", ".", "-", "_", "·", "false", "no", "n", "nein", "falsch", "non", "faux"]
-_SAVETXT = "{:.18e}".format
-_MARKS = dict.fromkeys([*_YES, "t", "●", "1.", _SAVETXT(1)], True)
-_MARKS |= dict.fromkeys([*_NO, "f", "na", "nan", "○", "0.", _SAVETXT(0)], False)
+_YES = f"1 1. 1.0 {1:.18e} x × ✓ ✔ • ● * true t yes y ja wahr oui vrai"
+_NO = f"0 0. 0.0 {0:.18e} . - _ · ○ false f no n nein falsch non faux na nan"
+_MARKS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(["", *_NO.split()], False)
 _RUN_OF_MARKS = re.compile(r"[01]{3,}|[xX*._-]{3,}")
 _TOTAL = re.compile(r"(totals?|sum|count)\b|all$", re.IGNORECASE)
 _MAX_LABELS = 2
@@ -70,6 +68,12 @@ def marks_in(rows: list[Row]) -> bool:
     """Say whether most rows are mostly marks."""
     sample = _spread(rows[:100])
     return len(sample) > 1 and 2 * sum(map(_is_marked, sample)) > len(sample)
+
+
+def has_totals(rows: list[Row]) -> bool:
+    """Say whether the last column or the last row is headed as a total."""
+    corners = [*(row.cells[-1] for row in rows[:MAX_TITLES]), rows[-1].cells[0]]
+    return any(map(_TOTAL.match, corners))
 
 
 def _is_marked(row: Row) -> bool:

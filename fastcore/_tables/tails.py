@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fastcore._tables.cells import is_running
 from fastcore._tables.labels import MIN_ROWS, columns_of, is_mostly
 
-_COMMENT = re.compile(r'(?<=\S)\s+(?:#|//)\s[^"]*(?:"[^"]*"[^"]*)*$')
+_COMMENT = re.compile(r'(?<=\S)\s++(?:#|//)\s(?:[^"]|"[^"]*+"){0,999}+$')
 _LATEX = re.compile(r"(?<=[^\s\\])\s*\\\\(?:\s*\\hline)?\s*$")
 _STOP = re.compile(r"(?<=\S)[.;]\s*$")
 _REMARK = re.compile(r"(?<=[^\s,;|])\s+\([^()]*\)\s*$")
@@ -103,7 +103,7 @@ def _conjunction(lines: list[str]) -> Tail | None:
     lasts = [line.rpartition(",")[2].split() for line in lines if "," in line]
     for word, count in Counter(word for last in lasts for word in set(last[:-1])).most_common(1):
         if 2 * count > len(lines) and (word.isalpha() or word == "&"):
-            pattern = re.compile(rf",? +{word} +(?=[^,]*$)")
+            pattern = re.compile(rf",?(?<! ) ++{word} ++(?=[^,]*$)")
             tail = Tail(pattern, f"took {word!r} to part the last two cells", replacement=", ")
             return tail if _is_outside_names(tail, lines, _CELL) else None
     return None

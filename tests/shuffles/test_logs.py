@@ -123,7 +123,7 @@ def test_a_damaged_row_is_named_by_its_line_in_any_block(line, damage, outcome):
         ("", "no rows"),
         ("1\n2\n3\n", "a shuffle needs two items"),
         ((lines("{row}", CARDS) + "Done in 3 s\n") * 2, "line 451: 'Done in 3 s' is not a shuffle"),
-        (lines("{row}") + "1,2\n", "line 451: it has 2 items, not 30"),
+        (lines("{row}") + "1,2\n", "line 451: a row has 2 items, not 30"),
         (str(shuffles.permutations(30, 450, rng=1)), "shortened"),
         ("[1, null, 0]\n[0, 1, null]\n", "null"),
         ("1,,0,2\n2,0,,1\n" * 9, "is empty"),

@@ -56,19 +56,93 @@ def test_a_lost_line_is_a_lost_item(at):
     assert "loses item" in shuffles.audit(FILE, items=range(6)).reason
 
 
-def test_places_out_of_order_are_refused():
-    table = tidy(FAIR)
-    table.iloc[[600, 601]] = table.iloc[[601, 600]].to_numpy()
-    table.to_csv(FILE, index=False)
-    with pytest.raises(FormatError, match="line 603: column 2 counts the places.*sort by it"):
+@pytest.mark.parametrize("n", [2, 150, 199, 200, 1000, 2**13, 2**13 + 100])
+def test_shuffles_of_any_length(n):
+    rows = shuffles.permutations(n, 3 if n > 2 else 300, rng=1)
+    tidy(rows).to_csv(FILE, index=False)
+    assert np.array_equal(shuffles.read_log(FILE), rows)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [np.tile(np.arange(6), (200, 1)), np.random.default_rng(1).integers(0, 6, (200, 6))],
+    ids=["never shuffled", "drawn with replacement"],
+)
+def test_broken_shuffles_are_gathered_too(rows):
+    tidy(rows).to_csv(FILE, index=False)
+    assert np.array_equal(shuffles.read_log(FILE), rows)
+
+
+def test_lines_are_put_in_the_order_of_their_places():
+    tidy(FAIR).sort_values(["run", "item"]).to_csv(FILE, index=False)
+    assert np.array_equal(shuffles.read_log(FILE), FAIR)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("100,6,0", "'6' in column 'place' is no new place for the key '100'"),
+        ("100,7,0,4", "it has 4 cells, not 3"),
+        ("100,7", "it has 2 cells, not 3"),
+    ],
+)
+def test_a_bad_line_is_named(line, cause):
+    lines = SPELLINGS["headed"](FAIR).splitlines()
+    FILE.write_text("\n".join([*lines[:601], line, *lines[601:]]))
+    with pytest.raises(FormatError, match=f"line 602: {cause}"):
         shuffles.read_log(FILE)
 
 
-def test_a_melted_deck_is_asked_about():
-    pd.DataFrame(CARDS).reset_index().melt("index").to_csv(FILE, index=False)
+def test_a_key_that_never_ends_is_refused():
+    FILE.write_text(SPELLINGS["no places"](FAIR) + "301,1\n" * 20_000)
+    with pytest.raises(FormatError, match="far more lines have the key '301'"):
+        shuffles.read_log(FILE)
+
+
+def test_a_footer_is_noted():
+    FILE.write_text(tidy(FAIR).to_csv(index=False, sep="|") + "(1800 rows)\n")
+    assert "skipped line 1802 ('(1800 rows)') as a footer" in shuffles.audit(FILE).notes
+
+
+def test_long_epochs_are_told_by_their_key_or_asked_about():
+    table = tidy(shuffles.permutations(10_000, 3, rng=1))
+    table.drop(15_000).to_csv(FILE, index=False)
+    assert shuffles.audit(FILE).reason.startswith("shuffle 2 loses item")
+    table["item"].to_csv(FILE, index=False)
+    with pytest.raises(FormatError, match="seems to hold 3 epochs"):
+        shuffles.audit(FILE)
+    table.assign(rank=0).to_csv(FILE, index=False)
+    with pytest.raises(FormatError, match="--columns"):
+        shuffles.audit(FILE)
+    assert shuffles.audit(FILE, columns="run,item").samples == 3
+
+
+def melted(rows):
+    pd.DataFrame(rows).reset_index().melt("index").to_csv(FILE, index=False)
+    return FILE
+
+
+def test_a_melted_table_is_turned_back():
+    assert decks.read_deck(melted(CARDS)) == decks.Deck(CARDS)
+    assert planes.read_plane(melted(LINES)).lines.tolist() == LINES
+    assert np.array_equal(shuffles.read_log(melted(FAIR)), FAIR)
+    with pytest.raises(FormatError, match="go place by place; sort them"):
+        shuffles.read_log(melted(shuffles.permutations(20, 2000, rng=1)))
+
+
+def test_lines_of_a_deck_in_no_order_are_asked_about():
+    tidy(CARDS).sample(frac=1, random_state=1).to_csv(FILE, index=False)
     with pytest.raises(FormatError, match="give --columns 1,3 --layout pairs"):
         decks.read_deck(FILE)
-    assert decks.read_deck(FILE, columns="1,3", layout="pairs") == decks.Deck(CARDS)
+    deck = decks.read_deck(FILE, columns="1,3", layout="pairs")
+    assert sorted(map(sorted, deck)) == sorted(map(sorted, CARDS))
+
+
+def test_shuffles_in_one_cell_are_not_gathered():
+    words = ["".join("ABCDEF"[i] for i in row) for row in FAIR]
+    lines = [f"{i // 10},{i % 10},{word}" for i, word in enumerate(words)]
+    FILE.write_text("\n".join(["table,round,order", *lines]))
+    assert list(map("".join, shuffles.read_log(FILE))) == words
 
 
 def test_a_sorted_log_is_not_in_long_form():

@@ -32,6 +32,7 @@ FORMS = [
     ("", " ", "{row}\n------"),
     ("", " ", "Spot It card # {i}: {row}"),
     ("", ", ", "[12:00:00] [INFO] [{row}]"),
+    ("", ", ", "[2024-05-01 12:00:00 main INFO worker] [{row}]"),
     ("", " ", "{row}  # row {i}"),
     ("", ", ", "{row} // the next, as dealt"),
 ]
@@ -253,3 +254,76 @@ def test_one_flaw_in_a_short_log_drops_no_column(rows):
         log[-1, 1] = log[-1, 0]
         FILE.write_text(joined(log, " "))
         assert not any("dropped" in note for note in shuffles.audit(FILE).notes), log
+
+
+@pytest.mark.parametrize("rows", [STUCK, NAMED[STUCK]], ids=["numbers", "names"])
+def test_a_stuck_first_place_is_no_header_of_a_log_in_columns(rows):
+    FILE.write_text(joined(rows.T, ","))
+    assert np.array_equal(shuffles.read_log(FILE), rows)
+
+
+def test_a_header_over_a_number_and_letters():
+    words = ["".join("ABCDEF"[i] for i in row) for row in FAIR]
+    FILE.write_text(joined([[i % 4, word] for i, word in enumerate(words)], ",", "worker,order\n"))
+    assert list(map("".join, shuffles.read_log(FILE))) == words
+
+
+def test_rotations_keep_their_first_item():
+    rows = [np.roll(np.arange(12), -i).tolist() for i in range(1, 12)]
+    FILE.write_text("\n".join(map(str, rows)))
+    assert shuffles.read_log(FILE).tolist() == rows
+
+
+def test_a_zero_that_stands_for_a_lost_item_is_no_header():
+    column = np.random.default_rng(1).permutation(5000)
+    column[0] = 0
+    np.savetxt(FILE, column, fmt="%d")
+    assert "duplicates item 0" in shuffles.audit(FILE).reason
+
+
+def test_a_first_card_that_counts_up_and_comes_again_is_a_fault():
+    first = LINES[0]
+    names = {point: i for i, point in enumerate([*first, *(set(range(13)) - {*first})])}
+    rows = [[names[point] for point in line] for line in [*LINES, first]]
+    for text in str(rows), joined(rows, ",", "p1,p2,p3,p4\n"):
+        FILE.write_text(text)
+        assert len(decks.read_deck(FILE)) == 14
+        with pytest.raises(FormatError, match="there are 14 lines"):
+            planes.read_plane(FILE)
+
+
+@pytest.mark.parametrize("form", ["- {symbol}", "  * {symbol}", "{place}. {symbol}"])
+@pytest.mark.parametrize("cards", [CARDS, LINES], ids=["names", "numbers"])
+def test_a_list_under_each_card_s_heading(form, cards):
+    lines = []
+    for number, card in enumerate(cards, 1):
+        lines += [f"Card {number}", *(form.format(place=i, symbol=s) for i, s in enumerate(card))]
+    FILE.write_text("\n".join(lines))
+    assert decks.read_deck(FILE) == decks.Deck([list(map(str, card)) for card in cards])
+
+
+def test_a_plane_as_a_crosstab_with_totals():
+    lines, points = np.repeat(range(13), 4), np.ravel(LINES)
+    pd.crosstab(lines, points, margins=True).to_csv(FILE)
+    assert planes.read_plane(FILE).lines.tolist() == [sorted(line) for line in LINES]
+
+
+def test_a_blank_record_is_a_blank_row():
+    records = pd.DataFrame([*CARDS, [None] * 4], columns=list("abcd"))
+    FILE.write_text(records.to_json(orient="records"))
+    assert decks.read_deck(FILE) == decks.Deck(CARDS)
+
+
+@pytest.mark.parametrize("name", ["<table>", "<li>", "a\u2502b"])
+def test_names_that_look_like_markup(name):
+    cards = [[name + symbol for symbol in card] for card in CARDS]
+    FILE.write_text(joined(cards, ","))
+    assert decks.read_deck(FILE) == decks.Deck(cards)
+
+
+def test_semicolons_part_rows_of_numbers_but_not_long_names():
+    FILE.write_text("[1 2; 1 3; 2 3]")
+    assert len(decks.read_deck(FILE)) == 3
+    cards = [[f"big {symbol}" for symbol in card] for card in CARDS]
+    FILE.write_text(joined(cards, "; ", form="[{row}]"))
+    assert decks.read_deck(FILE) == decks.Deck(cards)

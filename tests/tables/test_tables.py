@@ -107,8 +107,13 @@ def test_short_utf_8_is_not_taken_for_something_else(text):
 
 def test_windows_text_is_read_or_asked_about():
     assert cells(b"a,b\nc,d\xc4") == [["a", "b"], ["c", "dÄ"]]
-    with pytest.raises(FormatError, match="--encoding"):  # To chardet, this starts a bitmap.
-        cells("BMW,Citroën\n".encode("cp1252"))
+    try:
+        found = cells("BMW,Citroën\n".encode("cp1252"))
+    except FormatError as error:  # To some versions of chardet, this starts a bitmap.
+        found = "--encoding" in str(error) and cells(
+            "BMW,Citroën\n".encode("cp1252"), encoding="cp1252"
+        )
+    assert found == [["BMW", "Citroën"]]
 
 
 def test_a_stream_needs_only_read():

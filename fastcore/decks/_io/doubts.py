@@ -23,8 +23,9 @@ def doubt_about(cards: Cards, body: list[Row], frame: Frame, source: str) -> For
     if len(cards) < _FEWEST_CARDS or (misfit(cards) == 0 and len(set(map(len, cards))) == 1):
         return None
     if not (frame.is_settled or frame.numbered):
-        cause = _about_long_form(body) or _about_columns(frame) or _about_stuck_text(frame)
-        if cause:
+        if doubt := doubt_about_long_form(body, source):
+            return doubt
+        if cause := _about_columns(frame) or _about_stuck_text(frame):
             return fault(source, None, cause)
     for row in (body[i] for i in _strangers(cards)):
         if not row.filled[0].lower().startswith("card"):
@@ -93,11 +94,11 @@ def _about_stuck_text(frame: Frame) -> str:
     return f"is all of {checks.show(stuck)} a symbol, and of others like it? {advice}"
 
 
-def _about_long_form(body: list[Row]) -> str:
+def doubt_about_long_form(body: list[Row], source: str) -> FormatError | None:
     """Ask about more rows than a deck can have, if two columns could be a card and its symbol."""
     columns = tables.columns_of([row.cells for row in body[:_ROWS_JUDGED]])
     if len(body) <= len(columns) ** 2 or len(columns) > 2 * _MOST_AT_AN_END:
-        return ""
+        return None
     for label, symbol in itertools.permutations(range(len(columns)), 2):
         by_label: dict[str, list[str]] = {}
         for name, value in zip(columns[label], columns[symbol], strict=True):
@@ -106,5 +107,6 @@ def _about_long_form(body: list[Row]) -> str:
         is_deck = tables.is_mostly([len(set(card)) == len(card) > 2 for card in cards])
         if is_deck and len(cards) >= _FEWEST_CARDS and misfit(cards) < 1 / _FAR_FEWER:
             way = f"--columns {label + 1},{symbol + 1} --layout pairs"
-            return f"is each row one symbol of a card? If so, give {way}; if not, give {_AS_IT_IS}"
-    return ""
+            advice = f"If so, give {way}; if not, give {_AS_IT_IS}"
+            return fault(source, None, f"is each row one symbol of a card? {advice}")
+    return None

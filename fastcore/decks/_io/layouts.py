@@ -21,6 +21,7 @@ _MAX_ROWS = 5 * MAX_CARDS
 _MAX_CELLS = 4 * 10**6
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
 _BULLET = re.compile(r"^[-*•](\s+|$)")
+_NUMBER_IN_LIST = re.compile(r"^[0-9]+[.)] ")
 _SPACES = re.compile(r"[^\S\n]+")
 _CARD_HEADING = re.compile(r"(#+ )?card ?#?[0-9]+:?", re.IGNORECASE)
 _POINT_ZERO = re.compile(r"[0-9]+(\.0+)?(E\+00)?")
@@ -29,11 +30,15 @@ _POINT_ZERO = re.compile(r"[0-9]+(\.0+)?(E\+00)?")
 def deck_in(table: tables.Table, layout: str, options: Options) -> Deck:
     """Read a table as a deck, with notes of how."""
     # A card and a symbol, with nothing beside them, are the layout "pairs", in any order.
-    if layout == "auto" and len(table.head[-1].cells) > 2:
+    if layout == "auto" and table.width > 2:
         table, options = tables.unstacked(table, options)
-    found = interpret(tidy(table.rows(), table.source), table.source, layout, options)
-    if found.doubt and layout == "auto" and not (table.is_json and table.has_lists):
-        raise found.doubt
+    rows = tidy(table.rows(), table.source)
+    if options.header is None and table.repeats_first_list:
+        options = options._replace(header=False)
+    found = interpret(rows, table.source, layout, options)
+    may_ask = layout == "auto" and not (table.is_json and table.has_lists)
+    if may_ask and len(found.cards) <= MAX_CARDS and (doubt := found.doubt()):
+        raise doubt
     read_as, *changes = found.notes
     try:
         return Deck(found.cards, notes=[f"read as {table.form}, {read_as}", *changes, *table.notes])
@@ -116,7 +121,7 @@ def _unpacked(rows: list[Row]) -> list[Row]:
 
     if mostly(lambda cells: _BULLET.match(cells[0])):
         rows = [Row(row.line, [_BULLET.sub("", row.filled[0]), *row.filled[1:]]) for row in rows]
-        rows = [row for row in rows if row.filled]
+        rows = [Row(row.line, row.filled) for row in rows if row.filled]
     if all(len(row.cells) > 1 and row.cells[-1] and not any(row.cells[:-2]) for row in rows):
         for above, row in itertools.pairwise(rows):  # Labels in merged cells.
             row.cells[-2] = row.cells[-2] or above.cells[-2]
@@ -128,7 +133,7 @@ def _unpacked(rows: list[Row]) -> list[Row]:
 
 def _from_blocks(rows: list[Row]) -> list[Row]:
     """Make a row of what stands under each heading such as ``Card 1``, if there are any."""
-    texts = [" ".join(row.filled) for row in rows]
+    texts = [_NUMBER_IN_LIST.sub("", " ".join(row.filled)) for row in rows]
     starts = [i for i, text in enumerate(texts) if _CARD_HEADING.fullmatch(text)]
     if not tables.is_running([texts[i] for i in starts]) or 2 * len(starts) > len(rows):
         return rows

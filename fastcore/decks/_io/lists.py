@@ -9,7 +9,8 @@ from functools import partial
 from fastcore import _tables as tables
 from fastcore._core.text import fault
 from fastcore._tables import Frame, Margins, Options, Row
-from fastcore.decks._io.doubts import doubt_about
+from fastcore.decks._deck import MAX_SYMBOLS_PER_CARD
+from fastcore.decks._io.doubts import doubt_about, doubt_about_long_form
 from fastcore.decks._io.reading import Cards, Reading, is_full, misfit
 
 _PAIR_HEADINGS = ("card", "symbol", "id", "name")
@@ -24,18 +25,23 @@ def read_lists(rows: list[Row], source: str, options: Options, *, turned: bool =
     """Read a card a row. If the table was `turned`, these rows were the file's columns."""
     margins = margins_of(rows, source, options)
     frame = tables.only_frame(tables.frames_of(margins, options, source), source)
-    if options.labels is not False and not frame.is_settled:
+    could_fit = len(frame.columns) <= 2 * MAX_SYMBOLS_PER_CARD  # Else spare the search.
+    if options.labels is not False and not frame.is_settled and could_fit:
         _drop_other_columns(frame, source, is_labelled=bool(options.labels))
     body = list(margins.body(margins.rows))
     cards = [frame.content(row).cells for row in body]
     if len(cards) > 2 and max(map(len, cards)) == 1 and options.separator is None:
+        if doubt := doubt_about_long_form(body, source):
+            raise doubt
         cause = f"each card has one symbol; say what parts them with {tables.option('separator')}"
         raise fault(source, margins.rows[0].line, f"{cause}, which is '' for single characters")
     layout = "a card in each column" if turned else "a card on each row"
     notes = [layout, *margins.notes("column" if turned else "line"), *frame.notes]
     if len(cards) == 1:
         notes.append("found one card only; if that is several, give each a line")
-    return Reading(cards, notes, None if turned else doubt_about(cards, body, frame, source))
+    if turned:
+        return Reading(cards, notes)
+    return Reading(cards, notes, partial(doubt_about, cards, body, frame, source))
 
 
 def read_pairs(rows: list[Row], options: Options) -> Reading:
@@ -65,6 +71,8 @@ def _is_header(source: str, first: Row, below: Sequence[Row]) -> bool:
         is_surplus = is_full(body, len(cells)) and cells[0] not in used
         if misfit([cells, *body]) <= misfit(body) and not is_surplus:
             return False
+        if _meets_as_a_card(cells, body) and not is_full(body, len(cells)):
+            return False
         if is_full(body, len(cells)) or cells[0] not in used:
             return True
     elif (
@@ -78,6 +86,12 @@ def _is_header(source: str, first: Row, below: Sequence[Row]) -> bool:
         return True
     cause = "is this a header or a faulty card? Say with --header or --no-header (header=)"
     raise fault(source, first.line, cause)
+
+
+def _meets_as_a_card(cells: list[str], cards: Cards) -> bool:
+    """Say whether a row shares just one symbol with nearly every card, and repeats none."""
+    shared = [len(set(cells).intersection(card)) for card in cards]
+    return 4 * shared.count(1) >= 3 * len(cards) and len(cells) not in shared
 
 
 def _drop_other_columns(frame: Frame, source: str, *, is_labelled: bool) -> None:

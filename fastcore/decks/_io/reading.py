@@ -4,7 +4,7 @@ import itertools
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from fastcore import _tables as tables
@@ -22,8 +22,8 @@ class Reading(NamedTuple):
     cards: Cards
     notes: list[str]
     """The first names the layout."""
-    doubt: FormatError | None = None
-    """What to ask, unless the user or the file says that these are the cards."""
+    doubt: Callable[[], FormatError | None] = lambda: None
+    """Finds what to ask, unless the user or the file says that these are the cards."""
 
     @property
     def faults(self) -> float:

@@ -36,7 +36,9 @@ class Numbers(NamedTuple):
         return len(self.sizes) > 1 and bool(self.sizes[0] < self.sizes[-1] or is_running)
 
 
-def fitted(parts: list[Numbers], source: str, notes: list[str]) -> Int32Array:
+def fitted(
+    parts: list[Numbers], source: str, notes: list[str], *, may_have_header: bool
+) -> Int32Array:
     """Return the reading of the rows that has the shape of a plane, and add to the notes."""
     rows = whole = Numbers(*map(np.concatenate, zip(*parts, strict=True)))
     for header in range(_MAX_HEADER_ROWS + 1):
@@ -50,7 +52,7 @@ def fitted(parts: list[Numbers], source: str, notes: list[str]) -> Int32Array:
                 notes += [f"skipped line {line} as a header" for line in whole.lines[:header]] + how
                 notes += [] if lines is table else ["took it to be an incidence matrix"]
                 return np.asarray(lines, np.int32, order="C")
-        if not rows.starts_with_header:
+        if not (may_have_header and rows.starts_with_header):
             break
         rows = rows.below_first()
     [(usual, _)] = Counter(whole.sizes.tolist()).most_common(1)

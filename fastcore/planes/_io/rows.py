@@ -20,7 +20,8 @@ _SAFE_DIGITS = 9  # Any number so short fits in int32.
 def read(table: Table, options: Options, notes: list[str]) -> Int32Array:
     """Return the lines in a table, which have the shape of a plane, and add to the notes."""
     if not options.columns and _holds_marks(table.head):
-        return fitted([_from_marks(table.rows(), table.source, notes)], table.source, notes)
+        parts = [_from_marks(table.rows(), table.source, notes)]
+        return fitted(parts, table.source, notes, may_have_header=False)
     margins = Margins(table.head, options, _is_header, is_whole=table.is_whole)
     frame = tables.only_frame(tables.frames_of(margins, options, table.source), table.source)
     if sum(map(any, frame.columns)) < 2:
@@ -40,7 +41,8 @@ def read(table: Table, options: Options, notes: list[str]) -> Int32Array:
         rows = [frame.content(row) for part in (margins.rows, later) for row in margins.body(part)]
         parts = [_from_names(rows, table.source, frame.notes)]
     notes += [*margins.notes(), *frame.notes]
-    return fitted(parts, table.source, notes)
+    may_have_header = not (margins.header or table.repeats_first_list)
+    return fitted(parts, table.source, notes, may_have_header=may_have_header)
 
 
 def write(lines: Int32Array, path: Path) -> None:
@@ -63,10 +65,10 @@ def _is_header(first: Row, below: Sequence[Row]) -> bool:
 
 
 def _holds_marks(head: list[Row]) -> bool:
-    """Say whether it is a matrix, other than one with every 0 and 1 in a cell of its own."""
+    """Say whether it is a matrix, other than one of plain numbers, which is read faster."""
     cells = head[len(head) // 2].cells[1:]  # The first may be a label.
     is_numbers = len(cells) > 1 and all(tables.whole_number(cell) is not None for cell in cells)
-    return not is_numbers and tables.marks_in(head)
+    return (tables.has_totals(head) or not is_numbers) and tables.marks_in(head)
 
 
 def _from_marks(given: Iterable[Row], source: str, notes: list[str]) -> Numbers:

@@ -11,6 +11,7 @@ import numpy as np
 from fastcore import _tables as tables
 from fastcore._core import checks
 from fastcore._core.arrays import IntArray, LabelArray
+from fastcore._core.text import fault
 
 _ITEMS_A_BATCH = 2**18
 _FIRST_ROWS, _FEWEST_WORDS = 200, 30
@@ -39,6 +40,16 @@ class Batch(NamedTuple):
 def rows_a_batch(n: int) -> int:
     """Return how many rows of `n` items to handle at once."""
     return max(_FIRST_ROWS if n <= LONG_ROW else 1, _ITEMS_A_BATCH // max(1, n))
+
+
+def require_width(batch: Batch, width: int | None, source: str) -> None:
+    """Refuse a row that is not of this width, or if none is known yet, of the usual one."""
+    sizes = [batch.width] if isinstance(batch.rows, np.ndarray) else list(map(len, batch.rows))
+    width = width or int(np.median(sizes))
+    for i, size in enumerate(sizes):
+        if size != width:
+            line = None if batch.lines is None else int(batch.lines[i])
+            raise fault(source, line, f"a row has {size} items, not {width}")
 
 
 def from_array(rows: LabelArray) -> Iterator[Batch]:

@@ -24,17 +24,25 @@ def is_header(source: str, first: Row, below: Sequence[Row]) -> bool:
             doubt = "is this a header, or an epoch that was not shuffled? If a header, delete it"
             raise fault(source, first.line, doubt)
         return is_unlikely or not is_shuffle
-    if all(row.filled[-1][-1].isdigit() for row in below) and not re.search(
-        r"\d", "".join(first.cells)
-    ):
-        return len(below) > 10
     if any(sorted(first.filled[-1]) == sorted(row.filled[-1]) for row in below[:3]):
         return False
     spread = Counter(word for row in below for word in tables.words_of(row.cells))
     common = {word for word, rows in spread.items() if 2 * rows > len(below)}
     if tables.is_mostly([cell.casefold() in common for cell in first.filled]):
         return False  # It is a shuffle, however broken.
+    if _is_stuck_place(first, below):
+        return False
+    has_digits = any(all(row.filled[end][-1].isdigit() for row in below) for end in (0, -1))
+    if has_digits and len(below) > 10 and not re.search(r"\d", "".join(first.cells)):
+        return True
     return bool(common) and 2 * len(common & tables.words_of(first.cells)) <= len(common) - 1
+
+
+def _is_stuck_place(first: Row, below: Sequence[Row]) -> bool:
+    """Say whether, with a shuffle in each column, the row could be an item that never moves."""
+    cells = first.filled[1:]  # The first may be a label.
+    are_turned = tables.is_mostly([len(set(row.filled)) < len(row.filled) for row in below])
+    return are_turned and len(cells) > 3 and len(set(cells)) == 1
 
 
 def settle(frame: Frame, items: Collection[str], source: str) -> None:
@@ -52,7 +60,10 @@ def settle(frame: Frame, items: Collection[str], source: str) -> None:
 def drop_counter(frame: Frame) -> None:
     """Drop a number that counts the lists of a log from inside them, as a query's rows have."""
     columns = frame.columns
-    if len(frame.sample) > 10 and len(columns) > 2 and tables.is_running(columns[0], gaps=True):
+    counts = (
+        len(frame.sample) > 10 and len(columns) > 2 and tables.is_running(columns[0], gaps=True)
+    )
+    if counts and not agree(frame.sample):  # In rotations, the first item counts too.
         frame.drop([0])
 
 
@@ -123,7 +134,7 @@ def _settle_constants(frame: Frame, items: Collection[str], source: str) -> None
     moving = [i for i, column in enumerate(columns) if i not in fixed and any(column)]
     labels = {label for i in moving for label in columns[i] if label}
     if not labels:
-        if frame.width > 2 * len(columns) and frame.file_columns:
+        if frame.width >= 2 * len(columns) and frame.file_columns:
             way = f"name those of the shuffle with {tables.option('columns')}"
             raise fault(source, None, f"only a few columns are alike on all rows; {way}")
         return
@@ -166,7 +177,6 @@ def _is_item(
 
 def _stands_apart(frame: Frame, i: int) -> bool:
     """Say whether, in the file, a column that was dropped stood between this and all the others."""
-    numbers = frame.filled_columns
-    return bool(frame.file_columns) and all(
-        abs(number - (frame.file_columns or [])[i]) != 1 for number in numbers
-    )
+    if not frame.file_columns:
+        return False
+    return all(abs(number - frame.file_columns[i]) != 1 for number in frame.filled_columns)

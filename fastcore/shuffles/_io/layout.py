@@ -10,12 +10,11 @@ import numpy as np
 
 from fastcore import _tables as tables
 from fastcore._core import checks
-from fastcore._core.arrays import LabelArray
-from fastcore._core.text import fault
+from fastcore._core.text import fault, listed
 from fastcore._tables import Frame, Margins, Options, Row
 from fastcore.shuffles._io import columns, long_logs
 from fastcore.shuffles._io.batches import Batch
-from fastcore.shuffles._io.turning import upright
+from fastcore.shuffles._io.turning import unstacked, upright
 
 _Label: TypeAlias = int | str | None
 """In a log of numbers, None stands for a cell that holds anything else."""
@@ -98,7 +97,7 @@ class Layout:
 
     def __init__(self, table: tables.Table, options: Options, expected: Expected) -> None:
         if expected.hand != 1:
-            table, options = tables.unstacked(table, options)
+            table, options = unstacked(table, options)
         margins, frames = _framed(table, options)
         if not options.columns and (turned := upright(table, margins, frames[0])):
             table, (margins, frames) = turned, _framed(turned, options._replace(header=False))
@@ -141,7 +140,9 @@ class Layout:
             paired = f"took each shuffle to lead from {self._before.frame.name!r} to {frame.name!r}"
             return [*notes, *others, paired]
         if self._is_one_column:
-            return [*notes, *frame.notes, "took its one column to be one permutation"]
+            *keys, _ = map(frame.column_name, range(len(frame.filled_columns)))
+            each = f" for each value of {listed(keys)}" if keys else ""
+            return [*notes, *frame.notes, f"took its one column to be one permutation{each}"]
         paired = "took each shuffle to lead from a row before it to the next row"
         return [*notes, *frame.notes, *([paired] if self._in_pairs_of_rows else [])]
 
@@ -150,19 +151,13 @@ class Layout:
         if not self._is_one_column:
             yield from self._batches()
             return
-        column = np.concatenate([self._column(batch) for batch in self._batches()])
-        # pandas heads a Series with 0.
-        if not self._margins.header and column[0] == 0 and np.count_nonzero(column == 0) == 2:
-            column = column[1:]
-            self._after.frame.notes.append("skipped the first 0 as a header, as it comes again")
-        yield Batch(column[np.newaxis])
-
-    def _column(self, batch: Batch) -> LabelArray:
-        if not isinstance(batch.rows, np.ndarray) and batch.lines is not None:
-            for row, line in zip(batch.rows, batch.lines, strict=True):
-                if len(row) != 1:
-                    raise fault(self._table.source, int(line), f"it has {len(row)} items, not 1")
-        return np.ravel(batch.rows)
+        width = len(self._after.frame.filled_columns)
+        for column in long_logs.by_key(self._batches(), width, self._table.source):
+            long_logs.refuse_joined_epochs(column, self._table.source)
+            may_have_header = width == 1 and not self._margins.header
+            if has_header := may_have_header and long_logs.is_headed_by_zero(column):
+                self._after.frame.notes.append("skipped the first 0 as a header, as it comes again")
+            yield Batch(column[np.newaxis, int(has_header) :])
 
     def _batches(self) -> Iterator[Batch]:
         yield from self._batch(self._margins.rows)
@@ -222,7 +217,7 @@ def _before_and_after(frames: list[Frame], options: Options) -> list[Frame]:
 
 
 def _only_frame(frames: list[Frame], source: str) -> Frame:
-    both = ",".join(frame.choice.split()[-1] for frame in frames) if len(frames) == 2 else ""
+    both = ",".join(frame.span for frame in frames) if len(frames) == 2 else ""
     pair = f", or --columns {both} if they are the order before and after" if both else ""
     return tables.only_frame(frames, source, or_else=pair)
 

@@ -11,7 +11,13 @@ from fastcore import _tables as tables
 from fastcore._core import checks
 from fastcore._core.arrays import LabelArray
 from fastcore._core.text import fault
-from fastcore.shuffles._io.batches import Batch, from_array, rows_a_batch, with_columns
+from fastcore.shuffles._io.batches import (
+    Batch,
+    from_array,
+    require_width,
+    rows_a_batch,
+    with_columns,
+)
 from fastcore.shuffles._io.layout import Expected, Layout
 
 
@@ -62,7 +68,7 @@ def read_log(
     size = 0
     with tables.opened(path) as source:
         for batch in from_log(source, options, Expected(), []):
-            _require_width(batch, parts[0].shape[1] if parts else None, str(path))
+            require_width(batch, parts[0].shape[1] if parts else None, str(path))
             parts.append(_compact(np.asarray(batch.rows)))
             size += parts[-1].size * max(8, parts[-1].itemsize)  # A packed file's size said little.
             checks.memory(f"reading {path}", size, "audit streams it instead")
@@ -77,17 +83,6 @@ def _compact(part: LabelArray) -> LabelArray:
     if np.can_cast(part.dtype, np.int64) and 0 <= part.min() <= part.max() < 2**16:
         return part.astype(np.uint16)
     return part
-
-
-def _require_width(batch: Batch, width: int | None, source: str) -> None:
-    """Refuse a row that is not of this width, or if none is known yet, of the usual one."""
-    if batch.lines is None or isinstance(batch.rows, np.ndarray):
-        return
-    if width is None:
-        width = int(np.median(list(map(len, batch.rows))))
-    for row, line in zip(batch.rows, batch.lines, strict=True):
-        if len(row) != width:
-            raise fault(source, int(line), f"it has {len(row)} items, not {width}")
 
 
 def from_log(

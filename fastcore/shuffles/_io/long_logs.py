@@ -1,18 +1,22 @@
 """Logs of long permutations: a very wide row for each, or one that runs down a column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
 
 from fastcore import _tables as tables
 from fastcore._core import checks
+from fastcore._core.arrays import LabelArray
 from fastcore._core.text import fault
 from fastcore._tables import Frame, Margins, Options, Pick
 from fastcore.errors import FormatError
-from fastcore.shuffles._io.batches import are_labels
+from fastcore.shuffles._io.batches import Batch, are_labels, require_width
 
 WIDE = 10_000
 """In longer rows it would be slow to judge each column, so labels are sought only in front."""
 _MOST_LABELS, _SAMPLE_CELLS = 5, 100
 _MIN_IN_A_COLUMN, _MIN_IN_COLUMNS = 30, 150
+_KEY_DIGITS = 6
 
 
 def wide_frame(margins: Margins, options: Options, source: str) -> Frame:
@@ -45,6 +49,7 @@ def column_frame(margins: Margins, frame: Frame, options: Options, source: str) 
     """Return the frame of the one column of different labels, if the usual `frame` has no shuffles.
 
     That may have dropped it for a heading such as ``index``, and kept a column that counts.
+    Any columns that could number the epochs are kept in front of it.
     """
     kept = [column for column in frame.columns if any(column)]
     varied = [c for c in kept if len(set(c)) > 1 and not _counts(c)]
@@ -69,8 +74,47 @@ def column_frame(margins: Margins, frame: Frame, options: Options, source: str) 
         raise _which_column(source)
     if not found:
         return None
-    whole.keep(shuffled or found[-1:], rest_from=len(columns))
+    keys = [i for i, column in enumerate(columns) if _may_be_key(column)]
+    whole.keep([*keys, *(shuffled or found[-1:])], rest_from=len(columns))
     return whole
+
+
+def _may_be_key(column: Sequence[str]) -> bool:
+    """Say whether a column could number the epochs. A larger number is more likely a time."""
+    return len(set(column)) == 1 and column[0].isdecimal() and len(column[0]) <= _KEY_DIGITS
+
+
+def by_key(batches: Iterable[Batch], width: int, source: str) -> Iterator[LabelArray]:
+    """Yield the last column in pieces, which end where the columns before it change."""
+    parts: list[LabelArray] = []
+    key = None
+    for batch in batches:
+        require_width(batch, width, source)
+        rows = np.asarray(batch.rows)
+        changes = np.flatnonzero((rows[1:, :-1] != rows[:-1, :-1]).any(axis=1)) + 1
+        for part in np.split(rows, changes):
+            if parts and part[0, :-1].tolist() != key:
+                yield np.concatenate(parts)
+                parts = []
+            key = part[0, :-1].tolist()
+            parts.append(np.ascontiguousarray(part[:, -1]))
+    yield np.concatenate(parts)
+
+
+def refuse_joined_epochs(column: LabelArray, source: str) -> None:
+    """Refuse a column that holds every label once, and then again."""
+    count = np.count_nonzero(column == column[0])
+    if count > 1 and len(column) % count == 0:
+        epochs = column.reshape(count, -1)
+        if epochs.shape[1] > 1 and np.array_equal(np.unique(epochs[0]), np.sort(epochs[-1])):
+            advice = "give each a row, or number them in a column beside it"
+            raise fault(source, None, f"its one column seems to hold {count} epochs; {advice}")
+
+
+def is_headed_by_zero(column: LabelArray) -> bool:
+    """Say whether, as pandas heads a Series, a 0 stands above as many numbers as run from 0."""
+    has_two = column[0] == 0 and np.count_nonzero(column == 0) == 2
+    return bool(has_two and column.max() == len(column) - 2)
 
 
 def _counts(column: Sequence[str]) -> bool:

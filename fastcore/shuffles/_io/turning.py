@@ -4,10 +4,22 @@ from dataclasses import replace
 
 from fastcore import _tables as tables
 from fastcore._core.text import fault
-from fastcore._tables import Frame, Margins, Row, Table
+from fastcore._tables import Frame, Margins, Options, Row, Table
 from fastcore.shuffles._io.columns import agree
 
 _MIN_COLUMNS, _COLUMNS_JUDGED = 5, 200
+
+
+def unstacked(table: Table, options: Options) -> tuple[Table, Options]:
+    """Gather a log in long form. One that goes place by place must be short enough to turn."""
+    gathered, options = tables.unstacked(table, options)
+    rows = [row.cells for row in gathered.head]
+    if gathered is table or gathered.is_whole or agree(rows):
+        return gathered, options
+    if 2 * len(set().union(*rows)) <= len(rows[0]):
+        cause = "its lines seem to go place by place; sort them so that each shuffle's are together"
+        raise fault(table.source, None, cause)
+    return gathered, options
 
 
 def upright(table: Table, margins: Margins, frame: Frame) -> Table | None:
