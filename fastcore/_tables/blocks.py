@@ -1,5 +1,6 @@
 """A block of text, as rows, or far faster as an array where it is plain enough."""
 
+import io
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from fastcore._tables.json_rows import JsonLines
 from fastcore._tables.lines import Lines, Parser
 from fastcore._tables.lists import Lists
 
-_MOST = 10**18 - 1  # As for `whole_number`.
+_MOST, _MOST_AS_FLOAT = 10**18 - 1, 10**10  # As for `whole_number`.
 _SIGNS_OF_FLOATS = ".eEnN"  # NumPy before 2.3 would cut a float down to an integer.
 _LIST_TO_SPACES = str.maketrans(",[]", "   ")
 _LINE_END = "\0"  # No text holds it.
@@ -62,8 +63,8 @@ class Block(NamedTuple):
         """Parse it, if each row is `width` integers from 0 to `most`."""
         parser, text = self.parser, self.lines.block
         if isinstance(parser, Delimited):
-            if parser.separator == " ":
-                return self._parsed(text, width, most)
+            if parser.separator == " ":  # Single spaces are read faster than any white space.
+                return self._parsed(text, width, most, " ") or self._parsed(text, width, most)
             is_simple = parser.separator in ("\t", ";", "|", ",")
             return self._parsed(text, width, most, parser.separator) if is_simple else None
         if not (isinstance(parser, JsonLines) or (isinstance(parser, Lists) and not parser.depth)):
@@ -72,14 +73,13 @@ class Block(NamedTuple):
         return found if found and text.count("[") == text.count("]") == len(found.rows) else None
 
     def _parsed(self, text: str, width: int, most: int, mark: str | None = None) -> Integers | None:
-        if not text.isascii() or text.isspace() or any(sign in text for sign in _SIGNS_OF_FLOATS):
+        if not text.isascii() or text.isspace():
             return None
-        texts = text.split("\n")[:-1]
-        try:
-            rows = np.loadtxt(texts, np.int64, comments=None, delimiter=mark, ndmin=2)
-        except ValueError:
+        texts = io.BytesIO(text.encode()).readlines()  # Thrice as fast as `split`.
+        rows = _whole_numbers(texts, mark, as_floats=any(s in text for s in _SIGNS_OF_FLOATS))
+        if rows is None or rows.shape[1] != width:
             return None
-        if rows.shape[1] != width or rows.view(np.uint64).max() > most:  # So is a negative one.
+        if rows.view(np.uint64).max() > most:  # So is a negative one.
             return None
         numbers = self._numbers(len(texts))
         if len(rows) < len(texts):
@@ -102,4 +102,15 @@ class Block(NamedTuple):
         return Integers(rows[:, :-1], self._numbers(count), count) if is_aligned else None
 
     def _numbers(self, count: int) -> Int64Array:
-        return np.arange(count, dtype=np.int64) + self.lines.taken + 1
+        first = self.lines.taken + 1
+        return np.arange(first, first + count, dtype=np.int64)
+
+
+def _whole_numbers(lines: list[bytes], mark: str | None, *, as_floats: bool) -> Int64Array | None:
+    try:
+        rows = np.loadtxt(lines, float if as_floats else np.int64, None, mark, ndmin=2)
+    except ValueError:
+        return None
+    if as_floats and not ((np.abs(rows) < _MOST_AS_FLOAT) & (np.rint(rows) == rows)).all():
+        return None
+    return rows.astype(np.int64, copy=False)

@@ -42,7 +42,7 @@ class Row(NamedTuple):
     @property
     def is_comment(self) -> bool:
         """Whether the row starts with ``//`` or ``#``, other than in ``#1`` or ``#N/A``."""
-        first = self.filled[0]
+        first = next(filter(None, self.cells))
         is_hash = first[0] == "#" and not first[1:2].isdigit() and not is_error_value(first)
         return is_hash or first.startswith("//")
 

@@ -132,6 +132,8 @@ def _headed_as_labels(frame: Frame) -> list[int]:
 
 
 def _unlabel(frame: Frame) -> None:
+    if labels.are_digits(frame.sample):
+        return
     for find in labels.label_in_front, labels.glued_label:
         if step := find(frame.sample):
             label, _ = next(filter(None, map(step.parts, frame.sample)))

@@ -40,6 +40,11 @@ def are_mostly_numbers(cells: Sequence[str]) -> bool:
     return is_plain or is_mostly([whole_number(cell) is not None for cell in cells])
 
 
+def are_digits(rows: Cells) -> bool:
+    """Say whether they hold nothing else, and so nothing whose form could mark a label."""
+    return all("".join(cells).isdecimal() for cells in rows)
+
+
 def columns_of(rows: Cells) -> list[tuple[str, ...]]:
     """Return the columns of the rows that have the commonest length."""
     [(width, _)] = Counter(map(len, rows)).most_common(1)
@@ -88,6 +93,8 @@ def may_be_content(column: Sequence[str], others: set[str]) -> bool:
 
 def label_columns(rows: Cells) -> list[int]:
     """Find the columns that are plainly unlike the others, and share no value with them."""
+    if are_digits(rows):
+        return []
     columns = columns_of(rows)
     spread = Counter(itertools.chain.from_iterable(map(set, columns)))
     shared = {value for value, count in spread.items() if count > 1}

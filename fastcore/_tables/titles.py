@@ -5,6 +5,7 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 from fastcore._tables.cells import MAX_TITLES, Row, is_hole, is_running, whole_number
@@ -28,20 +29,29 @@ class Usual:
     """What the rows of a table are like."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
-        self.width = statistics.median_high(len(row.filled) for row in rows)
-        usual = [row for row in rows if len(row.filled) == self.width]
-        self._inner = {cell for row in usual for cell in row.filled[1:]}
-        usual = [row for row in usual if not self._is_marked(row)] or usual
-        self._known = Counter(itertools.chain.from_iterable(words_of(row.cells) for row in usual))
+        sizes = [len(row.cells) - row.cells.count("") for row in rows]
+        self.width = statistics.median_high(sizes)
+        self._as_wide = [row for row, size in zip(rows, sizes, strict=True) if size == self.width]
+        self._usual = [row for row in self._as_wide if not self._is_marked(row)] or self._as_wide
         self._rows = len(rows)
-        self._label = _label_of(usual[len(usual) // 2])
-        self.are_numbers = is_mostly([are_mostly_numbers(row.filled) for row in usual[:9]])
+        self._label = _label_of(self._usual[len(self._usual) // 2])
+        self.are_numbers = is_mostly([are_mostly_numbers(row.filled) for row in self._usual[:9]])
+
+    @cached_property
+    def _inner(self) -> set[str]:
+        return {cell for row in self._as_wide for cell in row.filled[1:]}
+
+    @cached_property
+    def _known(self) -> Counter[str]:
+        """How many rows hold each word."""
+        return Counter(itertools.chain.from_iterable(words_of(row.cells) for row in self._usual))
 
     def is_foreign(self, row: Row) -> bool:
         """Say whether a row has little in common with them. One of numbers or holes never is."""
-        words, known = words_of(row.cells), self._known
+        words = words_of(row.cells)
         if all(whole_number(word) is not None or is_hole(word) for word in words):
             return False
+        known = self._known
         names = [w for w in words if w[0].isalpha() and w[1:] and 2 * known[w] <= self._rows + 1]
         if names and 2 * sum(word in known for word in words) <= len(words):
             return 2 * sum(name in known for name in names) < len(names)
@@ -102,6 +112,8 @@ def is_header(first: Row, body: Sequence[Row], judge: HeaderJudge) -> bool:
         return bool(
             HEADING.fullmatch(cells[0]) or LABEL_HEADING.fullmatch(cells[0])
         ) and is_running(cells[1:])
+    if first.is_numbers and first.cells[0] and len(cells) > 1 and not is_running(cells):
+        return False  # The usual case, which needs no look at the body.
     known = words_of([cell for row in body for cell in row.cells])
     is_known = [words_of([cell]) <= known for cell in cells]
     counts_columns = whole_number(cells[0]) in (0, 1) and is_running(cells)

@@ -118,6 +118,8 @@ def is_headed_by_zero(column: LabelArray) -> bool:
 
 
 def _counts(column: Sequence[str]) -> bool:
+    if len(set(column)) < len(column):
+        return False
     numbers = list(map(tables.whole_number, column))
     return tables.is_running(column if None in numbers else list(map(str, numbers)), gaps=True)
 
