@@ -195,7 +195,7 @@ def test_any_labels_in_any_container():
     expected = shuffles.audit(ROW).tests
     names = np.char.zfill(ROW.astype(str), 5)
     for source in [
-        *(ROW.astype(kind) for kind in (np.uint16, np.uint64, float, object)),
+        *(ROW.astype(kind) for kind in (np.uint16, np.uint64, np.float32, float, object)),
         *(ROW + 1, ROW - 50, 7 * ROW + 10**12, ROW / 3, names, np.repeat(ROW, 2)[::2]),
         *(ROW.tolist(), iter(ROW.tolist()), [ROW.tolist()], pd.Series(ROW), pd.Series(names)),
         *(pd.DataFrame(ROW), list(map(np.array, ROW))),
@@ -283,3 +283,10 @@ def test_limits():
             shuffles.audit(source, n=n)
     with pytest.raises(LimitError):
         shuffles.audit(np.broadcast_to(np.int8(0), 10**8 + 1))
+
+
+def test_a_label_is_not_taken_for_an_item_that_it_wraps_round_to():
+    items, row = 3 * np.arange(N, dtype=np.int32), 3 * ROW.astype(np.int64)
+    assert shuffles.audit(row, items=items).tests == shuffles.audit(ROW).tests
+    row[5] += 2**32
+    assert f"unknown item {row[5]:,}" in shuffles.audit(row, items=items).reason

@@ -327,3 +327,14 @@ def test_semicolons_part_rows_of_numbers_but_not_long_names():
     cards = [[f"big {symbol}" for symbol in card] for card in CARDS]
     FILE.write_text(joined(cards, "; ", form="[{row}]"))
     assert decks.read_deck(FILE) == decks.Deck(cards)
+
+
+@pytest.mark.parametrize("cell", ["2.5", "nan", "inf", "-1.0", "1e300"])
+def test_a_late_float_that_is_no_point_is_named(cell):
+    lines = planes.projective_plane(16).lines
+    np.savetxt(FILE, lines)
+    assert np.array_equal(planes.read_plane(FILE).lines, lines)
+    *rows, last = FILE.read_text().splitlines()
+    FILE.write_text("\n".join([*rows, f"{last.rpartition(' ')[0]} {cell}"]))
+    with pytest.raises(FormatError, match=f"line 273: '{cell}' is not a point number"):
+        planes.read_plane(FILE)

@@ -36,7 +36,7 @@ class LongItems(Items):
         self.n = self.width = checks.integer("the number of items", len(labels), limit=MAX_ITEMS)
         self.labels = cast(Sequence[Hashable], labels)
         self._sorted, self._item_of_rank = _as_range(labels), None
-        if not is_sorted and not (isinstance(self._sorted, range) and self._sorted.step == 1):
+        if not is_sorted and not _is_rising(self._sorted):
             self._item_of_rank = _argsort(as_labels("items", labels)).astype(np.uint32)
             self._sorted = as_labels("items", labels)[self._item_of_rank]
         ranked = self._sorted
@@ -85,7 +85,7 @@ class LongItems(Items):
     def encode(self, rows: LabelRows) -> CodeArray:
         codes = np.empty((len(rows), self.n), np.uint32)
         for i, given in enumerate(rows):
-            if len(given) != self.n or not self._encode(as_labels("source", given), codes[i]):
+            if len(given) != self.n or not self._encode(_plain_labels("source", given), codes[i]):
                 return codes[:i]
         return codes
 
@@ -102,14 +102,17 @@ class LongItems(Items):
 
     def _rank(self, labels: LabelArray, codes: UInt32Array) -> bool:
         """Fill in the codes of some labels, and say whether all are known."""
-        ranked = self._sorted
+        ranked, labels = self._sorted, _whole_if_possible(labels)
         if isinstance(ranked, range):
             if labels.dtype.kind not in "iu":
                 return False
             np.subtract(labels, ranked.start, out=codes, dtype=np.int64, casting="unsafe")
             return int(labels.min()) in ranked and int(labels.max()) in ranked
         order = _argsort(labels)  # Searches in this order stay in the cache.
-        codes[order] = np.searchsorted(ranked, labels[order]).clip(max=self.n - 1)
+        sought = labels[order]
+        if labels.dtype.kind in "iu" and ranked.dtype.kind in "iu":
+            sought = sought.astype(ranked.dtype)  # Else all of `ranked` may be copied.
+        codes[order] = np.searchsorted(ranked, sought).clip(max=self.n - 1)
         return np.array_equal(ranked[codes], labels)
 
     def flaw(self, row: Sequence[Hashable] | LabelArray) -> str:
@@ -156,6 +159,14 @@ def _as_range(labels: range | LabelArray) -> range | LabelArray:
     return range(start, start + len(labels)) if is_range else labels
 
 
+def _is_rising(labels: range | LabelArray) -> bool:
+    """Say whether they are numbers that need no sorting, and no table of ranks."""
+    if isinstance(labels, range):
+        return labels.step == 1
+    pairs = ((labels[:-1][span], labels[1:][span]) for span in spans(len(labels) - 1))
+    return labels.dtype.kind in "iuf" and all((a < b).all() for a, b in pairs)
+
+
 def _against_range(row: LabelArray, labels: range) -> tuple[LabelArray, ...]:
     """Return the lost, the duplicated and the unknown labels, in about two bytes an item."""
     times, unknown = np.zeros(len(labels), np.uint8), []
@@ -170,15 +181,26 @@ def _against_range(row: LabelArray, labels: range) -> tuple[LabelArray, ...]:
 
 def as_labels(name: str, values: Iterable[Any]) -> LabelArray:
     """Make an array of numbers or text. Whole floats become integers."""
+    return _whole_if_possible(_plain_labels(name, values))
+
+
+def _plain_labels(name: str, values: Iterable[Any]) -> LabelArray:
     if isinstance(values, range):
         return np.arange(values.start, values.stop, values.step)
     labels = checks.plain_array(name, values)
     if labels.ndim != 1:
         raise TypeError(f"{name} must hold numbers or text, if there are so many")
     if labels.dtype == object and (plain := np.array(labels.tolist())).dtype.kind in "iuf":
-        labels = plain
-    if labels.dtype.kind == "f" and (np.abs(labels) < 2**53).all() and (labels % 1 == 0).all():
-        return labels.astype(np.int64)
+        return plain
+    return labels
+
+
+def _whole_if_possible(labels: LabelArray) -> LabelArray:
+    if labels.dtype.kind != "f" or not len(labels):
+        return labels
+    most = max(-float(labels.min()), float(labels.max()))
+    if most < 2**53 and all((np.rint(labels[s]) == labels[s]).all() for s in spans(len(labels))):
+        return labels.astype(np.int32 if most < 2**31 else np.int64)
     return labels
 
 
