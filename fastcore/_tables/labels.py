@@ -54,6 +54,8 @@ def columns_of(rows: Cells) -> list[tuple[str, ...]]:
 def label_in_front(rows: Cells) -> Unlabel | None:
     """Find a label that ends in a colon, numbers the rows as ``3.`` does, or is a bullet."""
     for pattern, most_cells in (_BEFORE_COLON, 5), (_NUMBERING, 3), (_BULLET, 1):
+        if pattern is _NUMBERING and len(rows) < MIN_ROWS and _are_all_numbered(rows):
+            continue
         for count in range(most_cells, 0, -1):
             step = Unlabel(pattern, count)
             found = ((step.parts(row), len(row) > count) for row in rows)
@@ -62,6 +64,11 @@ def label_in_front(rows: Cells) -> Unlabel | None:
             if is_usual and (pattern is not _NUMBERING or is_running(labels, gaps=True)):
                 return step
     return None
+
+
+def _are_all_numbered(rows: Cells) -> bool:
+    """Say whether every cell starts as a label would, so that none stands out as one."""
+    return all(len(row) > 1 and all(map(_NUMBERING.fullmatch, row)) for row in rows)
 
 
 def glued_label(rows: Cells) -> Unlabel | None:
@@ -93,7 +100,7 @@ def may_be_content(column: Sequence[str], others: set[str]) -> bool:
 
 def label_columns(rows: Cells) -> list[int]:
     """Find the columns that are plainly unlike the others, and share no value with them."""
-    if are_digits(rows):
+    if are_digits(rows) or _are_all_numbered(rows):
         return []
     columns = columns_of(rows)
     spread = Counter(itertools.chain.from_iterable(map(set, columns)))

@@ -338,3 +338,10 @@ def test_a_late_float_that_is_no_point_is_named(cell):
     FILE.write_text("\n".join([*rows, f"{last.rpartition(' ')[0]} {cell}"]))
     with pytest.raises(FormatError, match=f"line 273: '{cell}' is not a point number"):
         planes.read_plane(FILE)
+
+
+@pytest.mark.parametrize(("name", "form"), [("card {}", "Card {i}:,{row}"), ("{}. x", "{row}")])
+def test_two_cards_whose_symbols_all_look_like_labels(name, form):
+    cards = [[name.format(i) for i in card] for card in ([0, 2, 4], [1, 3, 4])]
+    FILE.write_text(joined(cards, ",", form=form))
+    assert decks.read_deck(FILE) == decks.Deck(cards)
