@@ -118,7 +118,7 @@ def test_small_arrays(function, monkeypatch):
         usual | {"base": base, name: odd}
         for base, name, odd in itertools.product((0, 1), usual, ODD + ODD_ROWS)
     ]
-    most, steps = small_arrays.MAX_QUERIES, small_arrays.MAX_STEPS
+    most, steps = small_arrays.MAX_QUERIES, small_arrays.MAX_WORK
     cases += [usual | {"n": np.arange(count) + 9} for count in (most, most + 1)]
     cases += [usual | {"n": [n], "k": 2**63 - 1} for n in (steps, steps + 1)]
     fast = [outcome(function, case) for case in cases]

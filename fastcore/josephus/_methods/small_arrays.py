@@ -12,7 +12,7 @@ from fastcore._core.jit import kernel
 from fastcore.josephus._methods import small
 
 MAX_QUERIES = 2**9
-MAX_STEPS = 2**15
+MAX_WORK = 2**15
 """Of all the queries together. With more, a walk that they share may be quicker."""
 
 _ROWS = _N, _K, _OTHER, _START = range(4)
@@ -71,7 +71,7 @@ def _are_small(queries: Int64Array, base: int) -> bool:
         if not (0 < n < INT64_MAX and k > 0 and base <= start < n + base):
             return False
         steps += n if n <= k else k * (1 + math.log(n / k))
-    return steps <= MAX_STEPS
+    return steps <= MAX_WORK
 
 
 @kernel
