@@ -18,7 +18,7 @@ from fastcore._tables.cells import (
 from fastcore._tables.decoding import Text, text_blocks
 from fastcore._tables.frame import Frame
 from fastcore._tables.framing import frames_of, only_frame
-from fastcore._tables.headings import named_columns
+from fastcore._tables.headings import PLACE_HEADING, named_columns
 from fastcore._tables.labels import are_mostly_numbers, columns_of, is_mostly, stuck_text
 from fastcore._tables.margins import Margins
 from fastcore._tables.marks import Axis, Matrix, has_totals, marks_in, read_matrix
@@ -36,6 +36,7 @@ __all__ = [
     "BEFORE",
     "EMPTY",
     "LETTERS",
+    "PLACE_HEADING",
     "Axis",
     "Block",
     "Codes",

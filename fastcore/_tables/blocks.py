@@ -13,7 +13,7 @@ from fastcore._tables.json_rows import JsonLines
 from fastcore._tables.lines import Lines, Parser
 from fastcore._tables.lists import Lists
 
-_MOST, _MOST_AS_FLOAT = 10**18 - 1, 10**10  # As for `whole_number`.
+_MOST, _MOST_AS_FLOAT = 10**18 - 1, 10**10  # The limits of `whole_number`.
 _SIGNS_OF_FLOATS = ".eEnN"  # NumPy before 2.3 would cut a float down to an integer.
 _LIST_TO_SPACES = str.maketrans(",[]", "   ")
 _LINE_END = "\0"  # No text holds it.

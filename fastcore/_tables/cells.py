@@ -17,8 +17,11 @@ FORMULA = re.compile(r"'*(?:[=+@]|-(?![0-9.]+$))")
 _HOLES = {"undefined", "null", "none", "nil", "nan", "na", "<na>"}
 _LOG_LEVEL = re.compile("TRACE|DEBUG|INFO|NOTICE|WARN(ING)?|ERROR")
 _ERROR_VALUES = {"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
-BEFORE = re.compile(r"(?<![a-z])(before|input|original|initial|unshuffled)(?![a-z])", re.IGNORECASE)
-AFTER = re.compile(r"(?<![a-z])(after|output|shuffled|result|final)(?![a-z])", re.IGNORECASE)
+BEFORE = re.compile(
+    r"(?<![a-z])(before|input|original|initial|unshuffled|old|^deck(?=\W*$))(?![a-z])",
+    re.IGNORECASE,
+)
+AFTER = re.compile(r"(?<![a-z])(after|output|shuffled|result|final|new)(?![a-z])", re.IGNORECASE)
 """Labels that say more than which row it is."""
 NUMBERED = re.compile(r"(\D*)([0-9]{1,18})(?:\.0+)?(\D*)")
 

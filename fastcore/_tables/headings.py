@@ -17,6 +17,9 @@ LABEL_HEADING = re.compile(
     re.IGNORECASE,
 )
 """The heading of a column that says something about each row."""
+PLACE_HEADING = re.compile(
+    r"(.*[ _])?(place|pos(ition)?|slot|seq)|(sort|draw)[ _]?order", re.IGNORECASE
+)
 HEADING = re.compile(
     r"(cards?|symbols?|points?|id|no\.?|number|name|index|#|first|second|third)[\s_#]*(\d*|id|name)",
     re.IGNORECASE,

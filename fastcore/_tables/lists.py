@@ -19,7 +19,8 @@ _BY_SPACES = re.compile(rf"{_STRING}|\S+")
 _NO_LIST = re.compile(
     r"np\.\w+\(([^()]*)\)|\w+Array\(\d+\)"  # The name of a type.
     r"|(?:\[\d*])+(?=[^\[\]{]*(?:\[\d*])*\s*\{\s*$)"  # An array's sizes, in C or Java.
-    r"|^(?:\[[^\[\],:A-Za-z]*[:A-Za-z][^\[\],]*]\s*)++(?=[^\[\]]*\[[^\[\]]*,)"  # A log's prefix.
+    # A log's time and level:
+    r"|^(?:\[(?=[^]]*(?:\d:\d\d|INFO|DEBUG|WARN|ERROR))[^\[\]'\",]*]\s*)++(?=[^\[\]]*\[)"
     r"|^Out\[\d+]:|shape=\([^()]*\)"
 )
 _COMMENT = re.compile(r"(?<=[\])},;])\s++(?:#|//) ")

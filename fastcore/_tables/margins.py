@@ -1,9 +1,10 @@
 """The rows of a table that are no part of its body: titles, header, comments and footers."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from fastcore._core import checks
-from fastcore._tables.cells import MAX_TITLES, Row
+from fastcore._tables.cells import MAX_TITLES, Row, is_running, whole_number
 from fastcore._tables.headings import header_with
 from fastcore._tables.options import Options
 from fastcore._tables.titles import HeaderJudge, Usual, count_titles, is_header, names_columns
@@ -52,8 +53,9 @@ class Margins:
                 below = [row for row in below if row.cells != rows[at].cells] or below
             is_headed = at > start or (at > 0 and _heads_columns(rows[at - 1], rows[at]))
             if is_headed and rows[at].is_numbers and rows[at].cells[0]:
-                return at
-            if not is_header(rows[at], below, judge if at == start else lambda *_: False):
+                if self._usual.are_numbers or not is_running(rows[at].filled):
+                    return at
+            elif not is_header(rows[at], below, judge if at == start else lambda *_: False):
                 return at
         return min(len(rows), start + _MOST_HEADERS)
 
@@ -67,6 +69,14 @@ class Margins:
     def is_idle(self) -> bool:
         """Whether no row is waiting to be told from a footer."""
         return not self._waiting
+
+    @cached_property
+    def numbers_aside(self) -> list[int]:
+        """A header of numbers that would be skipped if it came again, or none."""
+        header = self.header
+        if not (header and header.cells[0] and header.is_numbers and self._is_aside(header)):
+            return []
+        return [whole_number(cell) or 0 for cell in header.filled]
 
     def body(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Yield the body among some rows. Odd ones wait for a later row, as they may be footers."""
@@ -84,8 +94,15 @@ class Margins:
         if self._is_bare:
             return False
         if any(row.cells == above.cells for above in self._top):
-            return not (row.is_numbers and row.cells[0] and self._usual.are_numbers)
+            could_be_body = row.is_numbers and row.cells[0] and self._usual.are_numbers
+            return not (could_be_body and self._has_known_ends(row))
         return self._usual.is_comment(row)
+
+    def _has_known_ends(self, header: Row) -> bool:
+        """Say whether other rows have the first and last of its numbers."""
+        others = [row.cells for row in _sample(self.rows) if row.cells != header.cells]
+        ends = header.filled[0], header.filled[-1]
+        return not others or all(any(end in cells for cells in others) for end in ends)
 
     def _is_footer(self, row: Row) -> bool:
         return not self._is_bare and self._usual.is_title(row)

@@ -7,7 +7,9 @@ from fastcore._core.text import fault
 _CHARACTERS_JUDGED = 60
 _CAUSES = {
     r"^( *)- - \S+\n\1  - \S+$": "this is YAML; save it as JSON or CSV",
-    r"^ *<(\?xml|!DOCTYPE)\b|</(html|table|t[rdh]|li)>": "this is HTML or XML; save it as CSV",
+    r"^ *<(\?xml|!DOCTYPE|.*</(t[rdh]|li)>|(html|table|[ou]l)\b[^<>]*>$)": (
+        "this is HTML or XML; save it as CSV"
+    ),
     r"^ *\[1] .*\n *\[(?:[3-9]|\d\d+)] ": "R wrapped these rows; save them with write.csv",
     r"^ *\[,(?:[2-9]|\d\d+)]": "R cut this table into bands; save it with write.csv",
     r"^\[\[1]]\n *\[1] ": "R printed this list; give write.csv its do.call(rbind, ...)",

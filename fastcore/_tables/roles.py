@@ -1,20 +1,19 @@
 """Telling which columns of a table in long form hold the key, the place and the value."""
 
 import itertools
-import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, Self, TypeAlias
 
-from fastcore._tables.cells import is_running
+from fastcore._tables.cells import NUMBERED, is_running
+from fastcore._tables.headings import PLACE_HEADING
 from fastcore._tables.labels import is_mostly, packing_of
 
 _Runs: TypeAlias = list[tuple[str, ...]]
 """A column's cells, cut where the key changes."""
 
 _SHORTEST_RUN = 3
-_PLACE_HEADING = re.compile(r"place|pos(ition)?|slot", re.IGNORECASE)
 
 
 class Roles(NamedTuple):
@@ -25,16 +24,23 @@ class Roles(NamedTuple):
     value: int
 
     @classmethod
-    def find(cls, columns: dict[int, tuple[str, ...]], headings: Sequence[str]) -> Self | None:
-        """Find the roles, if one column is left that neither names, counts nor stays the same."""
-        for key, keys in columns.items():
-            if not (runs := _runs(keys)):
+    def find(
+        cls, columns: Sequence[tuple[str, ...]], headings: Sequence[str], chosen: Sequence[int]
+    ) -> Self | None:
+        """Find the roles, if one `chosen` column is left that neither counts nor stays the same."""
+        for key in chosen:
+            if not (runs := _runs(columns[key])):
                 continue
-            cut = {i: [column[run] for run in runs] for i, column in columns.items()}
-            varying = {i: cut[i] for i in columns if _varies(cut[i]) and not is_running(columns[i])}
-            place = _place(varying, headings)
+            cut = [[column[run] for run in runs] for column in columns]
+            varying = {
+                i: cut[i]
+                for i in chosen
+                if i != key and _varies(cut[i]) and not is_running(columns[i])
+            }
+            headed = [i for i, h in enumerate(headings[: len(cut)]) if _are_places(h, cut[i][0])]
+            place = _place(varying, headed)
             others = [i for i in varying if i != place]
-            values = [i for i in others if _regularity(cut[i]) <= 0.5] or others
+            values = [i for i in others if not _counts(cut[i])] or others
             if len(values) == 1 and (place is not None or _are_rows(cut[values[0]])):
                 return None if packing_of(columns[values[0]]) else cls(key, place, values[0])
         return None
@@ -56,15 +62,26 @@ def _varies(runs: _Runs) -> bool:
     return any(len(set(run)) > 1 for run in runs)
 
 
-def _place(varying: dict[int, _Runs], headings: Sequence[str]) -> int | None:
+def _are_places(heading: str, run: tuple[str, ...]) -> bool:
+    are_numbers = all(map(NUMBERED.fullmatch, run)) and len(set(run)) == len(run)
+    return are_numbers and bool(PLACE_HEADING.fullmatch(heading))
+
+
+def _place(varying: dict[int, _Runs], headed: list[int]) -> int | None:
     """Find the column of places: by its heading, or else the one that counts most regularly."""
+    if len(headed) == 1 and varying.keys() - {*headed}:
+        return headed[0]
     if len(varying) < 2:
         return None
-    for i, heading in enumerate(headings):
-        if i in varying and _PLACE_HEADING.fullmatch(heading):
-            return i
     best = max(varying, key=lambda i: _regularity(varying[i]))
     return best if _regularity(varying[best]) > 0.5 else None
+
+
+def _counts(runs: _Runs) -> bool:
+    """Say whether a column counts the places, or batches of them."""
+    steps = [cell for cell, _ in itertools.groupby(runs[0])]
+    counts_batches = 2 * len(steps) <= len(runs[0]) and len(steps) > 2 and is_running(steps)
+    return counts_batches or _regularity(runs) > 0.5
 
 
 def _regularity(runs: _Runs) -> float:

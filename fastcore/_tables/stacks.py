@@ -43,7 +43,7 @@ class _Stack:
         for line, cells in self._margins.body(lines):
             if len(cells) < width or any(cells[width:]):
                 raise fault(self._table.source, line, f"it has {len(cells)} cells, not {width}")
-            if self._values and cells[self._roles.key] != self._key:
+            if self._values and cells[self._roles.key] not in (self._key, ""):
                 yield self._closed()
             if not self._values:
                 self._key, self._line = cells[self._roles.key], line
@@ -71,7 +71,7 @@ class _Stack:
     def _note(self) -> str:
         key, place, value = self._roles
         gathered = f"gathered {self._name(value)} into a row for each value of {self._name(key)}"
-        return gathered if place is None else f"{gathered}, in the order of {self._name(place)}"
+        return f"{gathered}, in the order of {'the lines' if place is None else self._name(place)}"
 
     def _name(self, i: int) -> str:
         heading = "".join(self._margins.header.cells[i : i + 1]) if self._margins.header else ""
@@ -80,23 +80,40 @@ class _Stack:
 
 def unstacked(table: Table, options: Options) -> tuple[Table, Options]:
     """Gather a table in long form into rows, and return it with the options that still apply."""
-    width = table.width
-    most_in_a_plane = width * (width + 1)
-    if not 1 < width <= _MAX_WIDTH or len(table.head) <= most_in_a_plane:
+    width, filled = table.width, len(table.head[len(table.head) // 2].filled)
+    if not 1 < width <= _MAX_WIDTH or (_could_be_plane(table, filled) and not options.columns):
         return table, options
     long_runs = _read_long_runs(table)
-    margins = Margins(table.head, options, _is_header, is_whole=table.is_whole)
-    judged = margins.rows[: max(len(margins.sample), long_runs)]
-    columns = dict(enumerate(columns_of([row.cells for row in judged])))
+    margins = Margins(list(_unmerged(table.head)), options, _is_header, is_whole=table.is_whole)
+    headings = margins.header.cells if margins.header else []
+    judged = [row.cells for row in margins.rows[: max(len(margins.sample), long_runs)]]
+    columns = columns_of(judged) if judged else []
+    chosen = list(range(len(columns)))
     if options.columns:
         kept = named_columns(options.columns, margins.header, width, table.source).kept
-        columns = {i: columns[i] for i in kept if i in columns}
-    if not (roles := Roles.find(columns, margins.header.cells if margins.header else [])):
+        chosen = [i for i in kept if i in chosen]
+        if _could_be_plane(table, len(chosen)):
+            return table, options
+    if not (roles := Roles.find(columns, headings, chosen)):
         return table, options
     stack = _Stack(table, margins, roles)
     head, parser = list(stack.gathered(margins.rows)), stack if table.parser else None
     gathered = Table(table.source, table.form, head, True, stack.notes, parser, table.lines)
     return gathered, options._replace(columns=None, header=False, labels=False)
+
+
+def _unmerged(rows: Iterable[Row]) -> Iterator[Row]:
+    """Fill an empty first cell with the key above it, as merged cells show it."""
+    above = [""]
+    for row in rows:
+        is_merged = not row.cells[0] and len(row.cells) == len(above) and all(above)
+        above = [above[0], *row.cells[1:]] if is_merged else row.cells
+        yield Row(row.line, above)
+
+
+def _could_be_plane(table: Table, size: int) -> bool:
+    """Say whether it has so few rows that they could be lines or cards of this size."""
+    return len(table.head) <= size * (size + 1)
 
 
 def _read_long_runs(table: Table) -> int:
@@ -119,4 +136,7 @@ def _read_long_runs(table: Table) -> int:
 
 
 def _is_header(first: Row, below: Sequence[Row]) -> bool:
-    return set(first.filled).isdisjoint(cell for row in below for cell in row.cells)
+    """Say whether no cell comes again, but for the 0 that pandas puts over a nameless Series."""
+    ends_in_zero = len(first.filled) > 1 and first.filled[-1] == "0"
+    headings = first.filled[:-1] if ends_in_zero else first.filled
+    return set(headings).isdisjoint(cell for row in below for cell in row.cells)

@@ -63,13 +63,6 @@ class Table:
         """The cells in a row that is clear of titles and footers."""
         return len(self.head[len(self.head) // 2].cells)
 
-    @property
-    def repeats_first_list(self) -> bool:
-        """Whether a first list of numbers comes again. That is a fault, and not a header."""
-        first, *others = self.head
-        is_list = self.has_lists and first.is_numbers
-        return is_list and any(set(row.cells) == set(first.cells) for row in others)
-
     def read_ahead(self) -> Iterator[Row]:
         """Yield rows from the first on, and keep in `head` each block that this reaches."""
         yield from list(self.head)

@@ -152,3 +152,74 @@ def test_a_sorted_log_is_not_in_long_form():
     rows = np.array(sorted(shuffles.permutations(3, 600, rng=1).tolist()))
     np.savetxt(FILE, rows, fmt="%d")
     assert np.array_equal(shuffles.read_log(FILE), rows)
+
+
+@pytest.mark.parametrize("heading", ["position", "deck_position", "sort_order"])
+@pytest.mark.parametrize("columns", [None, "run,item"])
+def test_a_heading_tells_the_places_in_a_table_sorted_by_item(heading, columns):
+    table = tidy(NAMED[FAIR]).sort_values(["run", "item"]).rename(columns={"place": heading})
+    table.to_csv(FILE, index=False)
+    assert np.array_equal(shuffles.read_log(FILE, columns=columns), NAMED[FAIR])
+
+
+def test_keys_in_merged_cells():
+    def sheet(rows):
+        pd.DataFrame(rows).stack().rename_axis(["run", "place"]).to_excel("book.xlsx")
+        return "book.xlsx"
+
+    assert np.array_equal(shuffles.read_log(sheet(FAIR)), FAIR)
+    assert planes.read_plane(sheet(LINES)).lines.tolist() == LINES
+    assert decks.read_deck(sheet(CARDS)) == decks.Deck(CARDS)
+
+
+def test_a_small_plane_among_many_columns():
+    lines = planes.projective_plane(2).lines
+    tidy(lines).assign(made="today", by="us").to_csv(FILE)
+    assert np.array_equal(planes.read_plane(FILE, columns="run,item").lines, lines)
+
+
+@pytest.mark.parametrize("n", [300, 1200, 3000, 10_000])
+def test_a_loader_s_log_may_count_batches(n):
+    rows = shuffles.permutations(n, 3, rng=1)
+    table = tidy(rows)
+    table.assign(place=(table.place - 1) // 50).to_csv(FILE, index=False, header=["a", "b", "c"])
+    assert np.array_equal(shuffles.read_log(FILE), rows)
+
+
+@pytest.mark.parametrize("is_shuffled", [False, True])
+@pytest.mark.parametrize(("heading", "form"), [("n", "{:.4f}"), ("sample_id", "x{:.9f}")])
+def test_a_column_beside_a_loader_s_items_is_not_audited_instead(is_shuffled, heading, form):
+    rng = np.random.default_rng(1)
+    items = rng.permutation(3000) if is_shuffled else range(3000)
+    table = pd.DataFrame({heading: items, "loss": map(form.format, rng.random(3000))})
+    table.to_csv(FILE, index=False)
+    with pytest.raises(FormatError, match="with --columns"):
+        shuffles.audit(FILE)
+    assert shuffles.audit(FILE, columns=heading).ok == is_shuffled
+
+
+@pytest.mark.parametrize("size", [3000, 10_000, 16_000])
+def test_a_number_that_changes_amid_one_permutation_is_no_key(size):
+    rows = shuffles.permutations(20_000, 1, rng=1)
+    pd.DataFrame({"a": 10**9 + np.arange(20_000) // size, "b": rows[0]}).to_csv(FILE, index=False)
+    assert np.array_equal(shuffles.read_log(FILE), rows)
+
+
+def test_long_epochs_sorted_by_item_are_asked_about():
+    tidy(shuffles.permutations(9000, 2, rng=1)).sort_values(["run", "item"]).to_csv(FILE)
+    with pytest.raises(FormatError, match="--columns"):
+        shuffles.read_log(FILE)
+
+
+def test_places_that_are_no_numbers_are_left_out():
+    tidy(FAIR).assign(place=list("NESWUD") * len(FAIR)).to_csv(FILE, index=False)
+    with pytest.raises(FormatError, match="--columns"):
+        shuffles.read_log(FILE)
+    assert np.array_equal(shuffles.read_log(FILE, columns="run,item"), FAIR)
+
+
+def test_keys_left_empty_far_past_the_first_lines():
+    rows = shuffles.permutations(6, 30_000, rng=1)
+    table = tidy(rows)
+    table.assign(run=table.run.astype(str).where(table.place == 1, "")).to_csv(FILE, index=False)
+    assert np.array_equal(shuffles.read_log(FILE), rows)

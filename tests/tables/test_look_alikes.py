@@ -314,7 +314,7 @@ def test_a_blank_record_is_a_blank_row():
     assert decks.read_deck(FILE) == decks.Deck(CARDS)
 
 
-@pytest.mark.parametrize("name", ["<table>", "<li>", "a\u2502b"])
+@pytest.mark.parametrize("name", ["<table>", "<li>", "</html>", "a\u2502b"])
 def test_names_that_look_like_markup(name):
     cards = [[name + symbol for symbol in card] for card in CARDS]
     FILE.write_text(joined(cards, ","))
@@ -345,3 +345,51 @@ def test_two_cards_whose_symbols_all_look_like_labels(name, form):
     cards = [[name.format(i) for i in card] for card in ([0, 2, 4], [1, 3, 4])]
     FILE.write_text(joined(cards, ",", form=form))
     assert decks.read_deck(FILE) == decks.Deck(cards)
+
+
+def test_a_header_of_numbers_over_part_of_a_deck():
+    cards = planes.projective_plane(7).lines[:55]
+    pd.DataFrame(cards + 1).to_csv(FILE, index=False)
+    assert len(decks.read_deck(FILE)) == 55
+    pd.DataFrame(cards).to_csv(FILE, index=False)
+    with pytest.raises(FormatError, match="--header"):
+        decks.read_deck(FILE)
+
+
+def test_a_header_of_numbers_comes_again_in_a_log_that_was_appended_to():
+    rows = shuffles.permutations(12, 600, rng=1) + 1
+    for part in np.split(rows, [50, 500]):
+        pd.DataFrame(part).to_csv(FILE, mode="a", index=False)
+    assert np.array_equal(shuffles.read_log(FILE), rows)
+
+
+@pytest.mark.parametrize(("first", "second"), [("Deck", "Shuffled"), ("old", "new")])
+def test_other_words_for_before_and_after(first, second):
+    FILE.write_text("".join(f"{first}: {[*range(6)]}\n{second}: {r}\n" for r in FAIR.tolist()))
+    assert np.array_equal(shuffles.read_log(FILE), FAIR)
+
+
+@pytest.mark.parametrize(
+    "head", ["Plane of order 3\n13 4\n", "Its own four lines\n13\n", "a b c d\n0 1 2 3\n"]
+)
+def test_a_row_of_numbers_between_a_plane_s_title_and_its_lines(head):
+    lines = [[(i + step) % 13 for step in (0, 1, 3, 9)] for i in range(13)]
+    FILE.write_text(joined(lines, " ", head))
+    assert planes.read_plane(FILE).lines.tolist() == lines
+
+
+def test_a_second_header_of_numbers_over_names():
+    FILE.write_text(joined(NAMED[FAIR], ",", "card," * 5 + "card\n1,2,3,4,5,6\n"))
+    assert np.array_equal(shuffles.read_log(FILE), NAMED[FAIR])
+
+
+def test_a_list_in_front_of_another_is_no_prefix():
+    FILE.write_text("".join(f"{NAMED[:6]} {row}\n" for row in FAIR.tolist()))
+    with pytest.raises(FormatError):
+        shuffles.read_log(FILE)
+
+
+def test_a_series_with_gaps_under_its_header_of_0():
+    column = 2 * np.random.default_rng(1).permutation(5000)
+    pd.Series(column).to_csv(FILE, index=False)
+    assert np.array_equal(shuffles.read_log(FILE), [column])

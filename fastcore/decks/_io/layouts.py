@@ -33,7 +33,7 @@ def deck_in(table: tables.Table, layout: str, options: Options) -> Deck:
     if layout == "auto" and table.width > 2:
         table, options = tables.unstacked(table, options)
     rows = tidy(table.rows(), table.source)
-    if options.header is None and table.repeats_first_list:
+    if options.header is None and table.has_lists and _repeats_first_numbers(rows):
         options = options._replace(header=False)
     found = interpret(rows, table.source, layout, options)
     may_ask = layout == "auto" and not (table.is_json and table.has_lists)
@@ -49,6 +49,11 @@ def deck_in(table: tables.Table, layout: str, options: Options) -> Deck:
         ) from None
     except ValueError:
         raise fault(table.source, None, f"read as {read_as}, it has an empty card") from None
+
+
+def _repeats_first_numbers(rows: list[Row]) -> bool:
+    """Say whether a first row of numbers comes again. Among lists that is a fault, not a header."""
+    return rows[0].is_numbers and any(set(row.cells) == set(rows[0].cells) for row in rows[1:])
 
 
 def tidy(rows: Iterable[Row], source: str) -> list[Row]:

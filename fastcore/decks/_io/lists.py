@@ -68,10 +68,8 @@ def _is_header(source: str, first: Row, below: Sequence[Row]) -> bool:
     cells, body = first.filled, [row.filled for row in below]
     used = Counter(cell.casefold() for card in body for cell in card)
     if first.is_numbers:
-        is_surplus = is_full(body, len(cells)) and cells[0] not in used
-        if misfit([cells, *body]) <= misfit(body) and not is_surplus:
-            return False
-        if _meets_as_a_card(cells, body) and not is_full(body, len(cells)):
+        is_only_fault = not Reading(body, []).faults and Reading([cells, *body], []).faults
+        if not is_only_fault and _fits_as_a_card(cells, body):
             return False
         if is_full(body, len(cells)) or cells[0] not in used:
             return True
@@ -88,10 +86,14 @@ def _is_header(source: str, first: Row, below: Sequence[Row]) -> bool:
     raise fault(source, first.line, cause)
 
 
-def _meets_as_a_card(cells: list[str], cards: Cards) -> bool:
-    """Say whether a row shares just one symbol with nearly every card, and repeats none."""
+def _fits_as_a_card(cells: list[str], cards: Cards) -> bool:
+    """Say whether a row is in proportion with the cards, or meets nearly each of them once."""
+    is_in_proportion = misfit([cells, *cards]) <= misfit(cards)
+    if is_full(cards, len(cells)):
+        return is_in_proportion and any(cells[0] in card for card in cards)
     shared = [len(set(cells).intersection(card)) for card in cards]
-    return 4 * shared.count(1) >= 3 * len(cards) and len(cells) not in shared
+    meets = 4 * shared.count(1) >= 3 * len(cards) and len(cells) not in shared
+    return is_in_proportion or meets
 
 
 def _drop_other_columns(frame: Frame, source: str, *, is_labelled: bool) -> None:

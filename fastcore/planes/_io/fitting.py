@@ -29,16 +29,21 @@ class Numbers(NamedTuple):
     def below_first(self) -> "Numbers":
         return Numbers(self.values[self.sizes[0] :], self.sizes[1:], self.lines[1:])
 
-    @property
-    def starts_with_header(self) -> bool:
-        """Whether the first row could be column numbers, or counts such as ``91 10``."""
-        is_running = (np.diff(self.values[: self.sizes[0]]) == 1).all()
-        return len(self.sizes) > 1 and bool(self.sizes[0] < self.sizes[-1] or is_running)
+    def starts_with_header(self, *, is_headed: bool) -> bool:
+        """Say whether the first row could be column numbers, or counts such as ``91 10``.
+
+        If the table `is_headed` already, or needs no header, a row that comes again is a line.
+        """
+        first = self.values[: self.sizes[0]]
+        if len(self.sizes) < 2 or self.sizes[0] < self.sizes[-1]:
+            return len(self.sizes) > 1
+        if not (np.diff(first) == 1).all():
+            return False
+        others = np.split(self.values, np.cumsum(self.sizes))[1:] if is_headed else []
+        return not any(np.array_equal(np.sort(row), first) for row in others)
 
 
-def fitted(
-    parts: list[Numbers], source: str, notes: list[str], *, may_have_header: bool
-) -> Int32Array:
+def fitted(parts: list[Numbers], source: str, notes: list[str], *, is_headed: bool) -> Int32Array:
     """Return the reading of the rows that has the shape of a plane, and add to the notes."""
     rows = whole = Numbers(*map(np.concatenate, zip(*parts, strict=True)))
     for header in range(_MAX_HEADER_ROWS + 1):
@@ -52,7 +57,7 @@ def fitted(
                 notes += [f"skipped line {line} as a header" for line in whole.lines[:header]] + how
                 notes += [] if lines is table else ["took it to be an incidence matrix"]
                 return np.asarray(lines, np.int32, order="C")
-        if not (may_have_header and rows.starts_with_header):
+        if not rows.starts_with_header(is_headed=is_headed):
             break
         rows = rows.below_first()
     [(usual, _)] = Counter(whole.sizes.tolist()).most_common(1)

@@ -21,7 +21,7 @@ def read(table: Table, options: Options, notes: list[str]) -> Int32Array:
     """Return the lines in a table, which have the shape of a plane, and add to the notes."""
     if not options.columns and _holds_marks(table.head):
         parts = [_from_marks(table.rows(), table.source, notes)]
-        return fitted(parts, table.source, notes, may_have_header=False)
+        return fitted(parts, table.source, notes, is_headed=True)
     margins = Margins(table.head, options, _is_header, is_whole=table.is_whole)
     frame = tables.only_frame(tables.frames_of(margins, options, table.source), table.source)
     if sum(map(any, frame.columns)) < 2:
@@ -41,8 +41,7 @@ def read(table: Table, options: Options, notes: list[str]) -> Int32Array:
         rows = [frame.content(row) for part in (margins.rows, later) for row in margins.body(part)]
         parts = [_from_names(rows, table.source, frame.notes)]
     notes += [*margins.notes(), *frame.notes]
-    may_have_header = not (margins.header or table.repeats_first_list)
-    return fitted(parts, table.source, notes, may_have_header=may_have_header)
+    return fitted(parts, table.source, notes, is_headed=bool(margins.header or table.has_lists))
 
 
 def write(lines: Int32Array, path: Path) -> None:

@@ -151,7 +151,9 @@ class LongItems(Items):
 
 def _as_range(labels: range | LabelArray) -> range | LabelArray:
     """Return consecutive integers as a range, which needs no sorting or searching."""
-    if isinstance(labels, range) or labels.dtype.kind not in "iu":
+    if isinstance(labels, range):
+        return labels if labels.step == 1 else as_labels("items", labels)
+    if labels.dtype.kind not in "iu":
         return labels
     is_running = all((labels[1:][s] == labels[:-1][s] + 1).all() for s in spans(len(labels) - 1))
     start = int(labels[0])
@@ -162,7 +164,7 @@ def _as_range(labels: range | LabelArray) -> range | LabelArray:
 def _is_rising(labels: range | LabelArray) -> bool:
     """Say whether they are numbers that need no sorting, and no table of ranks."""
     if isinstance(labels, range):
-        return labels.step == 1
+        return True
     pairs = ((labels[:-1][span], labels[1:][span]) for span in spans(len(labels) - 1))
     return labels.dtype.kind in "iuf" and all((a < b).all() for a, b in pairs)
 

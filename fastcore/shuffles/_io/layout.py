@@ -14,7 +14,7 @@ from fastcore._core.text import fault, listed
 from fastcore._tables import Frame, Margins, Options, Row
 from fastcore.shuffles._io import columns, long_logs
 from fastcore.shuffles._io.batches import Batch
-from fastcore.shuffles._io.turning import unstacked, upright
+from fastcore.shuffles._io.turning import gather, upright
 
 _Label: TypeAlias = int | str | None
 """In a log of numbers, None stands for a cell that holds anything else."""
@@ -68,12 +68,14 @@ class Labels:
             raise fault(self._source, row.line, f"{text} is not a shuffle like those before")
         return labels
 
-    def at_once(self, block: tables.Block) -> Batch | None:
-        """Use up a whole block, if it is plain enough."""
+    def at_once(self, block: tables.Block, header: list[int]) -> Batch | None:
+        """Use up a whole block, if it is plain enough, and no row is this `header` again."""
         frame, kept = self.frame, self._kept
         if not kept:
             return None
         if self._is_numeric and (found := block.integers(frame.width)):
+            if len(header) == frame.width and (found.rows == header).all(axis=1).any():
+                return None
             block.skip(found)
             return Batch(found.columns(kept), found.lines)
         if not (found := block.coded(frame.width, self._spellings)):
@@ -97,7 +99,7 @@ class Layout:
 
     def __init__(self, table: tables.Table, options: Options, expected: Expected) -> None:
         if expected.hand != 1:
-            table, options = unstacked(table, options)
+            table, options = gather(table, options)
         margins, frames = _framed(table, options)
         if not options.columns and (turned := upright(table, margins, frames[0])):
             table, (margins, frames) = turned, _framed(turned, options._replace(header=False))
@@ -141,7 +143,7 @@ class Layout:
             return [*notes, *others, paired]
         if self._is_one_column:
             *keys, _ = map(frame.column_name, range(len(frame.filled_columns)))
-            each = f" for each value of {listed(keys)}" if keys else ""
+            each = f", or another where {listed(keys)} changes and the labels recur" if keys else ""
             return [*notes, *frame.notes, f"took its one column to be one permutation{each}"]
         paired = "took each shuffle to lead from a row before it to the next row"
         return [*notes, *frame.notes, *([paired] if self._in_pairs_of_rows else [])]
@@ -163,7 +165,7 @@ class Layout:
         yield from self._batch(self._margins.rows)
         for block in self._table.blocks():
             is_plain = self._margins.is_idle and not self.is_paired
-            if is_plain and (batch := self._after.at_once(block)):
+            if is_plain and (batch := self._after.at_once(block, self._margins.numbers_aside)):
                 yield batch
             else:
                 yield from self._batch(block.rows())

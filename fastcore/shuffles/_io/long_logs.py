@@ -1,5 +1,7 @@
 """Logs of long permutations: a very wide row for each, or one that runs down a column."""
 
+import itertools
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -16,7 +18,9 @@ WIDE = 10_000
 """In longer rows it would be slow to judge each column, so labels are sought only in front."""
 _MOST_LABELS, _SAMPLE_CELLS = 5, 100
 _MIN_IN_A_COLUMN, _MIN_IN_COLUMNS = 30, 150
-_KEY_DIGITS = 6
+_NEW_LABELS = 10
+_FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*(e-\d+|e\+00)?", re.IGNORECASE)
+_ITEM_HEADING = re.compile(r"idx|(sample|item|example)[ _]?(id|idx|index)", re.IGNORECASE)
 
 
 def wide_frame(margins: Margins, options: Options, source: str) -> Frame:
@@ -74,29 +78,47 @@ def column_frame(margins: Margins, frame: Frame, options: Options, source: str) 
         raise _which_column(source)
     if not found:
         return None
-    keys = [i for i, column in enumerate(columns) if _may_be_key(column)]
+    if shuffled and any(_is_rival(whole, i, shuffled[0]) for i in range(len(columns))):
+        raise _which_column(source)
+    keys = [i for i, column in enumerate(columns) if len({*column}) == 1 and column[0].isdecimal()]
     whole.keep([*keys, *(shuffled or found[-1:])], rest_from=len(columns))
     return whole
 
 
-def _may_be_key(column: Sequence[str]) -> bool:
-    """Say whether a column could number the epochs. A larger number is more likely a time."""
-    return len(set(column)) == 1 and column[0].isdecimal() and len(column[0]) <= _KEY_DIGITS
+def _is_rival(frame: Frame, i: int, chosen: int) -> bool:
+    """Say whether a column of different numbers could be the permutation, not the `chosen` one.
+
+    One that counts up could be a loader's that never shuffles.
+    """
+    column, heading = frame.columns[i], "".join(frame.headings[i : i + 1])
+    if i == chosen or not (tables.are_mostly_numbers(column) and _are_different(column)):
+        return False
+    are_measured = tables.is_mostly(list(map(_FRACTION.fullmatch, frame.columns[chosen])))
+    are_places = tables.PLACE_HEADING.fullmatch("".join(frame.headings[chosen : chosen + 1]))
+    return bool(
+        not _counts(column) or are_measured or are_places or _ITEM_HEADING.fullmatch(heading)
+    )
 
 
 def by_key(batches: Iterable[Batch], width: int, source: str) -> Iterator[LabelArray]:
-    """Yield the last column in pieces, which end where the columns before it change."""
+    """Yield the last column in pieces, which end where a column before it changes.
+
+    Once one has changed with no label coming again, it is known to count something else.
+    """
     parts: list[LabelArray] = []
-    key = None
+    are_keys, above = np.ones(width - 1, bool), None
     for batch in batches:
         require_width(batch, width, source)
         rows = np.asarray(batch.rows)
-        changes = np.flatnonzero((rows[1:, :-1] != rows[:-1, :-1]).any(axis=1)) + 1
-        for part in np.split(rows, changes):
-            if parts and part[0, :-1].tolist() != key:
+        keys = rows[:, :-1][:, are_keys]
+        for part in np.split(rows, np.flatnonzero((keys[1:] != keys[:-1]).any(axis=1)) + 1):
+            changed = are_keys & (part[0, :-1] != (part[0, :-1] if above is None else above))
+            if changed.any() and any(np.isin(old, part[:_NEW_LABELS, -1]).any() for old in parts):
                 yield np.concatenate(parts)
                 parts = []
-            key = part[0, :-1].tolist()
+            else:
+                are_keys &= ~changed
+            above = part[0, :-1]
             parts.append(np.ascontiguousarray(part[:, -1]))
     yield np.concatenate(parts)
 
@@ -112,16 +134,18 @@ def refuse_joined_epochs(column: LabelArray, source: str) -> None:
 
 
 def is_headed_by_zero(column: LabelArray) -> bool:
-    """Say whether, as pandas heads a Series, a 0 stands above as many numbers as run from 0."""
+    """Say whether, as pandas heads a Series, a 0 stands above them all, and not for a lost one."""
     has_two = column[0] == 0 and np.count_nonzero(column == 0) == 2
-    return bool(has_two and column.max() == len(column) - 2)
+    return bool(has_two and column.max() != len(column) - 1)
 
 
 def _counts(column: Sequence[str]) -> bool:
-    if len(set(column)) < len(column):
+    """Say whether it counts the lines, or the batches that they are in."""
+    steps = [cell for cell, _ in itertools.groupby(column)]
+    if len(set(steps)) < len(steps):
         return False
-    numbers = list(map(tables.whole_number, column))
-    return tables.is_running(column if None in numbers else list(map(str, numbers)), gaps=True)
+    numbers = list(map(tables.whole_number, steps))
+    return tables.is_running(steps if None in numbers else list(map(str, numbers)), gaps=True)
 
 
 def _are_different(column: Sequence[str]) -> bool:
@@ -130,5 +154,5 @@ def _are_different(column: Sequence[str]) -> bool:
 
 
 def _which_column(source: str) -> FormatError:
-    advice = f"choose one with {tables.option('columns')}"
+    advice = f"choose one with {tables.option('columns')}, or if all are epochs, give each a row"
     return fault(source, None, f"each column could be one long permutation; {advice}")

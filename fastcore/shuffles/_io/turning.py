@@ -10,7 +10,7 @@ from fastcore.shuffles._io.columns import agree
 _MIN_COLUMNS, _COLUMNS_JUDGED = 5, 200
 
 
-def unstacked(table: Table, options: Options) -> tuple[Table, Options]:
+def gather(table: Table, options: Options) -> tuple[Table, Options]:
     """Gather a log in long form. One that goes place by place must be short enough to turn."""
     gathered, options = tables.unstacked(table, options)
     rows = [row.cells for row in gathered.head]
