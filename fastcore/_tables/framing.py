@@ -77,7 +77,8 @@ def _groups(frame: Frame) -> dict[str, list[int]]:
     packed = [i for i, column in enumerate(columns) if labels.packing_of(column)]
     plain = {cell for i, column in enumerate(columns) if i not in packed for cell in column}
     is_shared = any(cell and cell in plain for i in packed for cell in columns[i])
-    is_everywhere = len(packed) >= max(3, len(columns) - 1)
+    alike = labels.count_alike(columns, columns[packed[0]]) if packed else 0
+    is_everywhere = max(len(packed), alike) >= max(3, len(columns) - 1)
     is_chance = len(packed) > 1 and len(frame.sample) < labels.MIN_ROWS and not frame.headings
     are_long_names = is_shared or is_everywhere or is_chance
     return {} if are_long_names else {frame.heading(i): [i] for i in packed}

@@ -54,7 +54,8 @@ def columns_of(rows: Cells) -> list[tuple[str, ...]]:
 def label_in_front(rows: Cells) -> Unlabel | None:
     """Find a label that ends in a colon, numbers the rows as ``3.`` does, or is a bullet."""
     for pattern, most_cells in (_BEFORE_COLON, 5), (_NUMBERING, 3), (_BULLET, 1):
-        if pattern is _NUMBERING and len(rows) < MIN_ROWS and _are_all_numbered(rows):
+        may_count_rows = pattern is _NUMBERING and len(rows) >= MIN_ROWS
+        if _is_on_every_cell(pattern, rows) and not may_count_rows:
             continue
         for count in range(most_cells, 0, -1):
             step = Unlabel(pattern, count)
@@ -66,9 +67,9 @@ def label_in_front(rows: Cells) -> Unlabel | None:
     return None
 
 
-def _are_all_numbered(rows: Cells) -> bool:
+def _is_on_every_cell(label: re.Pattern[str], rows: Cells) -> bool:
     """Say whether every cell starts as a label would, so that none stands out as one."""
-    return all(len(row) > 1 and all(map(_NUMBERING.fullmatch, row)) for row in rows)
+    return all(len(row) > 1 and all(map(label.fullmatch, row)) for row in rows)
 
 
 def glued_label(rows: Cells) -> Unlabel | None:
@@ -100,7 +101,7 @@ def may_be_content(column: Sequence[str], others: set[str]) -> bool:
 
 def label_columns(rows: Cells) -> list[int]:
     """Find the columns that are plainly unlike the others, and share no value with them."""
-    if are_digits(rows) or _are_all_numbered(rows):
+    if are_digits(rows) or _is_on_every_cell(_NUMBERING, rows):
         return []
     columns = columns_of(rows)
     spread = Counter(itertools.chain.from_iterable(map(set, columns)))
@@ -149,6 +150,15 @@ def packing_of(column: Sequence[str]) -> Split | None:
         if (len(places) > 2 and is_listed) or (len(places) > 1 and is_mostly(moves)):
             return split
     return _letters_of(column)
+
+
+def count_alike(columns: Sequence[Sequence[str]], packed: Sequence[str]) -> int:
+    """Count the columns whose cells split into as many words as a packed one's do."""
+    split = packing_of(packed)
+    if split is None or split is LETTERS:
+        return 1
+    words = len(split.apply([packed[0]]))
+    return sum(all(len(split.apply([cell])) == words for cell in column[:9]) for column in columns)
 
 
 def _letters_of(column: Sequence[str]) -> Split | None:

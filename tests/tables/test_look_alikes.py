@@ -393,3 +393,22 @@ def test_a_series_with_gaps_under_its_header_of_0():
     column = 2 * np.random.default_rng(1).permutation(5000)
     pd.Series(column).to_csv(FILE, index=False)
     assert np.array_equal(shuffles.read_log(FILE), [column])
+
+
+@pytest.mark.parametrize("name", ["{}:", "a{}=", "[{}]", "a:{}", "Card {}:", "{},5", "1,{}"])
+@pytest.mark.parametrize(
+    ("size", "count", "is_labelled"),
+    [(3, 7, False), (6, 8, False), (8, 55, False), (6, 8, True), (8, 1, True), (8, 5, True)],
+)
+def test_a_mark_on_every_symbol_is_part_of_it(name, size, count, is_labelled):
+    deck = decks.make_deck(size)
+    cards = [[name.format(deck.symbols.index(s)) for s in card] for card in deck.cards[:count]]
+    rows = [[f"Card {i}:"] * is_labelled + card for i, card in enumerate(cards, 1)]
+    FILE.write_text("\n".join(",".join(f'"{cell}"' for cell in row) for row in rows))
+    assert decks.read_deck(FILE) == decks.Deck(cards)
+
+
+def test_a_first_column_that_rises_is_no_label_if_spelt_as_the_symbols_are():
+    cards = [[f"s:{i}" for i in (*range(first, first + 7), 99)] for first in range(0, 35, 7)]
+    FILE.write_text(joined(cards, ","))
+    assert decks.read_deck(FILE) == decks.Deck(cards)

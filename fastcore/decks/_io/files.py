@@ -11,6 +11,7 @@ from fastcore._core import checks, files
 from fastcore._tables import Row
 from fastcore.decks._deck import Deck, as_deck
 from fastcore.decks._io.layouts import LAYOUTS, deck_in, tidy
+from fastcore.decks._io.lists import card_label
 from fastcore.errors import FormatError, LimitError
 
 LIMIT = tables.Limit(2**25, "a deck")
@@ -117,7 +118,7 @@ def _readable(deck: Deck, path: Path) -> bytes:
 def _spellings(deck: Deck) -> Iterator[Iterable[Sequence[str]]]:
     """Yield its rows bare, then labelled, then under a header too, which leaves least in doubt."""
     yield deck
-    labelled = [[f"Card {i}:", *card] for i, card in enumerate(deck, 1)]
+    labelled = [[card_label(i), *card] for i, card in enumerate(deck, 1)]
     yield labelled
     yield [["Card", *(f"Symbol{i + 1}" for i in range(max(map(len, deck))))], *labelled]
 

@@ -16,6 +16,11 @@ from fastcore.decks._io.reading import Cards, Reading, is_full, misfit
 _PAIR_HEADINGS = ("card", "symbol", "id", "name")
 
 
+def card_label(number: int) -> str:
+    """Return the label that is written before a card."""
+    return f"Card {number}:"
+
+
 def margins_of(rows: list[Row], source: str, options: Options) -> Margins:
     """Find a deck's titles and header."""
     return Margins(rows, options, partial(_is_header, source))
@@ -155,6 +160,8 @@ def _are_labels(frame: Frame, i: int) -> bool | None:
     names = frame.columns[i]
     if len(set(names)) < len(names):
         return False
+    if all(name == card_label(number) for number, name in enumerate(names, 1)):
+        return True
     cards, rest = _cards(frame), _cards(frame, without=i)
     others = {symbol for card in rest for symbol in card}
     if not others.isdisjoint(names):
@@ -172,8 +179,14 @@ def _are_labels(frame: Frame, i: int) -> bool | None:
     is_crowded = len(others) + len(names) > most
     if counts_up and (is_crowded or (len(names) > 2 and _is_unlike(names[0], others, most))):
         return True
-    is_doubtful = is_crowded or (counts_up and len(names) > 2)
+    is_doubtful = is_crowded or (counts_up and len(names) > 2 and not _share_a_stem(cards))
     return None if is_doubtful and misfit(rest) == 0 else False
+
+
+def _share_a_stem(cards: Cards) -> bool:
+    """Say whether every cell is the same text but for its number, as ``s1`` and ``s20`` are."""
+    stems = {re.sub(r"\d+", "", cell) for card in cards for cell in card}
+    return len(stems) == 1 and any(stems)
 
 
 def _is_unlike(name: str, others: set[str], most: int) -> bool:
