@@ -11,7 +11,7 @@ import numpy as np
 from fastcore import _tables as tables
 from fastcore._core import checks
 from fastcore._core.arrays import IntArray, LabelArray
-from fastcore._core.text import fault
+from fastcore._core.text import counted, fault
 
 _ITEMS_A_BATCH = 2**18
 _FIRST_ROWS, _FEWEST_WORDS = 200, 30
@@ -49,7 +49,7 @@ def require_width(batch: Batch, width: int | None, source: str) -> None:
     for i, size in enumerate(sizes):
         if size != width:
             line = None if batch.lines is None else int(batch.lines[i])
-            raise fault(source, line, f"a row has {size} items, not {width}")
+            raise fault(source, line, f"a row has {counted(size, 'item')}, not {width}")
 
 
 def from_array(rows: LabelArray) -> Iterator[Batch]:
