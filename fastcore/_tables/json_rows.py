@@ -1,7 +1,7 @@
 """JSON documents and JSON Lines."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from fastcore._core.text import fault
@@ -10,6 +10,8 @@ from fastcore._tables.choosing import choose
 from fastcore._tables.lines import Lines
 from fastcore.errors import FormatError
 
+_SKIPPED_BLANKS = "skipped each entry that holds no value"
+
 
 class JsonLines:
     """A parser for one JSON value a line."""
@@ -17,8 +19,8 @@ class JsonLines:
     form = "JSON Lines"
     separator = ","
 
-    def __init__(self, source: str) -> None:
-        self.source, self._has_started = source, False
+    def __init__(self, source: str, notes: list[str]) -> None:
+        self.source, self._notes, self._has_started = source, notes, False
 
     @staticmethod
     def fit(sample: list[str]) -> bool:
@@ -41,7 +43,7 @@ class JsonLines:
         if not self._has_started and (headings := _headings(value)):
             yield Row(number, headings)
         self._has_started = True
-        yield _row(value, self.source, number)
+        yield from without_blanks([_row(value, self.source, number)], self._notes)
 
     @staticmethod
     def has_lists(sample: list[str]) -> bool:
@@ -58,8 +60,8 @@ class JsonList(JsonLines):
 
     form = "JSON"
 
-    def __init__(self, source: str) -> None:
-        super().__init__(source)
+    def __init__(self, source: str, notes: list[str]) -> None:
+        super().__init__(source, notes)
         self.is_closed = False
 
     @staticmethod
@@ -80,6 +82,15 @@ class JsonList(JsonLines):
         """Check that the list was closed."""
         if not self.is_closed:
             raise fault(self.source, None, "the list is never closed; is the file cut short?")
+
+
+def without_blanks(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
+    """Pass over entries of nulls. They are noted, as a program that failed may have left them."""
+    for row in rows:
+        if any(row.cells):
+            yield row
+        elif not any(note.startswith(_SKIPPED_BLANKS) for note in notes):
+            notes.append(f"{_SKIPPED_BLANKS}, from line {row.line} on")
 
 
 def not_json(error: json.JSONDecodeError, source: str, line: int) -> FormatError:

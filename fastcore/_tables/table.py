@@ -134,9 +134,9 @@ def _text_table(blocks: Iterator[str], source: str, options: Options, *, spaces:
         if spaces and len(sample) == 1 and _holds_rows(sample[0]):
             return _text_table(iter([start.replace(";", "\n")]), source, options, spaces=True)
     parser: Parser
-    notes, skipped, has_lists, is_free = [], 0, False, options.separator is None
+    notes, skipped, has_lists, is_free = list[str](), 0, False, options.separator is None
     if is_free and JsonLines.fit(sample):
-        parser, has_lists = JsonLines(source), JsonLines.has_lists(sample)
+        parser, has_lists = JsonLines(source, notes), JsonLines.has_lists(sample)
     elif is_free and _DOCUMENT.match("\n".join(sample[:9])):
         start = _joined(start, blocks)
         if len(start) <= _MAX_DOCUMENT:
@@ -144,7 +144,7 @@ def _text_table(blocks: Iterator[str], source: str, options: Options, *, spaces:
         if not JsonList.fit(sample):
             cause = f"is one document of over {_MAX_DOCUMENT >> 20} MiB; write a row a line"
             raise LimitError(f"{source} {cause}")
-        parser, has_lists = JsonList(source), JsonLines.has_lists(sample[1:])
+        parser, has_lists = JsonList(source, notes), JsonLines.has_lists(sample[1:])
     elif is_free and Lists.fit(sample):
         parser, has_lists = Lists(source), True
     else:
@@ -210,7 +210,7 @@ def _document(text: str, source: str, sheet: str | None) -> Table:
     try:
         found = json_rows.document_rows(text, source, sheet)
         notes += [f"read only the table {name!r}" for name in found.chosen]
-        rows = list(filled_rows(found.rows))
+        rows = list(json_rows.without_blanks(found.rows, notes))
         return Table(source, "JSON", rows, found.has_lists, notes, is_json=True)
     except json.JSONDecodeError as error:
         if "{" in text:

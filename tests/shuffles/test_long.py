@@ -290,3 +290,14 @@ def test_a_label_is_not_taken_for_an_item_that_it_wraps_round_to():
     assert shuffles.audit(row, items=items).tests == shuffles.audit(ROW).tests
     row[5] += 2**32
     assert f"unknown item {row[5]:,}" in shuffles.audit(row, items=items).reason
+
+
+def test_a_log_with_a_batch_a_line_is_told_how_to_be_saved(tmp_path):
+    order, log = np.random.default_rng(1).permutation(3200), tmp_path / "log.txt"
+    np.savetxt(log, order.reshape(-1, 32), "%d")
+    with pytest.raises(
+        FormatError, match="batches of one permutation, save it with an item a line"
+    ):
+        shuffles.audit(log)
+    np.savetxt(log, order, "%d")
+    assert shuffles.audit(log, rng=1).tests == shuffles.audit(order, rng=1).tests

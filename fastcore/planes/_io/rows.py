@@ -1,6 +1,7 @@
 """Planes as tables: a line on each row, or a row of the incidence matrix."""
 
 import itertools
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -115,6 +116,7 @@ def _point(cell: str, source: str, line: int) -> int:
 
 
 def _from_names(rows: list[Row], source: str, notes: list[str]) -> Numbers:
+    rows = [Row(line, [unicodedata.normalize("NFC", c) for c in cells]) for line, cells in rows]
     names = sorted({cell for row in rows for cell in row.cells}, key=lambda name: (len(name), name))
     if len(names) > len(rows) and (stuck := tables.stuck_text([row.cells for row in rows[:200]])):
         raise fault(

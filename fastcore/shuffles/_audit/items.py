@@ -1,5 +1,6 @@
 """What is shuffled or dealt, as the tests and the tally know it."""
 
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from typing import Any, Literal, TypeAlias
@@ -15,6 +16,8 @@ Kind: TypeAlias = Literal["shuffles", "hands", "long"]
 CodeArray: TypeAlias = NDArray[Any]
 """Rows of codes, or of items: uint16, or uint32 if they are long."""
 LabelRows: TypeAlias = LabelArray | Sequence[Sequence[Hashable]]
+
+_MOST_COMPARED = 10_000
 
 
 class Items(ABC):
@@ -73,4 +76,12 @@ def flaw_in_words(
 ) -> str:
     """Say what is wrong with a row."""
     parts = {"loses": lost, "duplicates": duplicated, "holds the unknown": unknown}
-    return " and ".join(f"{verb} {some(labels)}" for verb, labels in parts.items() if len(labels))
+    flaw = " and ".join(f"{verb} {some(labels)}" for verb, labels in parts.items() if len(labels))
+    if _composed(lost) & _composed(unknown):
+        return f"{flaw}; some differ only in how accents are stored, so normalize all to NFC"
+    return flaw
+
+
+def _composed(labels: Sequence[Hashable] | LabelArray) -> set[str]:
+    texts = (label for label in labels[:_MOST_COMPARED] if isinstance(label, str))
+    return {unicodedata.normalize("NFC", text) for text in texts}

@@ -54,6 +54,8 @@ def settle(frame: Frame, items: Collection[str], source: str) -> None:
             _settle_constants(frame, items, source)
     elif len(rows) > 10 and not (frame.numbered or are_hands(rows) or _share_labels(rows)):
         advice = f"name them with {tables.option('columns')} or {tables.option('separator')}"
+        if len(rows[0]) > 1 and len(set().union(*rows)) == sum(map(len, rows)):
+            advice += "; if the rows are batches of one permutation, save it with an item a line"
         raise fault(source, None, f"no columns hold the same items on most rows; {advice}")
 
 

@@ -14,6 +14,7 @@ from fastcore._core.text import fault, listed
 from fastcore._tables import Frame, Margins, Options, Row
 from fastcore.shuffles._io import columns, long_logs
 from fastcore.shuffles._io.batches import Batch
+from fastcore.shuffles._io.spellings import Spellings
 from fastcore.shuffles._io.turning import gather, upright
 
 _Label: TypeAlias = int | str | None
@@ -33,9 +34,12 @@ class Expected(NamedTuple):
 class Labels:
     """Reads the labels in one frame of a log."""
 
-    def __init__(self, frame: Frame, source: str, *, are_all_seen: bool) -> None:
+    def __init__(
+        self, frame: Frame, spellings: Spellings, source: str, *, are_all_seen: bool
+    ) -> None:
         """`are_all_seen` says that the first rows hold every label that there is."""
         self.frame, self._source, self._are_all_seen = frame, source, are_all_seen
+        self._spellings = spellings
         rows = [[cell for cell in row if cell] for row in frame.sample]
         [(self._width, _)] = Counter(map(len, rows)).most_common(1)
         if self._width < 2 and are_all_seen:
@@ -46,10 +50,10 @@ class Labels:
         self._codes = {label: code for code, label in enumerate(known)}
         self._kept = frame.filled_columns
         self._spacers = _spacers(frame)
-        self._spellings = tables.Codes(lambda cell: self._codes.get(self._read([cell])[0], -1))
+        self._cell_codes = tables.Codes(lambda cell: self._codes.get(self._read([cell])[0], -1))
 
     def _read(self, cells: list[str]) -> list[_Label]:
-        return list(_numbers(cells) if self._is_numeric else cells)
+        return list(_numbers(cells) if self._is_numeric else self._spellings.of(cells))
 
     def of(self, row: Row) -> list[_Label]:
         """Return a row's labels, unless it is no shuffle at all."""
@@ -78,7 +82,7 @@ class Labels:
                 return None
             block.skip(found)
             return Batch(found.columns(kept), found.lines)
-        if not (found := block.coded(frame.width, self._spellings)):
+        if not (found := block.coded(frame.width, self._cell_codes)):
             return None
         codes = found.rows[:, kept]
         empty = [i for i in frame.file_columns or () if i < frame.width and i not in kept]
@@ -107,7 +111,9 @@ class Layout:
         frames = _before_and_after(frames, options) or [_only_frame(frames, source)]
         column = not expected.hand and long_logs.column_frame(margins, frames[0], options, source)
         self._is_one_column, frames = bool(column), [column] if column else frames
+        spellings = Spellings(expected.items)
         for frame in frames:
+            frame.sample = list(map(spellings.of, frame.sample))
             _require_whole(self._margins.sample, frame, table)
             is_one_word = len(frame.columns) == 1 and frame.columns[0][0].isalnum()
             is_single = expected.hand == 1 or self._is_one_column
@@ -121,7 +127,9 @@ class Layout:
                 columns.settle(frame, expected.items, source)
         is_partial = self._is_one_column or len(margins.sample[0].cells) > long_logs.WIDE
         is_partial = is_partial or bool(expected.hand) or columns.are_hands(frames[0].sample)
-        *before, self._after = (Labels(f, source, are_all_seen=not is_partial) for f in frames)
+        *before, self._after = (
+            Labels(frame, spellings, source, are_all_seen=not is_partial) for frame in frames
+        )
         self._before = before[0] if before else None
         self._in_pairs_of_rows = not before and _alternate(self._margins.sample, frames[0])
         self._held: Row | None = None
