@@ -11,6 +11,7 @@ from fastcore._tables.cells import FORMULA, Row
 from fastcore._tables.decoding import MAX_LINE
 from fastcore._tables.labels import is_mostly
 from fastcore._tables.lines import Lines
+from fastcore._tables.steps import letters
 from fastcore._tables.tails import tails_of, without
 
 _BOX = "\u2502"
@@ -197,7 +198,7 @@ def _split_at_spaces(line: str, separator: str) -> list[str]:
     if separator == "  ":
         return _GAP.split(line.strip())
     if separator != " ":
-        return [cell.strip() for cell in (line.split(separator) if separator else line)]
+        return [cell.strip() for cell in (line.split(separator) if separator else letters(line))]
     if '"' not in line:
         return line.split()
     return [bare or quoted.replace('""', '"').strip() for quoted, bare in _WORD.findall(line)]

@@ -26,7 +26,7 @@ class JsonLines:
     def fit(sample: list[str]) -> bool:
         """Say whether there are several lines and the first is a whole list or object."""
         try:
-            return len(sample) > 1 and isinstance(json.loads(sample[0]), list | dict)
+            return len(sample) > 1 and isinstance(json.loads(_first_entry(sample)), list | dict)
         except (ValueError, RecursionError):
             return False
 
@@ -42,13 +42,13 @@ class JsonLines:
             raise not_json(error, self.source, number) from None
         if not self._has_started and (headings := _headings(value)):
             yield Row(number, headings)
-        self._has_started = True
+        self._has_started = self._has_started or value is not None
         yield from without_blanks([_row(value, self.source, number)], self._notes)
 
     @staticmethod
     def has_lists(sample: list[str]) -> bool:
         """Say whether each row is one list."""
-        first = json.loads(sample[0].rstrip().removesuffix(","))
+        first = json.loads(_first_entry(sample).rstrip().removesuffix(","))
         return (isinstance(first, list) or _holds_rows(first)) and not _headings(first)
 
     def finish(self) -> None:
@@ -82,6 +82,10 @@ class JsonList(JsonLines):
         """Check that the list was closed."""
         if not self.is_closed:
             raise fault(self.source, None, "the list is never closed; is the file cut short?")
+
+
+def _first_entry(lines: list[str]) -> str:
+    return next((line for line in lines if line.strip(" \t,") != "null"), "")
 
 
 def without_blanks(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:

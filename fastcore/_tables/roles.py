@@ -38,7 +38,7 @@ class Roles(NamedTuple):
                 if i != key and _varies(cut[i]) and not is_running(columns[i])
             }
             headed = [i for i, h in enumerate(headings[: len(cut)]) if _are_places(h, cut[i][0])]
-            place = _place(varying, headed)
+            place = _place(varying, [i for i in headed if i in chosen] or headed)
             others = [i for i in varying if i != place]
             values = [i for i in others if not _counts(cut[i])] or others
             if len(values) == 1 and (place is not None or _are_rows(cut[values[0]])):
@@ -80,7 +80,7 @@ def _place(varying: dict[int, _Runs], headed: list[int]) -> int | None:
 def _counts(runs: _Runs) -> bool:
     """Say whether a column counts the places, or batches of them."""
     steps = [cell for cell, _ in itertools.groupby(runs[0])]
-    counts_batches = 2 * len(steps) <= len(runs[0]) and len(steps) > 2 and is_running(steps)
+    counts_batches = 2 * len(steps) <= len(runs[0]) and is_running(steps)
     return counts_batches or _regularity(runs) > 0.5
 
 

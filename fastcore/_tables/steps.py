@@ -1,6 +1,7 @@
 """The steps that turn the cells of a row into its content."""
 
 import re
+import unicodedata
 from typing import NamedTuple, TypeAlias, TypeVar
 
 _Cell = TypeVar("_Cell")
@@ -26,7 +27,8 @@ class Split(NamedTuple):
     between: re.Pattern[str]
 
     def apply(self, cells: list[str]) -> list[str]:
-        parts = (part for cell in cells for part in self.between.split(_unbracketed(cell)))
+        split = self.between.split if self.between.pattern else letters
+        parts = (part for cell in cells for part in split(_unbracketed(cell)))
         return [part for part in map(_unquoted, parts) if part]
 
 
@@ -57,6 +59,11 @@ class Unlabel(NamedTuple):
 
 Step: TypeAlias = Pick | Split | Unlabel
 LETTERS = Split(re.compile(""))
+
+
+def letters(text: str) -> list[str]:
+    """Cut text into characters, each with its accents."""
+    return list(unicodedata.normalize("NFC", text))
 
 
 def _unbracketed(cell: str) -> str:

@@ -30,7 +30,10 @@ _FEWEST_LINES, _MOST_LINES = 40, 200
 _SAMPLE_CHARACTERS = 20_000
 _FEWEST_WIDE, _MOST_CHARACTERS = 3, 2**22  # For lines that are very long.
 _MAX_DOCUMENT = 2**26
-_DOCUMENT = re.compile(r'\s*(\{\s*"[^"]*"\s*:|\[\s*[\[{"]|\[\n *\d+,\n|(\w+\s*:=\s*)?rec\()')
+_DOCUMENT = re.compile(
+    r'\s*(\{\s*"[^"]*"\s*:|\[\s*[\[{"]|\[\n *\d+,\n|(\w+\s*:=\s*)?rec\('
+    r"|\[\s*(null\s*,\s*)++[\[{])"
+)
 _OLD_OFFICE, _ZIP = b"\xd0\xcf\x11\xe0", b"PK\x03\x04"
 
 

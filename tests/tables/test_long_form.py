@@ -223,3 +223,40 @@ def test_keys_left_empty_far_past_the_first_lines():
     table = tidy(rows)
     table.assign(run=table.run.astype(str).where(table.place == 1, "")).to_csv(FILE, index=False)
     assert np.array_equal(shuffles.read_log(FILE), rows)
+
+
+@pytest.mark.parametrize("heading", ["original_position", "old_pos"])
+def test_a_column_of_other_places_does_not_order_the_lines(heading):
+    table = tidy(NAMED[FAIR]).assign(**{heading: FAIR.ravel()})
+    table.drop(columns="place").to_csv(FILE, index=False)
+    assert np.array_equal(shuffles.read_log(FILE, columns="run,item"), NAMED[FAIR])
+
+
+def test_the_places_that_the_user_names_come_before_others():
+    table = tidy(NAMED[FAIR]).assign(new_position=FAIR.ravel()).sort_values(["run", "item"])
+    table.to_csv(FILE, index=False)
+    assert np.array_equal(shuffles.read_log(FILE, columns="run,place,item"), NAMED[FAIR])
+
+
+def test_a_column_headed_epoch_parts_epochs_that_share_no_item():
+    rows = shuffles.permutations(20_000, 3, rng=1) + np.array([[0], [20_000], [0]])
+    tidy(rows).to_csv(FILE, index=False, columns=["run", "item"], header=["epoch", "item"])
+    assert np.array_equal(shuffles.read_log(FILE), rows)
+
+
+@pytest.mark.parametrize("name", ["{}", "train/cat/{}.png"])
+@pytest.mark.parametrize(("n", "batch"), [(100, 64), (1000, 32), (20_000, 32), (20_000, 5000)])
+def test_a_loader_s_log_of_epochs_steps_and_files(n, batch, name):
+    rows = [list(map(name.format, row)) for row in shuffles.permutations(n, 3, rng=1)]
+    table = tidy(np.array(rows))
+    table = table.assign(place=(table.place - 1) // batch)
+    table.to_csv(FILE, index=False, header=["epoch", "step", "file"])
+    assert shuffles.read_log(FILE).astype(str).tolist() == rows
+
+
+@pytest.mark.parametrize("n", [1000, 10_000])
+def test_epochs_with_a_batch_a_line_are_not_taken_for_hands(n):
+    batches = np.split(shuffles.permutations(n, 5, rng=1).ravel(), n // 10)
+    FILE.write_text("".join(f'{{"indices": {batch.tolist()}}}\n' for batch in batches))
+    with pytest.raises(ValueError, match="batches of one permutation"):
+        shuffles.audit(FILE)

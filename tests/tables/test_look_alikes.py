@@ -1,5 +1,6 @@
 """Data that looks like a frame stays data, and a frame that looks like data does not."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -356,8 +357,9 @@ def test_a_header_of_numbers_over_part_of_a_deck():
         decks.read_deck(FILE)
 
 
-def test_a_header_of_numbers_comes_again_in_a_log_that_was_appended_to():
-    rows = shuffles.permutations(12, 600, rng=1) + 1
+@pytest.mark.parametrize("n", [4, 6, 12])
+def test_a_header_of_numbers_comes_again_in_a_log_that_was_appended_to(n):
+    rows = shuffles.permutations(n, 600, rng=1) + 1
     for part in np.split(rows, [50, 500]):
         pd.DataFrame(part).to_csv(FILE, mode="a", index=False)
     assert np.array_equal(shuffles.read_log(FILE), rows)
@@ -412,3 +414,25 @@ def test_a_first_column_that_rises_is_no_label_if_spelt_as_the_symbols_are():
     cards = [[f"s:{i}" for i in (*range(first, first + 7), 99)] for first in range(0, 35, 7)]
     FILE.write_text(joined(cards, ","))
     assert decks.read_deck(FILE) == decks.Deck(cards)
+
+
+def test_old_and_new_may_be_two_shufflers():
+    pairs = list(zip(FAIR.tolist(), STUCK.tolist(), strict=True))
+    FILE.write_text("".join(f"old: {old}\nnew: {new}\n" for old, new in pairs))
+    assert np.array_equal(shuffles.read_log(FILE), np.reshape(pairs, (-1, 6)))
+    packed = [[" ".join(map(str, row)) for row in pair] for pair in pairs]
+    FILE.write_text(joined(packed, ",", "old_algorithm,new_algorithm\n"))
+    with pytest.raises(FormatError, match="--columns 2 for 'new_algorithm'"):
+        shuffles.audit(FILE)
+
+
+def test_old_and_new_are_a_pair_if_the_deck_carries_over():
+    pairs = list(pairwise(FAIR))
+    FILE.write_text("".join(f"old: {old}\nnew: {new}\n" for old, new in pairs))
+    assert np.array_equal(shuffles.read_log(FILE), [old.argsort()[new] for old, new in pairs])
+
+
+def test_a_frequent_item_in_a_cell_of_hands_is_no_conjunction():
+    hands = NAMED[np.where(np.arange(len(FAIR))[:, None] % 2, STUCK, FAIR)][:, :3]
+    FILE.write_text(joined(hands, " ", "id,hand\n", "{i},{row}"))
+    assert np.array_equal(shuffles.read_log(FILE), hands)

@@ -47,6 +47,13 @@ def test_a_log_keeps_the_first_spelling(every, form):
     assert shuffles.read_log(FILE).tolist() == list(map(apart, ROWS))
 
 
+@pytest.mark.parametrize("separator", [None, ""])
+def test_an_accent_is_no_letter_of_a_word(separator):
+    rows = np.array(list("aéiöuñ"))[ORDERS].tolist()
+    FILE.write_text(joined(map(apart, rows), ""), encoding="utf-8")
+    assert shuffles.read_log(FILE, separator=separator).tolist() == rows
+
+
 def test_an_item_in_both_spellings_is_a_duplicate():
     save([*ROWS, [*NAMES[:5], *apart(NAMES[:1])]], "csv")
     assert "loses item 'Max' and duplicates item 'Zoë'" in shuffles.audit(FILE, rng=1).flaw
@@ -69,7 +76,7 @@ def test_a_plane_is_the_same_however_its_accents_are_stored():
     assert np.sort(planes.read_plane(FILE).lines).tolist() == np.sort(LINES).tolist()
 
 
-@pytest.mark.parametrize("at", [3, 8500])
+@pytest.mark.parametrize("at", [0, 3, 8500])
 @pytest.mark.parametrize("as_lines", [False, True])
 @pytest.mark.parametrize("as_records", [False, True])
 def test_null_entries_of_a_log_are_noted_once(as_records, as_lines, at):

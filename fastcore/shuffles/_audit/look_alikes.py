@@ -1,26 +1,29 @@
 """Rows that would fail only because they are not what the audit was told they are."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
 _FIRST_PLACES = 13
 _FEWEST_PAIRS, _FEWEST_LABELS = 50, 100
+_SEEN_IN_AN_EPOCH = 0.9  # A loader may drop its last batch.
 
 SomeRows = Sequence[Sequence[Hashable]]
 
 
 def refuse_batches(rows: SomeRows) -> None:
-    """Refuse rows of which no two share a label."""
+    """Refuse rows that go through nearly all the labels before any comes again."""
     labels = [label for row in rows for label in row[:_FEWEST_LABELS]]
+    first_pass = labels[: math.ceil(_SEEN_IN_AN_EPOCH * len(set(labels)))]
     if (
         len(rows) > 1
-        and len(set(labels)) == len(labels) >= _FEWEST_LABELS
+        and len(set(first_pass)) == len(first_pass) >= _SEEN_IN_AN_EPOCH * _FEWEST_LABELS
         and _are_apart(*rows[:2])
     ):
         raise ValueError(
-            "no two rows share an item, as if they were the batches of one permutation; "
-            "join them end to end, as numpy.concatenate does"
+            "the first rows share no item, as if they were the batches of one permutation; "
+            "join them end to end, as numpy.concatenate does, or log an item a line"
         )
 
 

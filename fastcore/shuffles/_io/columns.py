@@ -18,7 +18,8 @@ _MIN_ROWS = 3
 def is_header(source: str, first: Row, below: Sequence[Row]) -> bool:
     """Settle a first row that counts 0, 1, 2, or that has words which no other row has."""
     if first.is_numbers:
-        is_shuffle = set(first.filled) <= {cell for row in below for cell in row.cells}
+        others = [row for row in below if row.cells != first.cells] or below  # It may come again.
+        is_shuffle = set(first.filled) <= {cell for row in others for cell in row.cells}
         is_unlikely = len(first.filled) >= _MIN_ITEMS_FOR_HEADER and first.cells != below[0].cells
         if is_unlikely and is_shuffle and len(first.cells) > LONG_ROW:
             doubt = "is this a header, or an epoch that was not shuffled? If a header, delete it"
@@ -54,7 +55,7 @@ def settle(frame: Frame, items: Collection[str], source: str) -> None:
             _settle_constants(frame, items, source)
     elif len(rows) > 10 and not (frame.numbered or are_hands(rows) or _share_labels(rows)):
         advice = f"name them with {tables.option('columns')} or {tables.option('separator')}"
-        if len(rows[0]) > 1 and len(set().union(*rows)) == sum(map(len, rows)):
+        if are_apart(rows):
             advice += "; if the rows are batches of one permutation, save it with an item a line"
         raise fault(source, None, f"no columns hold the same items on most rows; {advice}")
 
@@ -76,6 +77,11 @@ def are_hands(rows: Sequence[Sequence[str]]) -> bool:
     columns = list(map(set, zip(*rows, strict=False)))
     spread = Counter(label for column in columns for label in column)
     return all(any(spread[label] > 1 for label in column) for column in columns)
+
+
+def are_apart(rows: Sequence[Sequence[str]]) -> bool:
+    """Say whether several rows have no label twice, like the batches of one permutation."""
+    return len(rows) > 1 and len(rows) < len(set().union(*rows)) == sum(map(len, rows))
 
 
 def _share_labels(rows: Sequence[Sequence[str]]) -> bool:

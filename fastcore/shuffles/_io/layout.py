@@ -21,6 +21,7 @@ _Label: TypeAlias = int | str | None
 """In a log of numbers, None stands for a cell that holds anything else."""
 
 _EMPTY_CELL = "cell {} is empty, as a null would be; delete it if that is no fault"
+_OLD_OR_NEW = re.compile(r"(?<![a-z])(old|new)(?![a-z])", re.IGNORECASE)
 _ELLIPSIS = re.compile(r"(\.\.\.|…)( \d+ more items?)?")
 
 
@@ -127,6 +128,7 @@ class Layout:
                 columns.settle(frame, expected.items, source)
         is_partial = self._is_one_column or len(margins.sample[0].cells) > long_logs.WIDE
         is_partial = is_partial or bool(expected.hand) or columns.are_hands(frames[0].sample)
+        is_partial = is_partial or columns.are_apart(frames[0].sample)
         *before, self._after = (
             Labels(frame, spellings, source, are_all_seen=not is_partial) for frame in frames
         )
@@ -151,7 +153,7 @@ class Layout:
             return [*notes, *others, paired]
         if self._is_one_column:
             *keys, _ = map(frame.column_name, range(len(frame.filled_columns)))
-            each = f", or another where {listed(keys)} changes and the labels recur" if keys else ""
+            each = f", or another where {listed(keys)} changes for a new epoch" if keys else ""
             return [*notes, *frame.notes, f"took its one column to be one permutation{each}"]
         paired = "took each shuffle to lead from a row before it to the next row"
         return [*notes, *frame.notes, *([paired] if self._in_pairs_of_rows else [])]
@@ -162,7 +164,7 @@ class Layout:
             yield from self._batches()
             return
         width = len(self._after.frame.filled_columns)
-        for column in long_logs.by_key(self._batches(), width, self._table.source):
+        for column in long_logs.by_key(self._batches(), self._after.frame, self._table.source):
             long_logs.refuse_joined_epochs(column, self._table.source)
             may_have_header = width == 1 and not self._margins.header
             if has_header := may_have_header and long_logs.is_headed_by_zero(column):
@@ -219,9 +221,7 @@ def _before_and_after(frames: list[Frame], options: Options) -> list[Frame]:
     """Return two frames in order, if their headings or the user make a pair of them."""
     if len(frames) == 2:
         for first, second in frames, frames[::-1]:
-            if options.columns or (
-                tables.BEFORE.search(first.name) and tables.AFTER.search(second.name)
-            ):
+            if options.columns or _are_stages(first.name, second.name, first.sample, second.sample):
                 return [first, second]
     return []
 
@@ -239,7 +239,20 @@ def _outside(frame: Frame, row: Row) -> str:
 
 def _alternate(sample: list[Row], frame: Frame) -> bool:
     labels = [_outside(frame, row) for row in sample[:4]]
-    return len(labels) > 1 and all(map(re.search, [tables.BEFORE, tables.AFTER] * 2, labels))
+    rows = frame.sample[::2], frame.sample[1::2]
+    pairs = list(zip(labels[::2], labels[1::2], strict=False))
+    return bool(pairs) and all(_are_stages(*pair, *rows) for pair in pairs)
+
+
+def _are_stages(first: str, second: str, before: list[list[str]], after: list[list[str]]) -> bool:
+    """Say whether two labels stand for the order before a shuffle, and that after it.
+
+    ``old`` and ``new`` may be two shufflers, unless the deck plainly starts afresh or carries over.
+    """
+    if not (tables.BEFORE.search(first) and tables.AFTER.search(second)):
+        return False
+    is_plain = all(row in (before[0], last) for row, last in zip(before[1:], after, strict=False))
+    return is_plain or not _OLD_OR_NEW.search(f"{first} {second}")
 
 
 def _require_whole(sample: list[Row], frame: Frame, table: tables.Table) -> None:

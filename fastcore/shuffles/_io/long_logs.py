@@ -20,6 +20,8 @@ _MOST_LABELS, _SAMPLE_CELLS = 5, 100
 _MIN_IN_A_COLUMN, _MIN_IN_COLUMNS = 30, 150
 _NEW_LABELS = 10
 _FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*(e-\d+|e\+00)?", re.IGNORECASE)
+_EPOCH_HEADING = re.compile(r"(epoch|run|trial|shuffle)[ _]?(id|no|number)?", re.IGNORECASE)
+_BATCH_HEADING = re.compile(r"(batch|step|iter(ation)?)[ _]?(id|idx|no|number)?", re.IGNORECASE)
 _ITEM_HEADING = re.compile(r"idx|(sample|item|example)[ _]?(id|idx|index)", re.IGNORECASE)
 
 
@@ -55,7 +57,11 @@ def column_frame(margins: Margins, frame: Frame, options: Options, source: str) 
     That may have dropped it for a heading such as ``index``, and kept a column that counts.
     Any columns that could number the epochs are kept in front of it.
     """
-    kept = [column for column in frame.columns if any(column)]
+    kept = [
+        column
+        for i, column in enumerate(frame.columns)
+        if any(column) and not (len(set(column)) == 1 and _is_headed(frame, i, _BATCH_HEADING))
+    ]
     varied = [c for c in kept if len(set(c)) > 1 and not _counts(c)]
     fixed = [column[0] for column in kept if len(set(column)) == 1]
     if (
@@ -70,8 +76,12 @@ def column_frame(margins: Margins, frame: Frame, options: Options, source: str) 
         return None
     (whole,) = tables.frames_of(margins, options._replace(labels=False), source)
     columns = whole.columns
+    different = [i for i, column in enumerate(columns) if _are_different(column)]
     possible = varied or [column for column in columns if tables.are_mostly_numbers(column)]
-    found = [i for i, column in enumerate(columns) if column in possible and _are_different(column)]
+    found = [i for i in different if columns[i] in possible]
+    has_batches = any(_is_headed(whole, i, _BATCH_HEADING) for i in range(len(columns)))
+    if has_batches and not (found or varied):
+        found = different  # Names beside counts alone.
     shuffled = [i for i in found if not _counts(columns[i])]
     others = [column for column in columns if len(set(column)) > 1 and not _counts(column)]
     if len(shuffled) > 1 or (found and others and not shuffled):
@@ -90,21 +100,26 @@ def _is_rival(frame: Frame, i: int, chosen: int) -> bool:
 
     One that counts up could be a loader's that never shuffles.
     """
-    column, heading = frame.columns[i], "".join(frame.headings[i : i + 1])
+    column = frame.columns[i]
     if i == chosen or not (tables.are_mostly_numbers(column) and _are_different(column)):
         return False
     are_measured = tables.is_mostly(list(map(_FRACTION.fullmatch, frame.columns[chosen])))
-    are_places = tables.PLACE_HEADING.fullmatch("".join(frame.headings[chosen : chosen + 1]))
-    return bool(
-        not _counts(column) or are_measured or are_places or _ITEM_HEADING.fullmatch(heading)
-    )
+    are_places = _is_headed(frame, chosen, tables.PLACE_HEADING)
+    return not _counts(column) or are_measured or are_places or _is_headed(frame, i, _ITEM_HEADING)
 
 
-def by_key(batches: Iterable[Batch], width: int, source: str) -> Iterator[LabelArray]:
+def _is_headed(frame: Frame, i: int, heading: re.Pattern[str]) -> bool:
+    return bool(heading.fullmatch("".join(frame.headings[i : i + 1])))
+
+
+def by_key(batches: Iterable[Batch], frame: Frame, source: str) -> Iterator[LabelArray]:
     """Yield the last column in pieces, which end where a column before it changes.
 
-    Once one has changed with no label coming again, it is known to count something else.
+    Unless it is headed as epochs are, one that changes with no label coming again counts
+    something else.
     """
+    width = len(frame.filled_columns)
+    are_epochs = [_is_headed(frame, i, _EPOCH_HEADING) for i in range(width - 1)]
     parts: list[LabelArray] = []
     are_keys, above = np.ones(width - 1, bool), None
     for batch in batches:
@@ -113,7 +128,7 @@ def by_key(batches: Iterable[Batch], width: int, source: str) -> Iterator[LabelA
         keys = rows[:, :-1][:, are_keys]
         for part in np.split(rows, np.flatnonzero((keys[1:] != keys[:-1]).any(axis=1)) + 1):
             changed = are_keys & (part[0, :-1] != (part[0, :-1] if above is None else above))
-            if changed.any() and any(np.isin(old, part[:_NEW_LABELS, -1]).any() for old in parts):
+            if changed[are_epochs].any() or (changed.any() and _come_again(part[:, -1], parts)):
                 yield np.concatenate(parts)
                 parts = []
             else:
@@ -121,6 +136,10 @@ def by_key(batches: Iterable[Batch], width: int, source: str) -> Iterator[LabelA
             above = part[0, :-1]
             parts.append(np.ascontiguousarray(part[:, -1]))
     yield np.concatenate(parts)
+
+
+def _come_again(labels: LabelArray, earlier: list[LabelArray]) -> bool:
+    return any(np.isin(part, labels[:_NEW_LABELS]).any() for part in earlier)
 
 
 def refuse_joined_epochs(column: LabelArray, source: str) -> None:
