@@ -1,5 +1,6 @@
 """A file that lists names."""
 
+from itertools import pairwise
 from pathlib import Path
 
 from fastcore._core.text import fault
@@ -50,6 +51,14 @@ def read_names(path: Path, options: Options) -> list[str]:
 def _heading(rows: list[Row]) -> list[str]:
     for i, row in enumerate(rows[:MAX_TITLES]):
         named = [cell for cell in row.cells if cell.lower() in _HEADINGS]
-        if len(named) == 1 and (i == 0 or len(row.filled) > 1):
+        if len(named) == 1 and (i == 0 or len(row.filled) > 1 or _is_below_titles(rows, i)):
             return named
     return []
+
+
+def _is_below_titles(rows: list[Row], i: int) -> bool:
+    """Say whether a row follows comments alone, or a blank line that the names below lack."""
+    lines = [row.line for row in rows[i - 1 :]]
+    gaps = [below - above > 1 for above, below in pairwise(lines)]
+    is_set_apart = len(gaps) > 1 and gaps[0] and not any(gaps[1:])
+    return is_set_apart or all(row.is_comment for row in rows[:i])

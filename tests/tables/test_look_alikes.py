@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fastcore import decks, planes, shuffles
+from fastcore import _tables, decks, planes, shuffles
 from fastcore.errors import FormatError
 from tests.tables.test_inputs import CARDS, FAIR, LINES, MATRIX, NAMED, OTHER, after, cells, joined
 
@@ -436,3 +436,17 @@ def test_a_frequent_item_in_a_cell_of_hands_is_no_conjunction():
     hands = NAMED[np.where(np.arange(len(FAIR))[:, None] % 2, STUCK, FAIR)][:, :3]
     FILE.write_text(joined(hands, " ", "id,hand\n", "{i},{row}"))
     assert np.array_equal(shuffles.read_log(FILE), hands)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Our club\n\nname\nAnn\nBob\n", ["Ann", "Bob"]),
+        ("# Exported today\n# by us\nname\nAnn\nBob\n", ["Ann", "Bob"]),
+        ("id\nname\nage\n", ["id", "name", "age"]),
+        ("id\n\nname\n\nage\n", ["id", "name", "age"]),
+    ],
+)
+def test_a_heading_below_titles_in_a_lone_column_of_names(text, names):
+    FILE.write_text(text)
+    assert _tables.read_names(FILE, _tables.Options.check()) == names
