@@ -6,11 +6,18 @@ from fastcore.josephus._methods import laps
 from tests.naive import josephus as naive
 
 
-@pytest.mark.parametrize("n", [1, 63, 64, 65, 2048, 2049, laps.MIN_N - 1, laps.MIN_N, 32769])
+@pytest.mark.parametrize("n", [1, 63, 64, 65, 2048, 2049, 32768, 32769])
 @pytest.mark.parametrize("k", [1, 2, 7, laps.MAX_K, laps.MAX_K + 1, 5000, 2**63 - 1, 10**30])
 def test_both_methods_and_every_depth_of_tree(n, k):
     start = n // 3
     assert josephus.order(n, k, start=start, base=0).tolist() == naive.order(n, k, start, 0)
+
+
+@pytest.mark.parametrize("short", [0, 1])
+@pytest.mark.parametrize("k", [1, 2, 7, laps.MAX_K, laps.MAX_K + 1])
+def test_both_sides_of_the_switch_to_laps(k, short):
+    n = k * laps.MIN_LAP - short
+    assert josephus.order(n, k, start=n // 3, base=0).tolist() == naive.order(n, k, n // 3, 0)
 
 
 @pytest.mark.parametrize("k", [2, 3, 1000])

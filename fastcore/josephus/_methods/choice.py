@@ -35,7 +35,7 @@ def fill_order(k: int, first: int, base: int, seats: IntArray) -> None:
     """Write the order of leaving, with the count starting `first` seats in."""
     if len(seats) <= small.MAX_ORDERED and k <= checks.INT64_MAX:
         small.fill(k, first, base, seats)
-    elif k <= laps.MAX_K and len(seats) >= laps.MIN_N:
+    elif k <= laps.MAX_K and len(seats) >= k * laps.MIN_LAP:
         laps.fill(k, first, base, seats)
     else:
         tree.fill(rankers.ranker_for(k), first, base, seats)

@@ -10,7 +10,8 @@ from fastcore._core.arrays import IntArray
 from fastcore._core.jit import kernel, uint64
 
 MAX_K = 48
-MIN_N = 2**14
+MIN_LAP = 2**11
+"""The leavers in the first lap. With fewer, the calls for each lap cost more than a tree."""
 
 _AT_ONCE = 2**20
 
