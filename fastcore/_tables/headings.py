@@ -18,11 +18,11 @@ LABEL_HEADING = re.compile(
 )
 """The heading of a column that says something about each row."""
 PLACE_HEADING = re.compile(
-    r"((deck|deal|draw|sort|shuffled|new|final)[ _])?(place|pos(ition)?|slot|seq)"
-    r"|(sort|draw)[ _]?order",
+    r"(?!(old|orig|initial|input|before|unshuffled|prev|from|source|src|start|home))"
+    r"(.*[ _])?(place|pos(ition)?|slot|seq)|(sort|draw)[ _]?order",
     re.IGNORECASE,
 )
-"""The heading of places within a row. Others, such as ``old_position``, may be anything."""
+"""The heading of places within a row, but not of those before, as ``old_position`` is."""
 HEADING = re.compile(
     r"(cards?|symbols?|points?|id|no\.?|number|name|index|#|first|second|third)[\s_#]*(\d*|id|name)",
     re.IGNORECASE,

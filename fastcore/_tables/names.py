@@ -57,8 +57,9 @@ def _heading(rows: list[Row]) -> list[str]:
 
 
 def _is_below_titles(rows: list[Row], i: int) -> bool:
-    """Say whether a row follows comments alone, or a blank line that the names below lack."""
+    """Say whether a row follows comments alone, or is ``name`` below one line that stands apart."""
     lines = [row.line for row in rows[i - 1 :]]
     gaps = [below - above > 1 for above, below in pairwise(lines)]
-    is_set_apart = len(gaps) > 1 and gaps[0] and not any(gaps[1:])
-    return is_set_apart or all(row.is_comment for row in rows[:i])
+    is_set_apart = i == 1 and len(gaps) > 1 and gaps[0] and not any(gaps[1:])
+    is_name = rows[i].filled[0].lower() in ("name", "names")
+    return (is_set_apart and is_name) or all(row.is_comment for row in rows[:i])

@@ -154,7 +154,7 @@ def test_a_sorted_log_is_not_in_long_form():
     assert np.array_equal(shuffles.read_log(FILE), rows)
 
 
-@pytest.mark.parametrize("heading", ["position", "deck_position", "sort_order"])
+@pytest.mark.parametrize("heading", ["position", "deck_position", "card_pos", "sort_order"])
 @pytest.mark.parametrize("columns", [None, "run,item"])
 def test_a_heading_tells_the_places_in_a_table_sorted_by_item(heading, columns):
     table = tidy(NAMED[FAIR]).sort_values(["run", "item"]).rename(columns={"place": heading})

@@ -357,7 +357,7 @@ def test_a_header_of_numbers_over_part_of_a_deck():
         decks.read_deck(FILE)
 
 
-@pytest.mark.parametrize("n", [4, 6, 12])
+@pytest.mark.parametrize("n", [8, 12])
 def test_a_header_of_numbers_comes_again_in_a_log_that_was_appended_to(n):
     rows = shuffles.permutations(n, 600, rng=1) + 1
     for part in np.split(rows, [50, 500]):
@@ -365,7 +365,9 @@ def test_a_header_of_numbers_comes_again_in_a_log_that_was_appended_to(n):
     assert np.array_equal(shuffles.read_log(FILE), rows)
 
 
-@pytest.mark.parametrize(("first", "second"), [("Deck", "Shuffled"), ("old", "new")])
+@pytest.mark.parametrize(
+    ("first", "second"), [("Deck", "Shuffled"), ("old", "new"), ("before", "new")]
+)
 def test_other_words_for_before_and_after(first, second):
     FILE.write_text("".join(f"{first}: {[*range(6)]}\n{second}: {r}\n" for r in FAIR.tolist()))
     assert np.array_equal(shuffles.read_log(FILE), FAIR)
@@ -420,6 +422,7 @@ def test_old_and_new_may_be_two_shufflers():
     pairs = list(zip(FAIR.tolist(), STUCK.tolist(), strict=True))
     FILE.write_text("".join(f"old: {old}\nnew: {new}\n" for old, new in pairs))
     assert np.array_equal(shuffles.read_log(FILE), np.reshape(pairs, (-1, 6)))
+    assert "label them before and after" in "; ".join(shuffles.audit(FILE, rng=1).notes)
     packed = [[" ".join(map(str, row)) for row in pair] for pair in pairs]
     FILE.write_text(joined(packed, ",", "old_algorithm,new_algorithm\n"))
     with pytest.raises(FormatError, match="--columns 2 for 'new_algorithm'"):
@@ -427,7 +430,7 @@ def test_old_and_new_may_be_two_shufflers():
 
 
 def test_old_and_new_are_a_pair_if_the_deck_carries_over():
-    pairs = list(pairwise(FAIR))
+    pairs = [pair for game in np.array_split(FAIR, len(FAIR) // 10) for pair in pairwise(game)]
     FILE.write_text("".join(f"old: {old}\nnew: {new}\n" for old, new in pairs))
     assert np.array_equal(shuffles.read_log(FILE), [old.argsort()[new] for old, new in pairs])
 
@@ -443,6 +446,8 @@ def test_a_frequent_item_in_a_cell_of_hands_is_no_conjunction():
     [
         ("Our club\n\nname\nAnn\nBob\n", ["Ann", "Bob"]),
         ("# Exported today\n# by us\nname\nAnn\nBob\n", ["Ann", "Bob"]),
+        ("Ann\n\nPlayer\nCy\n", ["Ann", "Player", "Cy"]),
+        ("id\nage\n\nname\ntown\n", ["id", "age", "name", "town"]),
         ("id\nname\nage\n", ["id", "name", "age"]),
         ("id\n\nname\n\nage\n", ["id", "name", "age"]),
     ],
@@ -450,3 +455,17 @@ def test_a_frequent_item_in_a_cell_of_hands_is_no_conjunction():
 def test_a_heading_below_titles_in_a_lone_column_of_names(text, names):
     FILE.write_text(text)
     assert _tables.read_names(FILE, _tables.Options.check()) == names
+
+
+def test_a_short_row_that_counts_and_comes_again_is_not_dropped():
+    header = np.arange(len(FAIR))[:, None] % 10 == 0
+    FILE.write_text(joined(np.where(header, range(6), FAIR + 1), ","))
+    with pytest.raises(FormatError, match="a header that comes again, or a shuffle"):
+        shuffles.audit(FILE)
+    FILE.write_text(joined(np.where(header, range(6), FAIR.clip(max=4)), ","))
+    assert not shuffles.audit(FILE, rng=1).ok
+
+
+def test_broken_shuffles_of_letters_that_start_alike_are_no_names():
+    letters = np.random.default_rng(1).choice(list("defghij"), (1500, 7))
+    assert shuffles.audit(["abc" + "".join(row) for row in letters], items="abcdefghij").flaw

@@ -23,7 +23,8 @@ def refuse_batches(rows: SomeRows) -> None:
     ):
         raise ValueError(
             "the first rows share no item, as if they were the batches of one permutation; "
-            "join them end to end, as numpy.concatenate does, or log an item a line"
+            "join them end to end, as numpy.concatenate does, or log an item a line; "
+            "if they are hands, give --hand (hand=)"
         )
 
 

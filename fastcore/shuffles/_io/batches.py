@@ -72,17 +72,13 @@ def are_labels(entries: Sequence[Any]) -> bool:
     words = list(map(str, entries))
     [(usual, count)] = Counter("".join(sorted(word)) for word in words).most_common(1)
     is_as_long = abs(len(set("".join(words))) - len(usual)) <= 1
-    are_orders = 2 * count > len(words) or (is_as_long and not _share_an_end(words))
+    are_paths = all("." in word or "/" in word for word in words)
+    are_orders = 2 * count > len(words) or (is_as_long and not are_paths)
     return (
         not are_orders
         and len(words) >= _FEWEST_WORDS
         and not any(" " in w or "," in w for w in words)
     )
-
-
-def _share_an_end(words: list[str]) -> bool:
-    """Say whether all start alike or end alike, as the names of files do."""
-    return any(len({word[end] for word in words}) == 1 for end in (slice(3), slice(-3, None)))
 
 
 def with_columns(

@@ -18,12 +18,14 @@ _MIN_ROWS = 3
 def is_header(source: str, first: Row, below: Sequence[Row]) -> bool:
     """Settle a first row that counts 0, 1, 2, or that has words which no other row has."""
     if first.is_numbers:
-        others = [row for row in below if row.cells != first.cells] or below  # It may come again.
-        is_shuffle = set(first.filled) <= {cell for row in others for cell in row.cells}
+        is_shuffle = set(first.filled) <= {cell for row in below for cell in row.cells}
         is_unlikely = len(first.filled) >= _MIN_ITEMS_FOR_HEADER and first.cells != below[0].cells
         if is_unlikely and is_shuffle and len(first.cells) > LONG_ROW:
             doubt = "is this a header, or an epoch that was not shuffled? If a header, delete it"
             raise fault(source, first.line, doubt)
+        if is_shuffle and not is_unlikely and _is_odd_but_recurs(first, below):
+            doubt = "is this a header that comes again, or a shuffle with a wrong item?"
+            raise fault(source, first.line, f"{doubt} If a header, delete it everywhere")
         return is_unlikely or not is_shuffle
     if any(sorted(first.filled[-1]) == sorted(row.filled[-1]) for row in below[:3]):
         return False
@@ -37,6 +39,14 @@ def is_header(source: str, first: Row, below: Sequence[Row]) -> bool:
     if has_digits and len(below) > 10 and not re.search(r"\d", "".join(first.cells)):
         return True
     return bool(common) and 2 * len(common & tables.words_of(first.cells)) <= len(common) - 1
+
+
+def _is_odd_but_recurs(first: Row, below: Sequence[Row]) -> bool:
+    """Say whether all rows but its copies are shuffles of some other labels."""
+    others = [row.filled for row in below if row.cells != first.cells]
+    labels = set[str]().union(*others)
+    are_sound = all(len(set(row)) == len(row) == len(labels) for row in others)
+    return 2 * len(others) > len(below) and are_sound and not labels.issuperset(first.filled)
 
 
 def _is_stuck_place(first: Row, below: Sequence[Row]) -> bool:

@@ -21,7 +21,10 @@ _Label: TypeAlias = int | str | None
 """In a log of numbers, None stands for a cell that holds anything else."""
 
 _EMPTY_CELL = "cell {} is empty, as a null would be; delete it if that is no fault"
-_OLD_OR_NEW = re.compile(r"(?<![a-z])(old|new)(?![a-z])", re.IGNORECASE)
+_OLD_AND_NEW = re.compile(
+    r"(?<![a-z])(old|original)(?![a-z]).*(?<![a-z])new(?![a-z])", re.IGNORECASE
+)
+_NO_PAIRS = "took old and new rows each to be a shuffle; if not, label them before and after"
 _ELLIPSIS = re.compile(r"(\.\.\.|…)( \d+ more items?)?")
 
 
@@ -134,6 +137,9 @@ class Layout:
         )
         self._before = before[0] if before else None
         self._in_pairs_of_rows = not before and _alternate(self._margins.sample, frames[0])
+        first_labels = " ".join(_outside(frames[0], row) for row in margins.sample[:2])
+        if not self.is_paired and _OLD_AND_NEW.search(first_labels):
+            frames[0].notes.append(_NO_PAIRS)
         self._held: Row | None = None
         if expected.items and self.is_paired:
             raise fault(source, None, "it gives each order before its shuffle, so give no items")
@@ -251,8 +257,8 @@ def _are_stages(first: str, second: str, before: list[list[str]], after: list[li
     """
     if not (tables.BEFORE.search(first) and tables.AFTER.search(second)):
         return False
-    is_plain = all(row in (before[0], last) for row, last in zip(before[1:], after, strict=False))
-    return is_plain or not _OLD_OR_NEW.search(f"{first} {second}")
+    follows = [row in (before[0], last) for row, last in zip(before[1:], after, strict=False)]
+    return tables.is_mostly(follows) or not _OLD_AND_NEW.search(f"{first} {second}")
 
 
 def _require_whole(sample: list[Row], frame: Frame, table: tables.Table) -> None:
