@@ -101,11 +101,11 @@ def _remark(lines: list[str]) -> Tail | None:
 def _conjunction(lines: list[str]) -> Tail | None:
     """Find the word, in any language, that most rows have before their last cell."""
     lasts = [line.rpartition(",")[2].split() for line in lines if "," in line]
-    fronts = {word for line in lines for word in _WORD.findall(line.rpartition(",")[0])}
-    if fronts.isdisjoint(word for last in lasts for word in last):
-        return None  # The last cell holds a whole row, and those before are its labels.
     for word, count in Counter(word for last in lasts for word in set(last[:-1])).most_common(1):
         if 2 * count > len(lines) and (word.isalpha() or word == "&"):
+            fronts = {front for line in lines for front in _WORD.findall(line.rpartition(",")[0])}
+            if all(map(fronts.isdisjoint, lasts)):
+                return None  # The last cell holds a whole row, and those before are its labels.
             pattern = re.compile(rf",?(?<! ) ++{word} ++(?=[^,]*$)")
             tail = Tail(pattern, f"took {word!r} to part the last two cells", replacement=", ")
             return tail if _is_outside_names(tail, lines, _CELL) else None

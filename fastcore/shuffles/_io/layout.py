@@ -136,9 +136,9 @@ class Layout:
             Labels(frame, spellings, source, are_all_seen=not is_partial) for frame in frames
         )
         self._before = before[0] if before else None
-        self._in_pairs_of_rows = not before and _alternate(self._margins.sample, frames[0])
-        first_labels = " ".join(_outside(frames[0], row) for row in margins.sample[:2])
-        if not self.is_paired and _OLD_AND_NEW.search(first_labels):
+        row_labels = [_outside(frames[0], row) for row in margins.sample[:4]]
+        self._in_pairs_of_rows = not before and _alternate(row_labels, frames[0])
+        if not self.is_paired and _OLD_AND_NEW.search(" ".join(row_labels[:2])):
             frames[0].notes.append(_NO_PAIRS)
         self._held: Row | None = None
         if expected.items and self.is_paired:
@@ -243,8 +243,7 @@ def _outside(frame: Frame, row: Row) -> str:
     return " ".join((Counter(row.cells) - Counter(frame.cells(row))).elements())
 
 
-def _alternate(sample: list[Row], frame: Frame) -> bool:
-    labels = [_outside(frame, row) for row in sample[:4]]
+def _alternate(labels: list[str], frame: Frame) -> bool:
     rows = frame.sample[::2], frame.sample[1::2]
     pairs = list(zip(labels[::2], labels[1::2], strict=False))
     return bool(pairs) and all(_are_stages(*pair, *rows) for pair in pairs)

@@ -109,7 +109,7 @@ def _is_rival(frame: Frame, i: int, chosen: int) -> bool:
 
 
 def _is_headed(frame: Frame, i: int, heading: re.Pattern[str]) -> bool:
-    return bool(heading.fullmatch("".join(frame.headings[i : i + 1])))
+    return bool(heading.fullmatch(frame.heading(i)))
 
 
 def by_key(batches: Iterable[Batch], frame: Frame, source: str) -> Iterator[LabelArray]:
