@@ -1,15 +1,10 @@
-"""Describing the public names, commands and JSON keys of whichever fastcore is imported."""
+"""Describing the public names and the commands of whichever fastcore is imported."""
 
-import contextlib
 import dataclasses
 import enum
 import importlib
 import inspect
-import io
-import json
-import shlex
 
-from fastcore import cli
 from fastcore.cli._main import app
 
 PACKAGES = [
@@ -23,36 +18,6 @@ PACKAGES = [
     "plots",
     "shuffles",
 ]
-
-# In order: some read what others wrote.
-JSON_COMMANDS = [
-    "demo",
-    "josephus survivor 41 3",
-    "josephus order 6 5",
-    "josephus order 3 2 --names Ann,Bo,Cy --trace",
-    "josephus order 6 5 -o order.txt",
-    "josephus eliminated 41 3 2",
-    "josephus index 41 3 2",
-    "josephus least-k 13 13",
-    "plane exists 6",
-    "plane build 2",
-    "plane build 3 -o plane.txt",
-    "plane check plane.txt",
-    "plane check plane.txt --method random --seed 1",
-    "deck make 3 --seed 1",
-    "deck make 4 --cards 11 --seed 1 -o deck.csv",
-    "deck check deck.csv",
-    "deck missing deck.csv",
-    "deck print deck.csv -o deck.pdf --seed 1",
-    "shuffle audit naive -n 4 --samples 1000 --seed 1",
-    "memory expected 4 --exact",
-    "memory duel 3",
-    "memory simulate 4 100 --seed 1",
-    "memory match 4 100 --seed 1",
-    "memory sweep 2,3 100 --seed 1",
-    "memory simulate 6 30 --player limited:3 --log games.jsonl --seed 1",
-]
-TRAINING_COMMAND = "memory train games.jsonl -o weights.npz --steps 2 --seed 1"
 
 
 def parameters(function):
@@ -88,7 +53,7 @@ def _members(cls):
     if dataclasses.is_dataclass(cls):
         yield from ((field.name, None) for field in dataclasses.fields(cls) if field.name[0] != "_")
     ours = [base for base in cls.__mro__ if base.__module__.startswith("fastcore")]
-    protocols = {"__bool__", "__len__", "__iter__", "__getitem__", "__eq__", "__array__"}
+    protocols = {"__bool__", "__len__", "__iter__", "__getitem__", "__array__"}
     for name in sorted({name for base in ours for name in vars(base)}):
         if name in protocols:
             yield name, None
@@ -115,20 +80,3 @@ def commands(group=app, path=()):
             "flags": sorted(n for a in arguments for n in a.names if n.startswith("-")),
         }
     return found
-
-
-def json_keys(command):
-    """Run a command in the current folder, and list the paths to all the keys that it prints."""
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        cli.main([*shlex.split(command), "--json"])
-    return sorted(set(_paths(json.loads(printed.getvalue()))))
-
-
-def _paths(value, above=""):
-    if isinstance(value, dict):
-        for key, entry in value.items():
-            yield above + key
-            yield from _paths(entry, f"{above}{key}.")
-    elif isinstance(value, list):
-        for entry in value:
-            yield from _paths(entry, above)

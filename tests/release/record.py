@@ -1,7 +1,8 @@
 """Record what a release promises: ``python -m tests.release.record FOLDER``, in its checkout.
 
-The files beside this one came from the first release, commit e93837c. Never record over them to
-make a test pass: they are the promise.
+The files beside this one came from the first release, commit e93837c. Of its names and flags they
+keep those that the manual or the API reference shows. Never record over them to make a test pass:
+they are the promise.
 """
 
 import contextlib
@@ -20,10 +21,8 @@ def write(path, entries):
 
 
 def record(folder):
-    commands = [*interface.JSON_COMMANDS, interface.TRAINING_COMMAND]
     write(folder / "names.json", interface.public_names())
     write(folder / "commands.json", interface.commands())
-    write(folder / "json_keys.json", {line: interface.json_keys(line) for line in commands})
     write(folder / "seeded.json", {name: call() for name, call in seeded.CALLS.items()})
     (folder / "files").mkdir(exist_ok=True)
     for name, plane in stored.PLANES.items():

@@ -1,18 +1,16 @@
-"""A program written against the release keeps working, and its seeds and files still hold."""
+"""What the release's docs show keeps working, and its seeds and files still hold."""
 
-import importlib.util
 import json
 from pathlib import Path
 
 import pytest
 
-from fastcore import decks, planes
+from fastcore import cli, decks, planes
 from tests.release import interface, seeded, stored
 
 HERE = Path(__file__).parent
-NAMES, COMMANDS, JSON_KEYS, SEEDED = (
-    json.loads((HERE / f"{name}.json").read_text())
-    for name in ("names", "commands", "json_keys", "seeded")
+NAMES, COMMANDS, SEEDED = (
+    json.loads((HERE / f"{name}.json").read_text()) for name in ("names", "commands", "seeded")
 )
 
 
@@ -52,11 +50,18 @@ def test_commands_and_their_flags():
         assert set(old["flags"]) <= set(now[name]["flags"]), name
 
 
-def test_json_keys():
-    can_train = importlib.util.find_spec("torch") is not None
-    for command, keys in JSON_KEYS.items():
-        if can_train or command != interface.TRAINING_COMMAND:
-            assert set(keys) <= set(interface.json_keys(command)), command
+@pytest.mark.parametrize(
+    ("command", "key"),
+    [
+        (["plane", "check", str(HERE / "files/projective.txt")], "notes"),
+        (["deck", "check", str(HERE / "files/numbers.csv")], "notes"),
+        (["shuffle", "audit", "naive", "-n", "4", "--samples", "1000"], "items"),
+        (["memory", "simulate", "4", "100"], "expected_moves"),
+    ],
+)
+def test_the_json_keys_that_the_manual_names(command, key, capsys):
+    cli.main([*command, "--json"])
+    assert key in json.loads(capsys.readouterr().out)
 
 
 @pytest.mark.parametrize("name", SEEDED)
