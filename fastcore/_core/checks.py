@@ -123,6 +123,9 @@ def integers(name: str, values: object, low: int | None = 1, high: int | None = 
     if type(values) in (int, float):
         whole = integer(name, values, low, high)
         return np.array(whole, np.int64 if abs(whole) <= INT64_MAX else object)
+    if type(values) is list and low is high is None and {int}.issuperset(map(type, values)):
+        with suppress(OverflowError):
+            return np.array(values, np.int64)
     if isinstance(values, range) and values:
         array = _range_as_array(name, values)
     else:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fastcore._core import philox
 from fastcore._core.compiler.jit import int64, uint64
 from fastcore._core.compiler.structs import struct
-from fastcore._core.words import VectorBuffer, Words
+from fastcore._core.words import Words
 from fastcore.errors import LimitError
 
 MAX_BOUND = 2**32
@@ -47,12 +47,12 @@ class OwnedWords(NamedTuple):
     def word(self) -> int:
         state = self.states[0]
         self.require_words_left()
-        return Words(state.seed, philox.USERS, state, VectorBuffer(state.workspace[:])).word()
+        return Words(state.seed, philox.USERS, state, state.workspace[:]).word()
 
     def below(self, bound: int) -> int:
         state = self.states[0]
         self.require_words_left()
-        return Words(state.seed, philox.USERS, state, VectorBuffer(state.workspace[:])).below(bound)
+        return Words(state.seed, philox.USERS, state, state.workspace[:]).below(bound)
 
     def require_words_left(self) -> None:
         if self.states[0].drawn >= _PERIOD:

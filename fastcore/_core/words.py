@@ -1,8 +1,6 @@
 """Drawing the words of a sample in turn, inside a kernel."""
 
-from typing import NamedTuple, Protocol
-
-import numpy as np
+from typing import NamedTuple
 
 from fastcore._core import philox
 from fastcore._core.arrays import UInt32Array
@@ -20,32 +18,6 @@ class Cursor:
     drawn: int
 
 
-class Buffer(Protocol):
-    """Where words wait, as Philox makes several at once."""
-
-    def fetch(self, seed: int, sample: int, purpose: int, w: int) -> int:
-        """Return word `w`. A sample's words are asked for in turn, from 0."""
-
-    def of(self, index: int) -> "Buffer":
-        """Return one of a stack of buffers."""
-
-
-@struct
-class VectorBuffer(NamedTuple):
-    """A `Buffer` that is filled a vector of blocks at a time."""
-
-    workspace: UInt32Array
-
-    def fetch(self, seed: int, sample: int, purpose: int, w: int) -> int:
-        at = uint64(w & (_AT_ONCE - 1))
-        if at == 0:
-            philox.words_of_sample(seed, sample, purpose, w >> 2, self.workspace)
-        return uint64(self.workspace[at])
-
-    def of(self, index: int) -> "VectorBuffer":
-        return VectorBuffer(self.workspace[index])
-
-
 @struct
 class Words(NamedTuple):
     """The words of one purpose, for one sample after another."""
@@ -53,7 +25,8 @@ class Words(NamedTuple):
     seed: int
     purpose: int
     cursor: Cursor
-    buffer: Buffer
+    buffer: UInt32Array
+    """Where words wait, as Philox makes a vector of blocks at a time."""
 
     def start(self, sample: int) -> None:
         """Go to the first word of a sample."""
@@ -63,7 +36,10 @@ class Words(NamedTuple):
         """Draw 32 bits, as a uint64."""
         w = self.cursor.drawn
         self.cursor.drawn = w + 1
-        return self.buffer.fetch(self.seed, self.cursor.sample, self.purpose, w)
+        at = uint64(w & (_AT_ONCE - 1))
+        if at == 0:
+            philox.words_of_sample(self.seed, self.cursor.sample, self.purpose, w >> 2, self.buffer)
+        return uint64(self.buffer[at])
 
     def fraction(self, bound: int) -> int:
         """Draw a word whose product with `bound` has an exactly uniform high half."""
@@ -88,11 +64,6 @@ class Words(NamedTuple):
         return int64(self.fraction(bound) * uint64(bound) >> uint64(32))
 
 
-def new_buffers(count: int) -> VectorBuffer:
-    """Allocate a stack of buffers."""
-    return VectorBuffer(np.empty((count, *philox.word_buffer(1).shape), np.uint32))
-
-
 def new_words(seed: int, purpose: int) -> Words:
     """Allocate what one thread needs to draw words."""
-    return Words(uint64(seed), purpose, records(Cursor, 1)[0], new_buffers(1).of(0))
+    return Words(uint64(seed), purpose, records(Cursor, 1)[0], philox.word_buffer(1))

@@ -2,11 +2,12 @@
 
 import heapq
 import math
+import operator
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import closing
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from fastcore._core import checks, machine
 from fastcore._run.cancellation import stop_if_cancelled
@@ -84,7 +85,9 @@ def run_chunks(
     chunk = checks.integer("chunk", chunk)
     start = checks.integer("start", start, 0, total)
     result_bytes = checks.integer("result_bytes", result_bytes, 0)
-    if executor is None and (check_workers(workers) == 1 or total - start <= chunk):
+    if workers is not None:
+        check_workers(workers)
+    if executor is None and (total - start <= chunk or check_workers(workers) == 1):
         spans = _spans(start, total, chunk, cuts)
         results = ((stop, task(params, first, stop)) for first, stop in spans)
     else:
@@ -98,6 +101,21 @@ def run_chunks(
                 break
             report(done)
             stop_if_cancelled()  # This run may be a task of another.
+
+
+def first_found(
+    search: Callable[[int, int], _Result | None], total: int, **options: Any
+) -> _Result | None:
+    """Return the first ``search(start, stop)`` that is not None. `options` go to `run_chunks`."""
+    found: _Result | None = None
+
+    def fold(result: _Result | None) -> bool:
+        nonlocal found
+        found = result
+        return result is not None
+
+    run_chunks(operator.call, search, total, fold=fold, **options)
+    return found
 
 
 def _spans(start: int, total: int, chunk: int, cuts: Iterable[int]) -> Iterator[tuple[int, int]]:

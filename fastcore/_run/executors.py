@@ -41,6 +41,9 @@ class DaskClient(Protocol):
 ExecutorLike: TypeAlias = Executor | DaskClient
 """What ``executor=`` takes."""
 
+OWN_THREADS = Executor()
+"""Stands for the threads that a run makes for itself, even where the caller's one would do."""
+
 
 def check_workers(workers: object) -> int:
     """Return the number of threads that a user's ``workers=`` means."""
@@ -54,7 +57,7 @@ class Pool:
 
     def __init__(self, executor: ExecutorLike | None, workers: int | None) -> None:
         self._size = check_workers(workers)
-        self._is_ours = executor is None
+        self._is_ours = executor is None or executor is OWN_THREADS
         self._executor = _as_executor(executor, self._size)
         # Executors have no public way to tell their size, nor has Dask's to name its client.
         client = getattr(self._executor, "_client", None)
@@ -134,7 +137,7 @@ def interruptibly(task: Callable[..., _Result], *arguments: object) -> _Result:
     """Call compiled code that may never return, leaving the main thread free to hear Ctrl-C."""
     if threading.current_thread() is not threading.main_thread():
         return task(*arguments)
-    pool = Pool(None, 1)
+    pool = Pool(OWN_THREADS, 1)
     try:
         return pool.result(pool.submit(task, *arguments))
     finally:
@@ -142,7 +145,7 @@ def interruptibly(task: Callable[..., _Result], *arguments: object) -> _Result:
 
 
 def _as_executor(executor: ExecutorLike | None, threads: int) -> Executor:
-    if executor is None:
+    if executor is None or executor is OWN_THREADS:
         return ThreadPoolExecutor(threads, "fastcore")
     if isinstance(executor, Executor):
         return executor

@@ -5,8 +5,7 @@ Seats, and places in the order of leaving, are numbered from `base`: 1 by defaul
 """
 
 from fastcore._core.exports import publish
-from fastcore.josephus._cycles import cycles
-from fastcore.josephus._order import order
+from fastcore.josephus._order import cycles, order
 from fastcore.josephus._queries import eliminated, elimination_index, survivor
 from fastcore.josephus._rules import Line, Lives, Steps
 from fastcore.josephus._searches import fixed_points, least_k

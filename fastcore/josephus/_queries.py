@@ -3,38 +3,38 @@
 import math
 from collections.abc import Callable
 from operator import index
-from typing import overload
+from typing import TypedDict, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fastcore._core.arrays import IntArray, Number, WholeArray
-from fastcore.josephus._methods import by_rule, choice, cost, small, table
+from fastcore.josephus._methods import by_rule, choice, cost, ranks, small, table
 from fastcore.josephus._order import order
-from fastcore.josephus._rules import Rule, simplified
+from fastcore.josephus._rules import Line, Rule, Steps, simplified
 from fastcore.josephus._seats import Circles, Queries
 
 
+class _Options(TypedDict, total=False):
+    """The keywords of a query, for type checkers."""
+
+    base: int
+    max_steps: int
+    workers: int | None
+
+
+class _OneStart(_Options, total=False):
+    start: Number | None
+
+
+class _ManyStarts(_Options, total=False):
+    start: ArrayLike | None
+
+
 @overload
-def survivor(
-    n: Number,
-    k: Number | Rule,
-    *,
-    start: Number | None = ...,
-    base: int = ...,
-    max_steps: int = ...,
-    workers: int | None = ...,
-) -> int: ...
+def survivor(n: Number, k: Number | Rule, **options: Unpack[_OneStart]) -> int: ...
 @overload
-def survivor(
-    n: ArrayLike,
-    k: ArrayLike | Rule,
-    *,
-    start: ArrayLike | None = ...,
-    base: int = ...,
-    max_steps: int = ...,
-    workers: int | None = ...,
-) -> WholeArray: ...
+def survivor(n: ArrayLike, k: ArrayLike | Rule, **options: Unpack[_ManyStarts]) -> WholeArray: ...
 def survivor(
     n: ArrayLike,
     k: ArrayLike | Rule,
@@ -77,30 +77,18 @@ def survivor(
     """
     if (first := small.first_of(n, k, start, base, max_steps, workers)) != small.DECLINED:
         return small.leaver(index(n), index(k), 1, first) + base  # type: ignore[arg-type]
+    if type(k) is Steps or type(k) is Line:
+        first = small.first_of(n, 1, start, base, max_steps, workers)
+        if first != small.DECLINED and (people := index(n)) <= small.MAX_ORDERED:  # type: ignore[arg-type]
+            return ranks.leaver(ranks.ranker_for(k), people, first, people - 1) + base
     return _leavers(n, k, -1, start, base, max_steps, workers)
 
 
 @overload
-def eliminated(
-    n: Number,
-    k: Number | Rule,
-    j: Number,
-    *,
-    start: Number | None = ...,
-    base: int = ...,
-    max_steps: int = ...,
-    workers: int | None = ...,
-) -> int: ...
+def eliminated(n: Number, k: Number | Rule, j: Number, **options: Unpack[_OneStart]) -> int: ...
 @overload
 def eliminated(
-    n: ArrayLike,
-    k: ArrayLike | Rule,
-    j: ArrayLike,
-    *,
-    start: ArrayLike | None = ...,
-    base: int = ...,
-    max_steps: int = ...,
-    workers: int | None = ...,
+    n: ArrayLike, k: ArrayLike | Rule, j: ArrayLike, **options: Unpack[_ManyStarts]
 ) -> WholeArray: ...
 def eliminated(
     n: ArrayLike,
@@ -180,25 +168,11 @@ def _leavers(
 
 @overload
 def elimination_index(
-    n: Number,
-    k: Number | Rule,
-    seat: Number,
-    *,
-    start: Number | None = ...,
-    base: int = ...,
-    max_steps: int = ...,
-    workers: int | None = ...,
+    n: Number, k: Number | Rule, seat: Number, **options: Unpack[_OneStart]
 ) -> int: ...
 @overload
 def elimination_index(
-    n: ArrayLike,
-    k: ArrayLike | Rule,
-    seat: ArrayLike,
-    *,
-    start: ArrayLike | None = ...,
-    base: int = ...,
-    max_steps: int = ...,
-    workers: int | None = ...,
+    n: ArrayLike, k: ArrayLike | Rule, seat: ArrayLike, **options: Unpack[_ManyStarts]
 ) -> WholeArray: ...
 def elimination_index(
     n: ArrayLike,

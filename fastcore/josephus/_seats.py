@@ -1,6 +1,8 @@
 """A user's arguments, converted and checked once, and how they number seats."""
 
+import itertools
 import math
+from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 import numpy as np
@@ -9,7 +11,6 @@ from numpy.typing import ArrayLike
 from fastcore._core import checks
 from fastcore._core.arrays import WholeArray
 from fastcore._core.compiler.jit import interpreted, jitable, kernel
-from fastcore.josephus._labels import require_aligned
 from fastcore.josephus._methods import cost, small
 
 _Places = TypeVar("_Places", int, WholeArray)
@@ -135,7 +136,7 @@ def _common_shape(
         return ()
     shaped = {name: array for name, array in zip(names, arrays, strict=True) if array.ndim}
     if len(shaped) > 1:
-        require_aligned(dict(zip(names, given, strict=True)))
+        _require_aligned(dict(zip(names, given, strict=True)))
     is_by_table = shaped.keys() == {"n"} and asked.item() < 0
     return checks.common_shape(shaped, _BYTES_A_LOOK_UP if is_by_table else _BYTES_A_QUERY)
 
@@ -215,3 +216,35 @@ def _refuse(name: str, values: WholeArray, at: int, n: WholeArray, base: int) ->
         f"{name} must be from {base} to {checks.show(size - 1 + base)}{back} "
         f"when n is {checks.show(size)}, not {checks.show(values[at])}"
     )
+
+
+class _Axis(NamedTuple):
+    dimension: Hashable | None
+    labels: Any
+
+
+def _require_aligned(arguments: Mapping[str, object]) -> None:
+    """Refuse labelled arrays, as of pandas and xarray, that pairing by position would mismatch.
+
+    Axes that broadcast together must have the same names and labels, where both have any.
+    """
+    labelled = {name: axes for name, value in arguments.items() if (axes := _axes(value))}
+    for (name, ours), (other, theirs) in itertools.combinations(labelled.items(), 2):
+        for a, b in zip(reversed(ours), reversed(theirs), strict=False):
+            if None not in (a.dimension, b.dimension) and a.dimension != b.dimension:
+                raise ValueError(
+                    f"{name} and {other} lie on different dimensions, {a.dimension!r} and "
+                    f"{b.dimension!r}, but would be paired by position; use xarray.broadcast or "
+                    "xarray.apply_ufunc, or pass their .values"
+                )
+            if a.labels is not None and b.labels is not None and not a.labels.equals(b.labels):
+                raise ValueError(
+                    f"{name} and {other} have different labels, but would be paired by position; "
+                    "align them first, or pass their .values"
+                )
+
+
+def _axes(value: Any) -> list[_Axis]:
+    if hasattr(value, "dims") and hasattr(value, "indexes"):
+        return [_Axis(dimension, value.indexes.get(dimension)) for dimension in value.dims]
+    return [_Axis(None, labels) for labels in getattr(value, "axes", ())]

@@ -5,9 +5,7 @@ Each function can be called inside an ``@njit`` function and from Python, with t
 
 from fastcore._core.exports import publish
 from fastcore._core.stream import Stream
-from fastcore.kernels._deal import deal
-from fastcore.kernels._random import shuffle, stream
-from fastcore.kernels._survivor import survivor
+from fastcore.kernels._functions import deal, shuffle, stream, survivor
 
 __all__ = ["Stream", "deal", "shuffle", "stream", "survivor"]
 

@@ -9,7 +9,7 @@ from fastcore.memory._exact.expected import expected_moves, moves_distribution
 from fastcore.memory._exact.perfect import expected_moves_table
 from fastcore.memory._game.boards import deal
 from fastcore.memory._game.game import Game
-from fastcore.memory._game.view import Flip, Outcome, State, View
+from fastcore.memory._game.view import Flip, Outcome, Player, State, View
 from fastcore.memory._learning.recall import Recall, recall
 from fastcore.memory._learning.train import Training, train
 from fastcore.memory._players.forgetful import Forgetful
@@ -18,14 +18,10 @@ from fastcore.memory._players.lstm import Lstm
 from fastcore.memory._players.memoryless import Memoryless
 from fastcore.memory._players.optimal import Optimal
 from fastcore.memory._players.perfect import Perfect
-from fastcore.memory._players.player import Player
 from fastcore.memory._players.strategy import Strategy
-from fastcore.memory._simulation.comparison import Comparison
-from fastcore.memory._simulation.load import load
 from fastcore.memory._simulation.play import play
-from fastcore.memory._simulation.result import Match, Simulation
-from fastcore.memory._simulation.simulate import compare, simulate, simulate_match
-from fastcore.memory._simulation.sweep import sweep
+from fastcore.memory._simulation.result import Comparison, Match, Simulation, load
+from fastcore.memory._simulation.simulate import compare, simulate, simulate_match, sweep
 
 __all__ = [
     "Comparison",

@@ -2,8 +2,8 @@
 
 from fastcore.memory._backends.in_python import Driver
 from fastcore.memory._exact.expected import quick_distribution, quick_mean
-from fastcore.memory._game.drawing import draw, face_name
 from fastcore.memory._game.logs import LoggedGame, appending, check_log, is_human
+from fastcore.memory._game.view import draw, face_name
 from fastcore.memory._players.config import USAGE, GameConfig
 
 __all__ = [

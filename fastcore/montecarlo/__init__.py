@@ -2,6 +2,7 @@
 
 from fastcore._core.exports import publish
 from fastcore._run import Progress, run_chunks
+from fastcore.montecarlo._accumulate import SWEEP_FILES as SWEEP_FILES  # For the command line.
 from fastcore.montecarlo._accumulate import accumulate, trust
 from fastcore.montecarlo._record import Record
 

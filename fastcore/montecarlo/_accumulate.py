@@ -1,40 +1,89 @@
-"""Adding up the counts of a seeded run, with checkpoints."""
+"""Adding up the counts of a seeded run, with checkpoints, until it is long or precise enough."""
 
+import math
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
 from numpy.typing import ArrayLike
 
 from fastcore._core import checks, files, philox, suffixes
 from fastcore._core.fingerprint import fingerprints
 from fastcore._run import ExecutorLike, Progress, reporting, run_chunks
-from fastcore.montecarlo._precision import Goal, stopping_points
 from fastcore.montecarlo._record import ERROR, Record
 
+_FIRST_TEST = 1024
+_TESTS_A_DOUBLING = 8
 _Params = TypeVar("_Params")
 _Counts: TypeAlias = Mapping[str, ArrayLike]
 
+SWEEP_FILES = "[0-9]*-*.json"
+"""The checkpoints in the folder of a sweep, which are named by size and player."""
 _SECONDS_BETWEEN_SAVES = 1.0
 
 
-class _Job(NamedTuple, Generic[_Params]):
-    """What goes to a worker."""
+def _stopping_points(start: int) -> Iterator[int]:
+    """Yield the numbers of samples at which a run is tested, from `start` on."""
+    power = _FIRST_TEST
+    while True:
+        points = range(power, 2 * power, power // _TESTS_A_DOUBLING)
+        yield from (point for point in points if point >= start)
+        power *= 2
 
-    task: Callable[[_Params, int, int, int], _Counts]
-    params: _Params
-    seed: int
+
+def _is_at_a_test(record: Record) -> bool:
+    return record.samples == next(_stopping_points(record.samples))
 
 
-class _Part(NamedTuple):
-    """What comes back."""
+class _Goal(NamedTuple):
+    """The error at which a run ends, at a point that its counts alone decide, and its measure."""
 
-    samples: int
-    counts: _Counts
+    precision: float
+    error: Callable[[Record], float]
+
+    @classmethod
+    def check(cls, precision: float | None, error: Callable[[Record], float] | None) -> Self | None:
+        """Check a user's arguments. A run with no precision has no goal."""
+        if precision is None:
+            return None
+        if error is None:
+            raise TypeError("precision needs error, a function from a Record to its standard error")
+        checks.function("error", error)
+        return cls(checks.number("precision", precision, 1e-15, 1e15), error)
+
+    def ends(self, record: Record) -> bool:
+        """Say whether a run that has come this far ends here."""
+        if not _is_at_a_test(record):
+            return False
+        error = self.error(record)
+        return math.isnan(error) or bool(error <= self.precision)
+
+    def leads_to(self, record: Record) -> bool:
+        """Say whether a run is known to come as far as a record, without ending on the way."""
+        if record.samples <= _FIRST_TEST:
+            return True
+        return record.least_error is not None and record.least_error > self.precision
+
+    def extend(self, record: Record, samples: int, counts: Mapping[str, ArrayLike]) -> Record:
+        """Return a record with more samples, and a note of the tests that it went past."""
+        least = record.least_error
+        if _is_at_a_test(record):
+            error = float(self.error(record))
+            least = error if least is None else min(least, error)
+        return replace(record.plus(samples, counts), least_error=least)
+
+    def forecast(self, record: Record, cap: int) -> int:
+        """Guess the samples that a run will end with, as errors fall with their square root."""
+        if self.ends(record):
+            return record.samples
+        if record.least_error is None:
+            return cap
+        needed = min(cap, record.samples * (record.least_error / self.precision) ** 2)
+        return min(cap, next(_stopping_points(max(record.samples + 1, int(needed)))))
 
 
 class _Saver:
@@ -127,7 +176,7 @@ def accumulate(
     {'evens': array([50])}
     """
     total = checks.integer("total", total)
-    goal = Goal.check(precision, error)
+    goal = _Goal.check(precision, error)
     path = None if checkpoint is None else checks.path("checkpoint", checkpoint)
     if depends_on is None:
         depends_on = {"task": task, "params": params} | ({ERROR: error} if goal else {})
@@ -153,11 +202,11 @@ def accumulate(
             return record
         report = stack.enter_context(reporting(progress, total))
 
-        def fold(part: _Part) -> bool:
+        def fold(part: tuple[int, _Counts]) -> bool:
             nonlocal record
             extend = goal.extend if goal else Record.plus
             # One assignment, so Ctrl-C never leaves half a chunk.
-            record = extend(record, part.samples, part.counts)
+            record = extend(record, *part)
             saver.save_if_due(record)
             report(record.samples, goal.forecast(record, total) if goal else total)
             return goal is not None and goal.ends(record)
@@ -165,11 +214,11 @@ def accumulate(
         stack.callback(lambda: saver.save(record))
         run_chunks(
             _count,
-            _Job(task, params, record.seed),
+            (task, params, record.seed),
             total,
             start=record.samples,
             chunk=chunk,
-            cuts=stopping_points(record.samples) if goal else (),
+            cuts=_stopping_points(record.samples) if goal else (),
             fold=fold,
             workers=workers,
             executor=executor,
@@ -198,10 +247,14 @@ def trust(checkpoint: str | os.PathLike[str]) -> None:
     {'n': array([99])}
     """
     path = checks.path("checkpoint", checkpoint)
-    for file in sorted(path.glob("[0-9]*-*.json")) if path.is_dir() else [path]:
+    for file in sorted(path.glob(SWEEP_FILES)) if path.is_dir() else [path]:
         with files.locked(file):
             replace(Record.load(file), fingerprints=None).save(file)
 
 
-def _count(job: _Job[_Params], start: int, stop: int) -> _Part:
-    return _Part(stop - start, job.task(job.params, job.seed, start, stop))
+def _count(
+    job: tuple[Callable[..., _Counts], object, int], start: int, stop: int
+) -> tuple[int, _Counts]:
+    """Run a task on a worker. Return its number of samples, and their counts."""
+    task, params, seed = job
+    return stop - start, task(params, seed, start, stop)

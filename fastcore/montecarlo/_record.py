@@ -1,4 +1,4 @@
-"""The counts of a run with how they were made, and their file."""
+"""The counts of a run with how they were made, and their file. Counts add exactly or not at all."""
 
 import copy
 import hashlib
@@ -20,7 +20,6 @@ from fastcore._core.arrays import Int64Array
 from fastcore._core.fingerprint import OPAQUE, Fingerprint, first_change
 from fastcore._core.text import fault, listed
 from fastcore.errors import FormatError, LimitError
-from fastcore.montecarlo._counts import added, as_counts
 
 _FORMAT, _VERSION = "fastcore-run", 2
 _MAX_BYTES = 2**28
@@ -89,7 +88,7 @@ class Record:
             for name in ("seed", "samples", "stream")
         }
         vars(self).update(
-            whole, parameters=_as_json(self.parameters), counts=as_counts(self.counts)
+            whole, parameters=_as_json(self.parameters), counts=_as_counts(self.counts)
         )
 
     def plus(self, samples: int, counts: Mapping[str, ArrayLike]) -> "Record":
@@ -97,7 +96,7 @@ class Record:
         longer = copy.copy(self)  # Unlike `replace`, this does not check and copy everything again.
         vars(longer).update(
             samples=self.samples + checks.integer("samples", samples, 0),
-            counts=added(self.counts, as_counts(counts)),
+            counts=_added(self.counts, _as_counts(counts)),
             package=_package_version(),
             least_error=None,
         )
@@ -246,6 +245,8 @@ def _as_json(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """Copy parameters as a file would give them back, with NumPy's numbers as Python's."""
 
     def plain(value: Any) -> Any:
+        if type(value) in (int, str):  # The usual case, at once.
+            return value
         if isinstance(value, np.generic | np.ndarray):
             return value.tolist()
         if isinstance(value, Mapping):
@@ -274,3 +275,62 @@ def _dense(length: int, at: list[int], values: list[int]) -> Int64Array:
     array = np.zeros(length, np.int64)
     array[at] = values
     return array
+
+
+def _as_counts(given: Any) -> dict[str, Int64Array]:
+    """Copy what a task returns into read-only int64 arrays, or refuse it."""
+    if not hasattr(given, "items"):
+        raise _not_counts(given)
+    return {name: _read_only(_as_array(name, values)) for name, values in given.items()}
+
+
+def _as_array(name: str, values: object) -> Int64Array:
+    called = f"counts[{name!r}]"
+    array = checks.plain_array(called, values, None if hasattr(values, "__array__") else object)
+    if array.ndim != 1 or not isinstance(name, str):
+        raise _not_counts({name: values})
+    if np.can_cast(array.dtype, np.int64):
+        return array.astype(np.int64)
+    if array.dtype == object:
+        array = np.array([int(x) if isinstance(x, bool | np.bool_) else x for x in array], object)
+    try:
+        whole = checks.integers(called, array, None)
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"{_not_counts({name: values})}: {error}") from None
+    if whole.dtype == object:
+        raise _too_large(name)
+    return whole
+
+
+def _added(
+    totals: Mapping[str, Int64Array], more: Mapping[str, Int64Array]
+) -> dict[str, Int64Array]:
+    """Add arrays of one name, entry by entry. Zeros fill up the shorter."""
+    sums = {**totals, **more}
+    for name in totals.keys() & more.keys():
+        short, long = sorted([totals[name], more[name]], key=len)
+        total = long.copy()
+        total[: len(short)] += short
+        if (((total < long)[: len(short)]) != (short < 0)).any():  # A sum wrapped round.
+            raise _too_large(name)
+        sums[name] = _read_only(total)
+    return sums
+
+
+def _read_only(array: Int64Array) -> Int64Array:
+    array.flags.writeable = False
+    return array
+
+
+def _not_counts(returned: object) -> TypeError:
+    return TypeError(
+        "the counts that a task returns must be a dict of 1-D int64 arrays or lists of integers, "
+        f"such as {{'hits': [3]}}, not {checks.show(returned)}"
+    )
+
+
+def _too_large(name: str) -> LimitError:
+    return LimitError(
+        f"counts[{name!r}] would pass the limit of 2**63 - 1; count a histogram of the values, "
+        "or their high and low 32 bits apart"
+    )

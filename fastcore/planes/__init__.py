@@ -5,14 +5,14 @@ from fastcore.planes._constructions.greedy import greedy_lines
 from fastcore.planes._constructions.non_desarguesian import hall_plane, hughes_plane
 from fastcore.planes._constructions.over_field import affine_plane, projective_plane
 from fastcore.planes._constructions.singer import difference_set
-from fastcore.planes._existence import Existence, exists
 from fastcore.planes._field import Field
 from fastcore.planes._invariants.collineations import Group, automorphisms, isomorphism
 from fastcore.planes._invariants.desarguesian import is_desarguesian
 from fastcore.planes._invariants.rank import p_rank
 from fastcore.planes._io.files import read_plane, write_plane
+from fastcore.planes._orders import Existence, exists
+from fastcore.planes._orders import nearest_prime_powers as nearest_prime_powers  # For decks.
 from fastcore.planes._plane import Plane
-from fastcore.planes._primes import nearest_prime_powers as nearest_prime_powers  # For decks.
 from fastcore.planes._verify.verdict import Verdict, verify
 
 __all__ = [

@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from fastcore._core import checks
-from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray, Number
-from fastcore._core.sealing import sealed
+from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray, Number, sealed
 from fastcore._core.text import counted
-from fastcore.planes._broadcasting import elementwise
 from fastcore.planes._constructions import latin, singer
+from fastcore.planes._field import elementwise
 from fastcore.planes._geometry.by_table import TableGeometry
 from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._shape import MAX_POINT, Shape

@@ -114,14 +114,13 @@ class Shuffles(NamedTuple):
 
     def array(self, first: int, count: int, dtype: np.dtype, workers: int | None) -> IntArray:
         """Return `count` samples from `first` on."""
+
+        def fill(rows: IntArray, start: int, stop: int) -> None:
+            self.fill(first + start, rows[start:stop])
+
         rows = np.empty((count, self.n), dtype)
-        run_chunks(_fill, (self, first, rows), count, chunk=self.chunk(), workers=workers)
+        run_chunks(fill, rows, count, chunk=self.chunk(), workers=workers)
         return rows
-
-
-def _fill(params: tuple[Shuffles, int, IntArray], start: int, stop: int) -> None:
-    shuffles, first, rows = params
-    shuffles.fill(first + start, rows[start:stop])
 
 
 @kernel

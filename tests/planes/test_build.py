@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fastcore import planes
-from fastcore.planes._primes import prime_power
+from fastcore.planes._orders import prime_power
 from tests.naive import planes as naive
 
 PRIMES = [p for p in range(2, 129) if all(p % d for d in range(2, p))]

@@ -8,7 +8,7 @@ import pytest
 from fastcore import planes
 from fastcore.planes._shape import shape_of
 from fastcore.planes._verify import bit_sets, coordinates, scan
-from fastcore.planes._verify.ring import Ring
+from fastcore.planes._verify.coordinates import Ring
 from fastcore.planes._verify.verdict import find_malformed_line
 from tests.naive import planes as naive
 from tests.planes.test_geometry import relabelled

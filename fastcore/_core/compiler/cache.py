@@ -8,13 +8,15 @@ there is nothing to lock.
 """
 
 import hashlib
+import importlib.util
 import os
 import pickle
+import re
 import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -29,12 +31,14 @@ from numba.core import caching, codegen, serialize
 from numba.core.compiler import CompileResult
 
 from fastcore._core import files
-from fastcore._core.compiler import dependencies
 
 _NAME_LENGTH = 16
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _KEPT_SECONDS = 30 * 24 * 3600
 _KEPT_FOLDERS, _KEPT_VERSIONS = 32, 4
+_PACKAGE = Path(__file__).parents[2]
+_IMPORT = re.compile(r"\n *(?:from ([\w.]+) )?import (\([^)]*\)|.*)")
+"""Parsing each file would take far longer than loading a kernel does."""
 
 
 class KernelCache(caching.NullCache):  # type: ignore[misc]
@@ -48,7 +52,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def _path(self, signature: object) -> Path:
         """The kernel's code includes the methods of any struct that it is given."""
-        sources = dependencies.sources_of([self._module, *_modules_of(signature)])
+        sources = _sources_of([self._module, *_modules_of(signature)])
         return self._folder / f"{self._stem(signature)}-{_hashed(sources)}"
 
     def load_overload(self, signature: object, context: Any) -> Any:
@@ -88,7 +92,7 @@ def _modules_of(kinds: Any) -> Iterator[str]:
 @cache
 def cache_folder() -> Path | None:
     """Return the first writable cache folder for this machine, or None to run uncached."""
-    dependencies.read_sources()
+    _read_sources()
     name = _environment()
     for root in _roots():
         with suppress(OSError):
@@ -134,3 +138,44 @@ def _environment() -> str:
 
 def _hashed(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:_NAME_LENGTH]
+
+
+@cache
+def _read_sources() -> dict[str, str]:
+    """Return each module's source. Read them early, or a later edit would pass for what runs."""
+    return {
+        ".".join(file.relative_to(_PACKAGE.parent).with_suffix("").parts): file.read_text("latin-1")
+        for file in _PACKAGE.rglob("*.py")
+    }
+
+
+def _sources_of(modules: Iterable[str]) -> bytes:
+    """Return a hash of each of these modules, and of all that they import."""
+    reached = set(filter(None, map(_source_name, modules)))
+    waiting = list(reached)
+    while waiting:
+        more = _imported_by(waiting.pop()) - reached
+        reached |= more
+        waiting += more
+    return b"".join(map(_digest, sorted(reached)))
+
+
+def _source_name(module: str) -> str | None:
+    return next((name for name in (module, f"{module}.__init__") if name in _read_sources()), None)
+
+
+@cache
+def _imported_by(name: str) -> set[str]:
+    package, _, _ = name.rpartition(".")
+    modules = []
+    for origin, names in _IMPORT.findall(re.sub("#.*", "", "\n" + _read_sources()[name])):
+        prefix = f"{importlib.util.resolve_name(origin, package)}." if origin else ""
+        # A name is a module, or else something in the module that it comes from.
+        for each in re.findall(r"(?<!as )\b[\w.]+", names):
+            modules.append(_source_name(prefix + each) or _source_name(prefix[:-1]))
+    return set(filter(None, modules))
+
+
+@cache
+def _digest(name: str) -> bytes:
+    return hashlib.sha256(_read_sources()[name].encode()).digest()

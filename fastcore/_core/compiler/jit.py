@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 import numba
@@ -77,9 +78,18 @@ def jit_settings(jitted: object) -> dict[str, str]:
     return {name: str(sorted(x) if isinstance(x, set) else x) for name, x in settings.items()}
 
 
+@lru_cache(maxsize=1)
+def _declared_types(declarations: int) -> dict[int, list[Any]]:
+    """Index what Numba knows of functions by their ids. The list is long, and only ever grows."""
+    by_id: dict[int, list[Any]] = {}
+    for declared, kind in builtin_registry.globals[:declarations]:
+        by_id.setdefault(id(declared), []).append(kind)
+    return by_id
+
+
 def overloads_of(function: object) -> list[object]:
     """Return what a user has declared, by `numba.extending.overload`, to stand for a function."""
-    kinds = [kind for declared, kind in builtin_registry.globals if declared is function]
+    kinds = _declared_types(len(builtin_registry.globals)).get(id(function), ())
     found = (getattr(each, "_overload_func", None) for kind in kinds for each in kind.templates)
     return [each for each in found if each and not each.__module__.startswith("numba.")]
 

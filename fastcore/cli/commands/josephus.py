@@ -1,24 +1,35 @@
 """``fastcore josephus``."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from cyclopts import App, Parameter
 
 from fastcore._core import suffixes
+from fastcore._core.text import counted
 from fastcore.cli._files import check_output, declare_files, named
 from fastcore.cli._names import names_file, names_from
-from fastcore.cli._options import Integer, Json, MaybeInteger, Output, Plot, Workers, parse_integers
+from fastcore.cli._options import (
+    Integer,
+    Json,
+    MaybeInteger,
+    Output,
+    Plot,
+    Workers,
+    parse_integer,
+    parse_integers,
+)
 from fastcore.cli._output import digits, print_json_with_array, report, say
 from fastcore.cli._pictures import check_plot, save_plot
 from fastcore.cli._reading import READING, Reading
-from fastcore.cli._rules import PLAIN, Variant
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from fastcore._core.arrays import IntArray
+    from fastcore.josephus import Line, Lives, Steps
 
 app = App(name="josephus", help="N people stand in a circle, and every K-th leaves.")
 
@@ -37,6 +48,108 @@ _MAX_TRACED, _MAX_LAST = 2_000, 10**6
 _PLOTTED_SIZES = 5_000
 _SEATS_AT_ONCE = 2**16
 
+_Answer = TypeVar("_Answer")
+
+
+@Parameter(name="*", group="Variants")
+@dataclass(frozen=True)
+class Variant:
+    """How the counting differs, if it does.
+
+    Parameters
+    ----------
+    steps
+        Counts to take over and over, such as 2,3 or 2,-3, in place of K, which is left out. Here
+        commas only part them.
+    lives
+        Each person leaves only when counted out this many times.
+    block
+        After passing over K - 1 people, this many in a row each lose a life.
+    line
+        Count back and forth along a row, rather than round a circle.
+    """
+
+    steps: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
+    lives: MaybeInteger = None
+    block: MaybeInteger = None
+    line: bool = False
+
+    def rule(self, k: int | None) -> "int | Steps | Lives | Line":
+        """Return what goes in place of k."""
+        from fastcore import josephus
+
+        has_lives = self.lives is not None or self.block is not None
+        if (self.steps is not None) + has_lives + self.line > 1:
+            raise ValueError("give only one of --steps, --line, and --lives with --block")
+        if (k is None) == (self.steps is None):
+            raise ValueError(
+                "K is missing"
+                if k is None and (has_lives or self.line)
+                else "give either K or --steps"
+            )
+        if k is None:
+            return josephus.Steps(self._pattern())
+        if has_lives:
+            lives, block = (1 if value is None else value for value in (self.lives, self.block))
+            return josephus.Lives(k, lives, block=block)
+        return josephus.Line(k) if self.line else k
+
+    def _pattern(self) -> list[int]:
+        try:
+            pattern = [parse_integer(step) for step in (self.steps or "").split(",")]
+        except ValueError:
+            pattern = [0]
+        if 0 in pattern:
+            raise ValueError(
+                f"--steps must be counts other than 0, such as 2,3, not {self.steps!r}"
+            )
+        return pattern
+
+    def facts(self, k: int | None) -> dict[str, object]:
+        """Return k and the options that were given, for ``--json``."""
+        given = {name: value for name, value in asdict(self).items() if value}
+        return {"k": k, **given, **({"steps": self._pattern()} if self.steps else {})}
+
+    def in_words(self, k: int | None) -> str:
+        """Spell those facts, as in "k = 3, lives = 2"."""
+        from fastcore._core.checks import show
+
+        facts = self.facts(k).items()
+        words = [f"{name} = {show(value)}" for name, value in facts if value and name != "line"]
+        return ", ".join([*words, "in a line"] if self.line else words)
+
+
+_PLAIN = Variant()
+
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class Counting:
+    """The options of every command that takes N and K."""
+
+    start: Start = None
+    base: Base = 1
+    variant: Variant = _PLAIN
+    max_steps: MaxSteps = _MAX_STEPS
+
+    def run(
+        self, function: Callable[..., _Answer], n: object, k: int | None, *more: int
+    ) -> _Answer:
+        """Call a function of `fastcore.josephus` with these options."""
+        rule = self.variant.rule(k)
+        return function(n, rule, *more, start=self.start, base=self.base, max_steps=self.max_steps)
+
+    def facts(self, n: int, k: int | None) -> dict[str, object]:
+        """Return what was asked, for ``--json``."""
+        return {"n": n, **self.variant.facts(k), "start": self.start, "base": self.base}
+
+    def in_words(self, n: int, k: int | None) -> str:
+        """Spell the circle and its rule."""
+        return _asked(n, self.variant.in_words(k))
+
+
+_USUAL = Counting()
+
 
 @app.command
 def survivor(
@@ -44,31 +157,26 @@ def survivor(
     k: K = None,
     /,
     *,
-    start: Start = None,
-    base: Base = 1,
-    variant: Variant = PLAIN,
-    max_steps: MaxSteps = _MAX_STEPS,
-    plot: Annotated[
-        Plot, Parameter(help="Draw the survivor of each size up to N, in this file.")
-    ] = None,
+    counting: Counting = _USUAL,
+    plot: Plot = None,
     json: Json = False,
 ) -> None:
-    """Find the seat of the last person left."""
+    """Find the seat of the last person left.
+
+    Parameters
+    ----------
+    plot
+        Draw the survivor of each size up to N, in this file.
+    """
     from fastcore import josephus
 
     check_plot(plot)
     declare_files({"--plot": plot})
-    seat = josephus.survivor(n, variant.rule(k), start=start, base=base, max_steps=max_steps)
-    save_plot(
-        plot, lambda: _draw_survivors(n, k, variant, start=start, base=base, max_steps=max_steps)
-    )
-    facts = {"n": n, **variant.facts(k), "start": start, "base": base, "survivor": seat}
-    asked = _asked(n, variant.in_words(k))
-    report(
-        json,
-        facts,
-        f"Seat {digits(seat)} survives ({asked}; seats count from {base}).",
-    )
+    seat = counting.run(josephus.survivor, n, k)
+    save_plot(plot, lambda: _draw_survivors(n, k, counting))
+    numbering = f"{counting.in_words(n, k)}; seats count from {counting.base}"
+    facts = counting.facts(n, k) | {"survivor": seat}
+    report(json, facts, f"Seat {digits(seat)} survives ({numbering}).")
 
 
 def _asked(n: int, *counting: str) -> str:
@@ -89,21 +197,19 @@ def _after_k(
     return k, last
 
 
-def _draw_survivors(
-    n: int, k: int | None, variant: Variant, *, start: int | None, base: int, max_steps: int
-) -> "Axes":
+def _draw_survivors(n: int, k: int | None, counting: Counting) -> "Axes":
     """Draw the survivor at evenly spread sizes, from the least circle that has seat `start`."""
     from fastcore import josephus, plots
     from fastcore._core import checks
 
     checks.integer("n, for --plot,", n, limit=10**300)
+    start, base, variant = counting.start, counting.base, counting.variant
     least = 1 if start is None else start + 1 - base
-    parts = _PLOTTED_SIZES if variant == PLAIN else _PLOTTED_SIZES // 10  # Each is its own game.
+    parts = _PLOTTED_SIZES if variant == _PLAIN else _PLOTTED_SIZES // 10  # Each is its own game.
     sizes = sorted({least + (n - least) * i // parts for i in range(parts + 1)})
-    seats = josephus.survivor(sizes, variant.rule(k), start=start, base=base, max_steps=max_steps)
-    counting = "" if start is None else f", counting from seat {checks.show(start)}"
-    ax = plots.survivors(sizes, seats)
-    ax.set_title(f"The survivor for {variant.in_words(k)}, with seats from {base}{counting}")
+    ax = plots.survivors(sizes, counting.run(josephus.survivor, sizes, k))
+    first = "" if start is None else f", counting from seat {checks.show(start)}"
+    ax.set_title(f"The survivor for {variant.in_words(k)}, with seats from {base}{first}")
     return ax
 
 
@@ -113,17 +219,12 @@ def order(
     k: K = None,
     /,
     *,
-    start: Start = None,
-    base: Base = 1,
-    variant: Variant = PLAIN,
-    max_steps: MaxSteps = _MAX_STEPS,
+    counting: Counting = _USUAL,
     names: str | None = None,
     reading: Reading = READING,
     trace: bool = False,
     output: Output = None,
-    plot: Annotated[
-        Plot, Parameter(help="Draw the circle in this .png, .svg or .pdf file.")
-    ] = None,
+    plot: Plot = None,
     json: Json = False,
 ) -> None:
     """List everyone in the order of leaving, the survivor last.
@@ -136,6 +237,8 @@ def order(
         Print a line a step: who leaves, then who remains. For up to 2,000 people.
     output
         Write the order to this file instead: .npy for seats, otherwise text with one a line.
+    plot
+        Draw the circle in this .png, .svg or .pdf file.
     """
     from fastcore import josephus, plots
     from fastcore._core import checks
@@ -149,21 +252,15 @@ def order(
     if trace:
         checks.integer("n, for --trace,", n, limit=_MAX_TRACED)
     people = None if names is None else names_from("--names", names, n, reading=reading)
-    seats = josephus.order(n, variant.rule(k), start=start, base=base, max_steps=max_steps)
-    save_plot(plot, lambda: _draw_order(seats, people, k, variant))
+    seats, base = counting.run(josephus.order, n, k), counting.base
+    save_plot(plot, lambda: _draw_order(seats, people, k, counting.variant))
 
     def name(seat: int) -> str:
         return str(seat) if people is None else people[seat - base]
 
     last = int(seats[-1])
-    facts: dict[str, object] = {
-        "n": n,
-        **variant.facts(k),
-        "start": start,
-        "base": base,
-        "survivor": last,
-    }
-    numbering = f"{_asked(n, variant.in_words(k))}; seats count from {base}"
+    facts = counting.facts(n, k) | {"survivor": last}
+    numbering = f"{counting.in_words(n, k)}; seats count from {base}"
     ending = f"{name(last)} survives, in seat {last}" if people else f"Seat {last} survives"
     ending += f" ({numbering})."
     if output:  # Before the trace, whose reader may leave early.
@@ -194,7 +291,7 @@ def _draw_order(
     from fastcore import plots
 
     ax = plots.elimination_circle(seats, names=names)
-    if variant != PLAIN:
+    if variant != _PLAIN:
         ends = ", drawn with its ends at the top" if variant.line else ""
         ax.set_title(f"{ax.get_title()}\n{variant.in_words(k)}{ends}")
     return ax
@@ -236,10 +333,7 @@ def eliminated(
     j: MaybeInteger = None,
     /,
     *,
-    start: Start = None,
-    base: Base = 1,
-    variant: Variant = PLAIN,
-    max_steps: MaxSteps = _MAX_STEPS,
+    counting: Counting = _USUAL,
     json: Json = False,
 ) -> None:
     """Find who leaves J-th.
@@ -251,11 +345,11 @@ def eliminated(
     """
     from fastcore import josephus
 
-    k, j = _after_k("J", k, j, variant)
-    seat = josephus.eliminated(n, variant.rule(k), j, start=start, base=base, max_steps=max_steps)
-    index = j if j >= 0 else n + j + base
-    facts = {"n": n, **variant.facts(k), "start": start, "base": base, "j": j, "seat": seat}
-    report(json, facts, _leaves(seat, index, n=n, counting=variant.in_words(k), base=base))
+    k, j = _after_k("J", k, j, counting.variant)
+    seat = counting.run(josephus.eliminated, n, k, j)
+    place = j if j >= 0 else n + j + counting.base
+    facts = counting.facts(n, k) | {"j": j, "seat": seat}
+    report(json, facts, _leaves(seat, place, n, k, counting))
 
 
 @app.command
@@ -265,28 +359,23 @@ def index(
     seat: Annotated[MaybeInteger, Parameter(help="The seat to follow.")] = None,
     /,
     *,
-    start: Start = None,
-    base: Base = 1,
-    variant: Variant = PLAIN,
-    max_steps: MaxSteps = _MAX_STEPS,
+    counting: Counting = _USUAL,
     json: Json = False,
 ) -> None:
     """Find when a seat leaves."""
     from fastcore import josephus
 
-    k, seat = _after_k("SEAT", k, seat, variant)
-    place = josephus.elimination_index(
-        n, variant.rule(k), seat, start=start, base=base, max_steps=max_steps
-    )
-    facts = {"n": n, **variant.facts(k), "start": start, "base": base, "seat": seat, "index": place}
-    report(json, facts, _leaves(seat, place, n=n, counting=variant.in_words(k), base=base))
+    k, seat = _after_k("SEAT", k, seat, counting.variant)
+    place = counting.run(josephus.elimination_index, n, k, seat)
+    facts = counting.facts(n, k) | {"seat": seat, "index": place}
+    report(json, facts, _leaves(seat, place, n, k, counting))
 
 
-def _leaves(seat: int, place: int, *, n: int, counting: str, base: int) -> str:
-    survives = ", so it survives" if place - base == n - 1 else ""
+def _leaves(seat: int, place: int, n: int, k: int | None, counting: Counting) -> str:
+    survives = ", so it survives" if place - counting.base == n - 1 else ""
     return (
         f"Seat {digits(seat)} is number {digits(place)} in the order of leaving"
-        f"{survives} ({_asked(n, counting)}; both count from {base})."
+        f"{survives} ({counting.in_words(n, k)}; both count from {counting.base})."
     )
 
 
@@ -332,25 +421,13 @@ def least_k(
 
 
 @app.command
-def cycles(
-    n: N,
-    k: K = None,
-    /,
-    *,
-    start: Start = None,
-    base: Base = 1,
-    variant: Variant = PLAIN,
-    max_steps: MaxSteps = _MAX_STEPS,
-    json: Json = False,
-) -> None:
+def cycles(n: N, k: K = None, /, *, counting: Counting = _USUAL, json: Json = False) -> None:
     """List the lengths of the cycles of the order of leaving, longest first."""
     from fastcore import josephus
-    from fastcore._core.text import counted
 
-    lengths = josephus.cycles(n, variant.rule(k), start=start, base=base, max_steps=max_steps)
+    lengths = counting.run(josephus.cycles, n, k)
     if json:
-        facts = {"n": n, **variant.facts(k), "start": start, "base": base}
-        print_json_with_array(facts, "cycles", lengths)
+        print_json_with_array(counting.facts(n, k), "cycles", lengths)
     else:
-        print(f"{counted(len(lengths), 'cycle')} ({_asked(n, variant.in_words(k))}), of length:")
+        print(f"{counted(len(lengths), 'cycle')} ({counting.in_words(n, k)}), of length:")
         _print_in_one_line(lengths)

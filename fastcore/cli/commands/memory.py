@@ -10,26 +10,18 @@ from fastcore import memory
 from fastcore._core.paths import is_stream
 from fastcore._core.text import counted
 from fastcore.cli._files import check_binary, declare_files, named, player_files, reader_may_leave
-from fastcore.cli._options import (
-    Integer,
-    Json,
-    MaybeInteger,
-    Plot,
-    RequiredOutput,
-    Seed,
-)
+from fastcore.cli._options import Integer, Json, MaybeInteger, Plot, RequiredOutput, Seed
 from fastcore.cli._output import digits, report, wants_progress
 from fastcore.cli._pictures import check_plot, save_plot
-from fastcore.cli.commands import runs
+from fastcore.cli.commands import play, runs
 from fastcore.cli.commands.runs import Pairs, moves_and_flips
-from fastcore.cli.play import command
 from fastcore.memory._hosting import USAGE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 app = App(name="memory", help_epilogue=f"Players: {USAGE}.")
-for _command in command.play, runs.simulate, runs.match, runs.compare, runs.sweep:
+for _command in play.play, runs.simulate, runs.match, runs.compare, runs.sweep:
     app.command(_command)
 
 

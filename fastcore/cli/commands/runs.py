@@ -27,8 +27,9 @@ from fastcore.cli._options import (
 )
 from fastcore.cli._output import report, wants_progress
 from fastcore.cli._pictures import check_plot, save_plot
-from fastcore.cli.play.names import LSTM_NOTE, split_names
+from fastcore.cli.commands.play import LSTM_NOTE, split_names
 from fastcore.memory._hosting import quick_mean
+from fastcore.montecarlo import SWEEP_FILES
 from fastcore.shuffles._dealing import METHODS
 
 _Result = TypeVar("_Result")
@@ -36,9 +37,9 @@ _AnyResult: TypeAlias = memory.Simulation | memory.Match | memory.Comparison
 
 Pairs = Annotated[Integer, Parameter(help="The number of pairs on the board.")]
 Players = Annotated[str, Parameter(help="Their names, with commas.")]
+Saved = Annotated[Output, Parameter(help="Save the result in this JSON file.")]
 Shuffle = Annotated[str, Parameter(help=f"One of {', '.join(METHODS)}.")]
 _CAP, _CAP_WITH_LOG = 10**9, 10**7
-_SWEEP_FILE = "[0-9]*-*.json"
 _GAMES_HELP = "The number of games; by default {}. With --precision it is a cap, by default 1e9."
 Games = Annotated[MaybeInteger, Parameter(help=_GAMES_HELP.format("100,000"))]
 
@@ -99,18 +100,10 @@ class Running:
 
     def run(self, function: Callable[..., _Result], *arguments: Any, **keywords: Any) -> _Result:
         """Call one of the simulating functions with these options."""
-        options = {
-            name: value for name, value in vars(self).items() if name not in ("seed", "scheduler")
-        }
-        with cluster(self.scheduler) as executor:
-            return function(
-                *arguments,
-                **keywords,
-                **options,
-                rng=self.seed,
-                executor=executor,
-                progress=wants_progress(),
-            )
+        options: dict[str, Any] = vars(self) | {"progress": wants_progress()}
+        options["rng"] = options.pop("seed")
+        with cluster(options.pop("scheduler")) as executor:
+            return function(*arguments, **keywords, **options, executor=executor)
 
 
 _RUNNING = Running()
@@ -121,7 +114,7 @@ def simulate(
     games: Annotated[Games, Parameter(help=_GAMES_HELP.format("1,000,000"))] = None,
     *,
     player: str = "perfect",
-    output: Output = None,
+    output: Saved = None,
     log: Log = None,
     plot: Plot = None,
     running: Running = _RUNNING,
@@ -133,8 +126,6 @@ def simulate(
     ----------
     player
         Who plays.
-    output
-        Save the result in this JSON file.
     log
         Add every flip of every game to this log, for up to 1e7 games.
     plot
@@ -176,7 +167,7 @@ def match(
     games: Games = None,
     *,
     players: Players = "perfect,perfect",
-    output: Annotated[Output, Parameter(help="Save the result in this JSON file.")] = None,
+    output: Saved = None,
     running: Running = _RUNNING,
     json: Json = False,
 ) -> None:
@@ -208,7 +199,7 @@ def compare(
     games: Games = None,
     *,
     players: Annotated[str, Parameter(help="Two names, with a comma.")],
-    output: Annotated[Output, Parameter(help="Save the result in this JSON file.")] = None,
+    output: Saved = None,
     running: Running = _RUNNING,
     json: Json = False,
 ) -> None:
@@ -268,8 +259,8 @@ def _sweep_files(folder: Path | None, output: Path | None) -> list[Path]:
     if folder is None:
         return []
     target = output and paths.resolved(output)
-    coming = [folder / target.name] if target and target.match(_SWEEP_FILE) else []
-    return [folder, *folder.glob(_SWEEP_FILE), *coming]
+    coming = [folder / target.name] if target and target.match(SWEEP_FILES) else []
+    return [folder, *folder.glob(SWEEP_FILES), *coming]
 
 
 def _interval(run: memory.Simulation | memory.Comparison) -> str:

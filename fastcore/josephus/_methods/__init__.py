@@ -3,5 +3,5 @@
 `walk`, `huge`, `lanes` and `table` answer queries, `laps` and `tree` write the whole order, and
 `small` does either where there is too little work to plan. `choice` picks one by the estimates in
 `cost`, and `batches` shares many walks among threads. `by_rule` serves rules, with `periodic`,
-`lives`, and `ranked` or `tree` over the `rankers`. `outlasting` searches for a k.
+`lives`, `ranks` and `tree`. `outlasting` searches for a k.
 """

@@ -1,45 +1,36 @@
 """Running many walks on threads, in batches of about equal work."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
-from fastcore._core.arrays import BoolArray, FloatArray, Int64Array
+from fastcore._core.arrays import BoolArray, FloatArray, WholeArray
 from fastcore._run import run_chunks, time_slices
 from fastcore.josephus._methods import cost
 
 STEPS_A_BATCH = 2**24
 
 
-class _Job(NamedTuple):
-    advance: Callable[..., bool]
-    state: tuple[Int64Array, ...]
-    batches: list[slice]
-
-
-def cut(steps: FloatArray, may_start: BoolArray) -> list[slice]:
-    """Cut queries into batches, each of which begins with one that `may_start` a batch."""
-    costs = np.minimum(steps + cost.STEPS_A_QUERY, STEPS_A_BATCH)
-    starts = np.flatnonzero(may_start)
-    numbers = (np.cumsum(costs) - costs)[starts] // STEPS_A_BATCH
-    cuts = [*starts[np.diff(numbers, prepend=-1) > 0].tolist(), len(steps)]
-    return list(map(slice, cuts, cuts[1:]))
-
-
 def finish(
     advance: Callable[..., bool],
-    state: tuple[Int64Array, ...],
-    batches: list[slice],
+    state: tuple[WholeArray, ...],
+    steps: FloatArray | WholeArray,
     workers: int | None,
+    goes_on: BoolArray | None = None,
 ) -> None:
-    """Call ``advance(*state, iterations)`` on each batch, until it says that all are done."""
-    run_chunks(_finish_some, _Job(advance, state, batches), len(batches), chunk=1, workers=workers)
+    """Call ``advance(*state, iterations)`` on each batch, until it says that all are done.
 
+    Each query takes so many `steps`. One that `goes_on` from the one before stays in its batch.
+    """
+    costs = np.minimum(steps + cost.STEPS_A_QUERY, STEPS_A_BATCH).astype(float, copy=False)
+    starts = np.arange(len(steps)) if goes_on is None else np.flatnonzero(~goes_on)
+    numbers = (np.cumsum(costs) - costs)[starts] // STEPS_A_BATCH
+    cuts = [*starts[np.diff(numbers, prepend=-1) > 0].tolist(), len(steps)]
 
-def _finish_some(job: _Job, start: int, stop: int) -> None:
-    for batch in job.batches[start:stop]:
-        state = [array[batch] for array in job.state]
+    def finish_batch(_: None, number: int, following: int) -> None:
+        batch = [array[cuts[number] : cuts[following]] for array in state]
         for iterations in time_slices():
-            if job.advance(*state, iterations):
+            if advance(*batch, iterations):
                 break
+
+    run_chunks(finish_batch, None, len(cuts) - 1, chunk=1, workers=workers)

@@ -8,7 +8,7 @@ import numpy as np
 from fastcore._core import checks
 from fastcore._core.arrays import Int64Array, IntArray, WholeArray
 from fastcore._run import stop_if_cancelled
-from fastcore.josephus._methods import cost, lives, periodic, ranked, rankers, small, tree
+from fastcore.josephus._methods import cost, lives, periodic, ranks, small, tree
 from fastcore.josephus._rules import Lives, Rule, Steps
 from fastcore.josephus._seats import Circles
 
@@ -31,10 +31,10 @@ def fill_order(rule: int | Rule, first: int, base: int, seats: IntArray, max_ste
     if isinstance(rule, Lives):
         seats[:] = lives.leavers(rule, len(seats), first, len(seats), max_steps) + base
     elif len(seats) <= small.MAX_ORDERED:
-        ranks, _ = rankers.ranker_for(rule)(len(seats), 0, len(seats), first)
-        small.fill_by_ranks(ranks, base, seats)
+        each_rank, _ = ranks.ranker_for(rule)(len(seats), 0, len(seats), first)
+        small.fill_by_ranks(each_rank, base, seats)
     else:
-        tree.fill(rankers.ranker_for(rule), first, base, seats)
+        tree.fill(ranks.ranker_for(rule), first, base, seats)
 
 
 def seats(rule: Rule, circles: Circles, gone: WholeArray, budget: cost.Budget) -> WholeArray:
@@ -53,8 +53,8 @@ def seats(rule: Rule, circles: Circles, gone: WholeArray, budget: cost.Budget) -
         elif by_order:
             found[at] = _order(rule, n, first, share)[wanted]
         else:
-            ranker = rankers.ranker_for(rule)
-            found[at] = [ranked.leaver(ranker, n, first, each) for each in wanted.tolist()]
+            ranker = ranks.ranker_for(rule)
+            found[at] = [ranks.leaver(ranker, n, first, each) for each in wanted.tolist()]
     return found
 
 
@@ -73,10 +73,10 @@ def places(rule: int | Rule, circles: Circles, seat: WholeArray, budget: cost.Bu
             order = _order(rule, n, first, budget.max_steps * steps // total)
             found[at] = np.argsort(order)[seat[at].astype(np.int64)]
             continue
-        ranker = rankers.ranker_for(rule)
+        ranker = ranks.ranker_for(rule)
         for i in at.tolist():
             removals = n if is_affordable else min(n, trial)
-            found[i] = ranked.index(ranker, n, first, int(seat[i]), removals)
+            found[i] = ranks.index(ranker, n, first, int(seat[i]), removals)
             if found[i] < 0:
                 cost.require(total, budget.max_steps, _describe(rule, circles), bound="up to")
             trial -= int(found[i]) + _STEPS_TO_START
@@ -87,7 +87,7 @@ def _jumps_laps(rule: object, n: WholeArray, max_steps: int) -> TypeGuard[Steps]
     """Say whether `periodic` serves: not if only ranks would be compiled, or an order pays."""
     if not periodic.suits(rule):
         return False
-    if not len(n) or (largest := int(n.max())) > ranked.MAX_N:
+    if not len(n) or (largest := int(n.max())) > ranks.MAX_N:
         return True
     by_ranks = _STEPS_A_RANK * largest + _STEPS_TO_START
     if len(n) == 1 and by_ranks <= min(_STEPS_FOR_PERIODS, max_steps):
@@ -104,7 +104,7 @@ def _plans(rule: int | Rule, circles: Circles, removals: WholeArray) -> Iterator
     """Group the queries by n and start. Each may take so many `removals` if answered singly."""
     if not len(circles.n):
         return
-    checks.integer("n, for this rule,", circles.n.max(), limit=ranked.MAX_N)
+    checks.integer("n, for this rule,", circles.n.max(), limit=ranks.MAX_N)
     a_seat = _STEPS_A_SEAT_WITH_LIVES if isinstance(rule, Lives) else cost.ORDER_STEPS_A_SEAT
     for n, first, at, total in _groups(circles, removals):
         singly = _STEPS_A_RANK * int(total) + _STEPS_TO_START * len(at)

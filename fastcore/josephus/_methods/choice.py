@@ -17,13 +17,12 @@ from fastcore.josephus._methods import (
     huge,
     lanes,
     laps,
-    rankers,
+    ranks,
     screening,
     small,
     table,
     tree,
     walk,
-    wide,
 )
 from fastcore.josephus._methods.cost import Budget
 
@@ -39,7 +38,7 @@ def fill_order(k: int, first: int, base: int, seats: IntArray) -> None:
     elif k <= laps.MAX_K and len(seats) >= k * laps.MIN_LAP:
         laps.fill(k, first, base, seats)
     else:
-        tree.fill(rankers.ranker_for(k), first, base, seats)
+        tree.fill(ranks.ranker_for(k), first, base, seats)
 
 
 def suits_order(n: WholeArray, k: WholeArray, size: WholeArray, max_steps: int) -> bool:
@@ -53,7 +52,9 @@ def suits_order(n: WholeArray, k: WholeArray, size: WholeArray, max_steps: int) 
 
 def suits_ranks(n: WholeArray, k: WholeArray, max_steps: int) -> bool:
     """Say whether one seat's index is quicker by ranks, as its k is too large for the walk."""
-    is_wide = len(n) == 1 and k[0] > checks.INT64_MAX and wide.is_quick(int(k[0]), int(n[0]))
+    is_wide = (
+        len(n) == 1 and k[0] > checks.INT64_MAX and huge.has_quick_remainders(int(k[0]), int(n[0]))
+    )
     return bool(
         is_wide and n[0] * cost.interpreted_step(int(n[0])) <= max_steps and max_steps > cost.TRIAL
     )
@@ -119,9 +120,7 @@ def places(n: WholeArray, k: WholeArray, size: WholeArray, budget: Budget) -> Wh
         by_walk, goes_on, steps = by_walk[rest], goes_on[rest], steps[rest]
     found = (k - 1) % size
     size[goes_on] = walk.GOES_ON
-    batches.finish(
-        walk.grow_each, (n, k, size, found), batches.cut(steps, ~goes_on), budget.workers
-    )
+    batches.finish(walk.grow_each, (n, k, size, found), steps, budget.workers, goes_on)
     result[by_walk] = found
     return result
 
@@ -186,8 +185,7 @@ def sizes(n: WholeArray, k: WholeArray, place: WholeArray, budget: Budget) -> Wh
     if float(steps.sum()) > budget.max_steps:
         walk.shrink_each(k, size, place, trial)
         budget.require(steps * (place >= 0), n, k, bound="up to")
-    parts = batches.cut(steps, np.ones(len(n), bool))
-    batches.finish(walk.shrink_each, (k, size, place), parts, budget.workers)
+    batches.finish(walk.shrink_each, (k, size, place), steps, budget.workers)
     return size
 
 

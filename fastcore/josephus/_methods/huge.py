@@ -1,4 +1,4 @@
-"""Single queries on integers past 64 bits.
+"""Integers past 64 bits: single queries on them, and the remainders of such a k.
 
 Write the walk's state as D = k * size - place. A lap then takes D to ceil(kD / (k - 1)), and the
 walk ends at the first D above (k - 1) * n (Graham, Knuth and Patashnik, "Concrete Mathematics",
@@ -13,14 +13,16 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from fastcore._core import checks
+from fastcore._core.arrays import Int64Array
 from fastcore._run import stop_if_cancelled
 from fastcore.josephus._methods import walk
-from fastcore.josephus._methods.wide import remainders
 
 _Mpz: TypeAlias = Any  # An integer of gmpy2, which has no type stubs.
 
 _LAPS_A_LEAF = 32
 _FEW, _BLOCK = 50, 2**15
+_LIMB = 32
+_MOST_LIMBS = 18
 
 
 def grow(n: int, k: int, size: int, place: int) -> int:
@@ -70,3 +72,21 @@ def _approach(d: _Mpz, k: _Mpz, end: _Mpz) -> _Mpz:
     # A lap multiplies D + k by at most k / (k - 1). The margin covers the logarithms' rounding.
     room = math.log(int(end)) * (1 - 1e-14) - math.log(int(d + k)) * (1 + 1e-14)
     return run(d, max(0, int(room / math.log1p(1 / int(gain))) - 1))
+
+
+def has_quick_remainders(k: int, largest: int) -> bool:
+    """Say whether `remainders` needs no Python integers, for moduli up to the `largest`."""
+    return k <= checks.INT64_MAX or (k.bit_length() <= _LIMB * _MOST_LIMBS and largest < 2**_LIMB)
+
+
+def remainders(k: int, moduli: Int64Array) -> Int64Array:
+    """Reduce a number of any size by each of some moduli."""
+    if k <= checks.INT64_MAX:
+        return np.asarray(k % moduli)
+    if not has_quick_remainders(k, int(moduli.max(initial=0))):
+        return np.asarray(k % moduli.astype(object), np.int64)
+    divisors, limbs = moduli.view(np.uint64), -(-k.bit_length() // _LIMB) - 2
+    found = np.uint64(k >> limbs * _LIMB) % divisors
+    for limb in reversed(range(limbs)):
+        found = (found << _LIMB | (k >> limb * _LIMB) % 2**_LIMB) % divisors
+    return found.view(np.int64)

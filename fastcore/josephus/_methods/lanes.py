@@ -5,7 +5,7 @@ floor survives the rounding of 1 / size. That holds while place + k is three bit
 float's precision: below 2**21 in single precision, and 2**50 in double.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -27,34 +27,26 @@ _STEPS_A_CHUNK = 2**27
 _Reals: TypeAlias = Float32Array | FloatArray
 
 
-class _Circles(NamedTuple):
-    """Whole batches of circles, by rising n, and room for their survivors."""
-
-    n: Int64Array
-    k: Int64Array
-    places: Int64Array
-
-
 def survivors(n: Int64Array, k: Int64Array, workers: int | None) -> Int64Array:
     """Return the survivor's place, from 0, for each n and k."""
     by_size = np.argsort(n, kind="stable")
     padded = np.pad(by_size, (-len(n) % _BATCH, 0), "edge")
-    sizes, places = n[padded], np.empty(len(padded), np.int64)
+    sizes, counts, places = n[padded], k[padded], np.empty(len(padded), np.int64)
     sizes[: len(padded) - len(n)] = 1
+
+    def run_batches(_: None, start: int, stop: int) -> None:
+        is_small = sizes[stop - 1] + counts[start:stop].max() < _MAX_SINGLE
+        real_k, real_places = simd.aligned(
+            (2, stop - start), np.float32 if is_small else np.float64
+        )
+        real_k[:], real_places[:] = counts[start:stop], 0.5
+        _run(sizes[start:stop], real_k, real_places, places[start:stop])
+
     chunk = max(1, _STEPS_A_CHUNK // (_BATCH * int(sizes[-1]))) * _BATCH
-    circles = _Circles(sizes, k[padded], places)
-    run_chunks(_run_part, circles, len(padded), chunk=chunk, workers=workers)
+    run_chunks(run_batches, None, len(padded), chunk=chunk, workers=workers)
     result = np.empty(len(n), np.int64)
     result[by_size] = places[-len(n) :]
     return result
-
-
-def _run_part(circles: _Circles, start: int, stop: int) -> None:
-    n, k = circles.n[start:stop], circles.k[start:stop]
-    dtype = np.float32 if n[-1] + k.max() < _MAX_SINGLE else np.float64
-    real_k, places = simd.aligned((2, len(n)), dtype)
-    real_k[:], places[:] = k, 0.5
-    _run(n, real_k, places, circles.places[start:stop])
 
 
 @kernel

@@ -18,7 +18,7 @@ from fastcore._core.compiler.jit import kernel
 from fastcore._core.compiler.structs import records, struct
 from fastcore._run import time_slices
 from fastcore.josephus._methods import cost
-from fastcore.josephus._methods.wide import remainders
+from fastcore.josephus._methods.huge import remainders
 from fastcore.josephus._rules import Lives
 
 _LONGEST_WALK = 32
@@ -56,12 +56,8 @@ def leavers(rule: Lives, n: int, first: int, count: int, max_steps: int) -> Int6
         passed=remainders(rule.k - 1, np.maximum(nodes, 1)),
         block=rule.block,
     )
-    circle.at.people, circle.at.seat, circle.at.rank, circle.at.behind = (
-        n,
-        first,
-        first,
-        (first - 1) % n,
-    )
+    circle.at.people, circle.at.behind = n, (first - 1) % n
+    circle.at.seat = circle.at.rank = first
     hits = min(n * rule.lives, 4 * count * n * min(rule.block, n))
     worst = hits * min(rule.k + 2, _LONGEST_WALK + 2)
     limit = checks.INT64_MAX if worst <= max_steps else min(cost.LONG_TRIAL, max_steps)

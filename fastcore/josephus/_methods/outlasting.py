@@ -12,7 +12,7 @@ import numpy as np
 from fastcore._core import checks
 from fastcore._core.arrays import BoolArray, Int64Array
 from fastcore._core.compiler.jit import int64, kernel, uint64
-from fastcore._run import run_chunks
+from fastcore._run import first_found
 from fastcore.josephus._methods import cost
 
 MAX_N, MAX_K = 10**8, 2**62
@@ -42,30 +42,26 @@ def least(n: int, places: Int64Array, k_min: int, budget: cost.Budget) -> int:
     period = math.lcm(*range(1, n + 1)) if n <= _MOST_FOR_A_PERIOD else MAX_K
     a_trial, work = (n // len(places) + 1) * len(runs) // 2, f"the search for n={checks.show(n)}"
     cost.require(a_trial, budget.max_steps, work)
-    a_turn, found = max(1, len(search.wheel)) * a_trial, list[int]()
+    a_turn = max(1, len(search.wheel)) * a_trial
     expected = _ways(n, len(places)) * a_turn // search.turn
 
-    def take(k: int) -> bool:
-        found.extend([k] if k else [])
-        return bool(k)
+    def try_turns(start: int, stop: int) -> int | None:
+        return _first_in(search, np.empty_like(search.runs), start, stop) or None
 
     turns, done = -(-period // search.turn) if len(search.wheel) else 0, 0
-    while done < turns and not found:
+    while done < turns:
         if done:
             cost.require(done * a_turn, budget.max_steps, work, bound="over")
         if done * a_turn >= cost.LONG_TRIAL:
             cost.require(min(expected, turns * a_turn), budget.max_steps, work)
         stop = min(turns, 4 * done + 1, budget.max_steps // a_turn + 1)
         chunk = max(1, _STEPS_A_CHUNK // a_turn)
-        run_chunks(
-            _try_turns, search, stop, start=done, chunk=chunk, fold=take, workers=budget.workers
-        )
+        if k := first_found(try_turns, stop, start=done, chunk=chunk, workers=budget.workers):
+            return k
         done = stop
-    if not found:
-        raise ValueError(
-            f"no k leaves those seats last when n is {n}, as all different orders were tried"
-        )
-    return found[0]
+    raise ValueError(
+        f"no k leaves those seats last when n is {n}, as all different orders were tried"
+    )
 
 
 def _ways(n: int, count: int) -> int:
@@ -88,10 +84,6 @@ def _with_wheel(search: _Search) -> _Search:
         if removals == _MOST_IN_A_WHEEL or not len(search.wheel):
             break
     return search
-
-
-def _try_turns(search: _Search, start: int, stop: int) -> int:
-    return _first_in(search, np.empty_like(search.runs), start, stop)
 
 
 @kernel

@@ -62,25 +62,20 @@ def _run(
     largest = max(int(n.max(initial=0)), pattern.total, int(np.abs(steps).max()))
     mean = -(-pattern.total // pattern.period)
     if is_huge := largest > MAX_COMPILED:
-        laps = np.array(
-            [cost.exact_steps(a, mean, b) for a, b in zip(n.tolist(), least.tolist(), strict=True)],
-            object,
-        )
+        walks = zip(n.tolist(), least.tolist(), strict=True)
+        laps = np.array([cost.exact_steps(a, mean, b) for a, b in walks], object)
         pattern, advance = pattern._replace(steps=steps.astype(object)), interpreted(advance)
     else:
         laps = cost.steps(n, mean, least)
     work = np.minimum(laps * (pattern.period + 1) + pattern.lead, n - least + 1)
-    work = work * (cost.interpreted_step(largest) if is_huge else 1)
+    weight = cost.interpreted_step(largest) if is_huge else 1
+    work = work * weight
     state = tuple(array.astype(object if is_huge else np.int64) for array in given)
     if may_end_early and work.sum(dtype=object if is_huge else float) > budget.max_steps:
-        weight = cost.interpreted_step(largest) if is_huge else 1
         advance(pattern, *state, min(budget.max_steps, cost.TRIAL) // weight + 1)
         work = work * (state[2] >= 0)
     budget.require(work, n, np.full(len(n), rule), bound="up to")
-    parts = batches.cut(
-        np.minimum(work, batches.STEPS_A_BATCH).astype(float), np.ones(len(n), bool)
-    )
-    batches.finish(partial(advance, pattern), state, parts, 1 if is_huge else budget.workers)
+    batches.finish(partial(advance, pattern), state, work, 1 if is_huge else budget.workers)
     return state[1].astype(n.dtype), state[2].astype(n.dtype)
 
 
@@ -104,9 +99,8 @@ def _grow_each(
             periodic = n[i] - people - lead  # The removals still to undo that follow the pattern.
             if periodic > 0 and periodic % period == 0 and ahead >= 0:
                 jumps = periodic // period
-                if (
-                    total > period
-                ):  # Each period closes the gap to the end of the circle by so much.
+                # Each period closes the gap to the end of the circle by so much.
+                if total > period:
                     jumps = min(jumps, (people - 1 - ahead) // (total - period))
                 people, ahead = people + jumps * period, ahead + jumps * total
                 if people == n[i]:
@@ -133,11 +127,8 @@ def _shrink_each(
             gone, iterations = n[i] - people, iterations - 1
             if gone >= lead and (gone - lead) % period == 0:
                 jumps = ahead // total
-                people, ahead, gone = (
-                    people - jumps * period,
-                    ahead - jumps * total,
-                    gone + jumps * period,
-                )
+                people, ahead = people - jumps * period, ahead - jumps * total
+                gone += jumps * period
             step = steps[gone if gone < lead else lead + (gone - lead) % period]
             ahead = (ahead - step % people) % people
             people, ahead = (people, -1) if ahead == people - 1 else (people - 1, ahead)

@@ -31,13 +31,6 @@ class Table(NamedTuple):
     """By k, from the least."""
 
 
-class _Job(NamedTuple):
-    table: Table
-    n: Int64Array
-    k: Int64Array
-    seats: Int64Array
-
-
 def few_among(k: Int64Array) -> Int64Array:
     """Return the different k in rising order, or none if they lie far apart."""
     least, most = int(k.min()), int(k.max())
@@ -73,17 +66,16 @@ def build(counts: Int64Array, largest: int, size: int, base: int, queries: int) 
 
 def look_up(table: Table, n: Int64Array, k: Int64Array, workers: int | None) -> Int64Array:
     """Return the seat for each query."""
+
+    def fill(seats: Int64Array, start: int, stop: int) -> None:
+        if len(table.first_bucket) == 1:
+            _look_up_at_one_k(table, n[start:stop], seats[start:stop])
+        else:
+            _look_up_each(table, n[start:stop], k[start:stop], seats[start:stop])
+
     seats = np.empty(len(n), np.int64)
-    run_chunks(_look_up_part, _Job(table, n, k, seats), len(n), chunk=_CHUNK, workers=workers)
+    run_chunks(fill, seats, len(n), chunk=_CHUNK, workers=workers)
     return seats
-
-
-def _look_up_part(job: _Job, start: int, stop: int) -> None:
-    n, seats = job.n[start:stop], job.seats[start:stop]
-    if len(job.table.first_bucket) == 1:
-        _look_up_at_one_k(job.table, n, seats)
-    else:
-        _look_up_each(job.table, n, job.k[start:stop], seats)
 
 
 @kernel

@@ -14,7 +14,7 @@ import numpy as np
 from fastcore._core.arrays import Int64Array, IntArray, UInt64Array
 from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import int64, kernel, uint64
-from fastcore.josephus._methods.rankers import Ranker
+from fastcore.josephus._methods.ranks import Ranker
 
 _BATCH = 2**13
 _NODES_AT_ONCE = 2**18

@@ -12,10 +12,9 @@ from fastcore._run import stop_if_cancelled
 from fastcore.memory._backends.games import Boards, Played
 from fastcore.memory._game.game import Game
 from fastcore.memory._game.rules import already
-from fastcore.memory._game.view import Flip, Outcome, State
+from fastcore.memory._game.view import Flip, Outcome, Player, State
 from fastcore.memory._players.compiled import Compiled
 from fastcore.memory._players.config import GameConfig, is_compiled, key_of
-from fastcore.memory._players.player import Player
 from fastcore.memory._players.strategy import Strategy
 
 _Result = TypeVar("_Result")
@@ -45,7 +44,7 @@ class Driver:
     """Runs a game between any players, as game `number` of the run from `seed`."""
 
     def __init__(self, game: Game, config: GameConfig, seed: int, number: int) -> None:
-        self._game, self._lineup, self._number, self._passes = game, config, number, 0
+        self._game, self._config, self._number, self._passes = game, config, number, 0
         self._generators = []
         view = game.view
         for seat, player in enumerate(config.players):
@@ -54,7 +53,7 @@ class Driver:
             if not is_compiled(player):
                 player.reset(view)
             if isinstance(player, Compiled):  # Last, in case a subclass's reset drew a fresh seed.
-                Compiled.reset(player, view, rng=seed, game=number, seat=seat)
+                Compiled.start_game(player, view, seed, number, seat)
 
     @property
     def is_finished(self) -> bool:
@@ -63,8 +62,8 @@ class Driver:
 
     def flips(self) -> Iterator[Flip]:
         """Play, yielding each flip while its card is still face up."""
-        game, players = self._game, self._lineup.players
-        while not self.is_finished and game.moves < self._lineup.max_moves:
+        game, players = self._game, self._config.players
+        while not self.is_finished and game.moves < self._config.max_moves:
             stop_if_cancelled()
             view = game.view
             mover = players[view.seat]

@@ -21,7 +21,7 @@ from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import kernel, uint64
 from fastcore._core.compiler.structs import struct
 from fastcore.memory._backends.games import Counts, Histograms
-from fastcore.memory._backends.lanes.duels import DuelTables, new_duel_tables
+from fastcore.memory._backends.lanes.matches import DuelTables, new_duel_tables
 from fastcore.memory._backends.lanes.rows import LANES, new_rows, next_seat, ones, read, write
 from fastcore.memory._backends.perfect_alone import mark_known
 from fastcore.memory._players.config import GameConfig

@@ -11,11 +11,11 @@ from fastcore.memory._exact.decoys import DecoyChain
 from fastcore.memory._exact.forgetting import ForgettingChain
 from fastcore.memory._exact.perfect import PerfectChain
 from fastcore.memory._game.boards import MAX_PAIRS
+from fastcore.memory._game.view import Player
 from fastcore.memory._players import PLAYERS
 from fastcore.memory._players.compiled import Compiled, Setup
 from fastcore.memory._players.config import is_compiled, key_of, player_from
 from fastcore.memory._players.optimal import Optimal
-from fastcore.memory._players.player import Player
 
 
 @overload

@@ -50,7 +50,20 @@ class PerfectChain(NamedTuple):
         return float(last[self.pairs])
 
     def fraction(self) -> Fraction:
-        return _exact(self.pairs)
+        """Run the recurrence on the integers c! E(k,u)."""
+        from gmpy2 import mpz
+
+        pairs = self.pairs
+        older, last, new = np.zeros((3, pairs + 3), object)
+        factorial = previous = mpz(1)
+        for c in range(1, 2 * pairs + 1):
+            two_back, previous, factorial = previous, factorial, factorial * c
+            for u in range(max(0, c - pairs), c // 2 + 1):
+                k = c - 2 * u
+                rest = (k + 1) * older[u + 1] + k * two_back + 2 * (u - 1) * older[u]
+                new[u + 2] = factorial + k * last[u + 2] + 2 * u * rest
+            older, last, new = last, new, older
+        return Fraction(int(last[pairs + 2]), int(factorial))
 
     def distribution(self) -> FloatArray:
         pairs = self.pairs
@@ -160,19 +173,3 @@ def _misses_diagonal(
             missed = k * one_less[before] + 2 * (u - 1) * two_less[before]
             chance = single * same[at] + lucky * (one_less[at] + missed)
             out[at] = chance if chance > NEGLIGIBLE else 0.0
-
-
-def _exact(pairs: int) -> Fraction:
-    """Run the recurrence on the integers c! E(k,u)."""
-    from gmpy2 import mpz
-
-    older, last, new = np.zeros((3, pairs + 3), object)
-    factorial = previous = mpz(1)
-    for c in range(1, 2 * pairs + 1):
-        two_back, previous, factorial = previous, factorial, factorial * c
-        for u in range(max(0, c - pairs), c // 2 + 1):
-            k = c - 2 * u
-            rest = (k + 1) * older[u + 1] + k * two_back + 2 * (u - 1) * older[u]
-            new[u + 2] = factorial + k * last[u + 2] + 2 * u * rest
-        older, last, new = last, new, older
-    return Fraction(int(last[pairs + 2]), int(factorial))

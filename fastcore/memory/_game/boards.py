@@ -61,14 +61,13 @@ def deal(
     run = Shuffles(check_method("shuffle", shuffle), 2 * pairs + decoys, philox.seed_from(rng))
     size = games * run.n * dtype.itemsize
     checks.memory(f"games={checks.show(games)}", size, "deal them in parts, with first=")
+
+    def fill(boards: IntArray, start: int, stop: int) -> None:
+        boards[start:stop] = deal_codes(run, pairs, first + start, stop - start) >> 1
+
     boards = np.empty((games, run.n), dtype)
-    run_chunks(_deal, (run, pairs, first, boards), games, chunk=run.chunk(_CARDS_AT_ONCE))
+    run_chunks(fill, boards, games, chunk=run.chunk(_CARDS_AT_ONCE))
     return boards
-
-
-def _deal(params: tuple[Shuffles, int, int, IntArray], start: int, stop: int) -> None:
-    run, pairs, first, boards = params
-    boards[start:stop] = deal_codes(run, pairs, first + start, stop - start) >> 1
 
 
 def check_boards(boards: ArrayLike) -> IntArray:

@@ -7,9 +7,8 @@ from fastcore._core import checks, philox
 from fastcore._core.arrays import IntArray
 from fastcore.memory._game.boards import check_boards, deal
 from fastcore.memory._game.codes import checked_codes
-from fastcore.memory._game.drawing import draw
 from fastcore.memory._game.rules import Rules
-from fastcore.memory._game.view import Flip, View
+from fastcore.memory._game.view import Flip, View, draw
 
 MAX_SEATS = 16
 

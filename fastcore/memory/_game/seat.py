@@ -2,14 +2,82 @@
 
 from typing import NamedTuple, Protocol
 
-from fastcore._core.arrays import IntArray
+from fastcore._core.arrays import BoolArray, IntArray
 from fastcore._core.compiler.jit import int64, uint64
 from fastcore._core.compiler.structs import struct
 from fastcore._core.words import Words
-from fastcore.memory._game.cards import CardQueue, CardSet
 from fastcore.memory._game.rules import Move
 
 NO_CARD = -1
+
+
+@struct
+class CardSet(NamedTuple):
+    """Some of the cards of a board, with a byte for each card."""
+
+    flags: BoolArray
+
+    def has(self, card: int) -> bool:
+        """Say whether a card is in the set."""
+        return bool(self.flags[uint64(card)])
+
+    def put(self, card: int, is_in: bool) -> None:
+        """Put a card in, or take it out."""
+        self.flags[uint64(card)] = is_in
+
+    def clear(self) -> None:
+        """Take every card out."""
+        for card in range(len(self.flags)):
+            self.flags[card] = False
+
+    def of(self, index: int) -> "CardSet":
+        """Return one of a stack of sets."""
+        return CardSet(self.flags[index])
+
+
+@struct
+class CardQueue(NamedTuple):
+    """Different cards, from the oldest to the newest, in a linked ring.
+
+    A last entry, which is no card, closes the ring.
+    """
+
+    older: IntArray
+    newer: IntArray
+
+    def clear(self) -> None:
+        """Take every card out."""
+        end = len(self.older) - 1
+        self.older[end] = self.newer[end] = end
+
+    def append(self, card: int) -> None:
+        """Add a card as the newest."""
+        end, newest = len(self.older) - 1, self.newest()
+        self.older[uint64(card)], self.newer[uint64(card)] = newest, end
+        self.newer[uint64(newest)] = self.older[uint64(end)] = card
+
+    def remove(self, card: int) -> None:
+        """Take out a card that is in the queue."""
+        older, newer = self.older[uint64(card)], self.newer[uint64(card)]
+        self.newer[older], self.older[newer] = newer, older
+
+    def oldest(self) -> int:
+        return self.after(len(self.older) - 1)
+
+    def newest(self) -> int:
+        return self.before(len(self.older) - 1)
+
+    def before(self, card: int) -> int:
+        """Return the next older card. Past the end, the result means nothing."""
+        return int64(self.older[uint64(card)])
+
+    def after(self, card: int) -> int:
+        """Return the next newer card. Past the end, the result means nothing."""
+        return int64(self.newer[uint64(card)])
+
+    def of(self, index: int) -> "CardQueue":
+        """Return one of a stack of queues."""
+        return CardQueue(self.older[index], self.newer[index])
 
 
 class SharedState:

@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcore._core import philox
-from fastcore._core.arrays import IntArray
+from fastcore._core.arrays import IntArray, UInt32Array
 from fastcore._core.compiler.jit import int64, uint64
 from fastcore._core.compiler.structs import inlined, records, struct
-from fastcore._core.words import Buffer, Cursor, Words, new_buffers
-from fastcore.memory._game.cards import CardQueue, CardSet, new_queues, new_sets
+from fastcore._core.words import Cursor, Words
 from fastcore.memory._game.rules import Move
-from fastcore.memory._game.seat import NO_CARD, Account, Mind, Seat, SharedState
+from fastcore.memory._game.seat import NO_CARD, Account, CardQueue, CardSet, Mind, Seat, SharedState
 
 
 @struct
@@ -32,7 +31,7 @@ class Table(NamedTuple):
     held: CardSet
     queues: CardQueue
     cursors: Sequence[Cursor]
-    buffers: Buffer
+    buffers: UInt32Array
 
     @inlined
     def seat(self, number: int) -> Seat:
@@ -47,7 +46,7 @@ class Table(NamedTuple):
             gone=self.gone,
             held=self.held.of(at),
             queue=self.queues.of(at),
-            words=Words(self.seed, self.purpose + number, self.cursors[at], self.buffers.of(at)),
+            words=Words(self.seed, self.purpose + number, self.cursors[at], self.buffers[at]),
         )
 
     def lay_cards(self, codes: IntArray, last_with: IntArray) -> None:
@@ -131,11 +130,11 @@ def new_table(cards: int, seats: int, seed: int, first_seat: int = 0) -> Table:
         standing=records(SharedState, 1)[0],
         faces=np.zeros(cards, np.int64),
         partners=np.arange(cards, dtype=np.uint32),
-        seen=new_sets(1, cards).of(0),
-        gone=new_sets(1, cards).of(0),
+        seen=CardSet(np.zeros(cards, bool)),
+        gone=CardSet(np.zeros(cards, bool)),
         accounts=records(Account, seats),
-        held=new_sets(seats, cards),
-        queues=new_queues(seats, cards),
+        held=CardSet(np.zeros((seats, cards), bool)),
+        queues=CardQueue(*np.zeros((2, seats, cards + 1), np.uint32)),
         cursors=records(Cursor, seats),
-        buffers=new_buffers(seats),
+        buffers=np.empty((seats, philox.WORDS_AT_ONCE), np.uint32),
     )

@@ -121,10 +121,8 @@ def _fit(
     rng = np.random.default_rng(seed)
     with torch.random.fork_rng([]):
         torch.default_generator.manual_seed(seed)  # `torch.manual_seed` would seed GPUs too.
-        cell, readout = (
-            torch.nn.LSTM(INPUTS, hidden, batch_first=True),
-            torch.nn.Linear(hidden, 1),
-        )
+        cell = torch.nn.LSTM(INPUTS, hidden, batch_first=True)
+        readout = torch.nn.Linear(hidden, 1)
     parameters = [*cell.parameters(), *readout.parameters()]
     queue = _batches(turns, chosen, rng)
     steps = steps or min(600, _PASSES * len(queue))

@@ -26,6 +26,11 @@ class Setup(NamedTuple):
         return 2 * self.pairs + self.decoys
 
 
+def _setup_in(view: View) -> Setup:
+    pairs = int(view.pairs_left)
+    return Setup(pairs, len(view.states) - 2 * pairs, len(view.scores))
+
+
 class Compiled:
     """A player that runs in a kernel. It can also be driven flip by flip, like any `Player`."""
 
@@ -68,17 +73,20 @@ class Compiled:
         """Start a game. Its choices are those of that `game` and `seat` in a run from `rng`."""
         seat = checks.integer("seat", seat, 0, MAX_SEATS - 1)
         game = checks.integer("game", game, 0, checks.MAX_SAMPLES)
-        cards = len(view.states)
-        pairs = checks.integer("view.pairs_left", view.pairs_left, 0, cards // 2)
-        setup = Setup(pairs, cards - 2 * pairs, len(view.scores))
-        self.check_setup(setup)
+        checks.integer("view.pairs_left", view.pairs_left, 0, len(view.states) // 2)
+        self.check_setup(_setup_in(view))
+        Compiled.start_game(self, view, philox.seed_from(rng), game, seat)
+
+    def start_game(self, view: View, seed: int, game: int, seat: int) -> None:
+        """Do as `reset` does, in a run that has checked its players already."""
+        setup = _setup_in(view)
         # It keeps a table of its own, at which it alone sits and only seen cards have partners.
         # The names are mangled, to keep clear of those in users' subclasses.
-        self.__table = new_table(cards, 1, philox.seed_from(rng), seat)
+        self.__table = new_table(setup.cards, 1, seed, seat)
         self.__mind = self.new_mind(setup)
-        self.__validator = _FlipValidator(cards - pairs)
+        self.__validator = _FlipValidator(setup.pairs + setup.decoys)
         self.__first = NO_CARD
-        _start_game(self.__table, self.__mind, game, pairs)
+        _start_game(self.__table, self.__mind, game, setup.pairs)
 
     def choose(self, view: View, rng: object = None) -> int:
         """Return the position to turn. The randomness was fixed by `reset`."""

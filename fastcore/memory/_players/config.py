@@ -2,18 +2,17 @@
 
 import copy
 from collections.abc import Hashable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeGuard
 
 from fastcore._core import checks, paths, user_code
-from fastcore._run import check_workers
+from fastcore._run import OWN_THREADS, ExecutorLike
 from fastcore.memory._game.game import MAX_SEATS
 from fastcore.memory._game.seat import Either, Mind
+from fastcore.memory._game.view import Player
 from fastcore.memory._players import PLAYERS, check_own_key, is_built_in_name
 from fastcore.memory._players.compiled import Compiled, Setup
-from fastcore.memory._players.player import Player
 from fastcore.memory._players.policy import Policy, mind_of
 from fastcore.memory._players.strategy import Strategy
 
@@ -91,17 +90,20 @@ def _joined(minds: list[tuple[int, Mind]]) -> Mind:
     return Either(sum(seats for seats, _ in ours), _joined(ours), _joined(theirs))
 
 
-def threads_for(players: Sequence[Player], workers: int | None) -> dict[str, Any]:
-    """Return the ``workers=`` and ``executor=`` for a run of these players in this process.
+def where_to_play(
+    players: Sequence[Player], workers: int | None, executor: ExecutorLike | None = None
+) -> dict[str, Any]:
+    """Return the ``workers=`` and ``executor=`` for a run of these players, given the user's.
 
     Players in Python get one thread by default, as more would only queue for the interpreter. A
     strategy may never return, so it stays off the main thread, which must hear Ctrl-C.
     """
-    if workers is None and not all(map(is_compiled, players)):
-        workers = 1
-    if any(isinstance(player, Strategy) for player in players):
-        return {"executor": ThreadPoolExecutor(check_workers(workers), "fastcore")}
-    return {"workers": workers}
+    if executor is None:
+        if workers is None and not all(map(is_compiled, players)):
+            workers = 1
+        if any(isinstance(player, Strategy) for player in players):
+            executor = OWN_THREADS
+    return {"workers": workers, "executor": executor}
 
 
 def player_from(argument: str, player: object) -> Player:

@@ -44,11 +44,8 @@ class StrategyMind(NamedTuple):
     buffers: UInt32Array
 
     def begin(self, seat: Seat) -> None:
-        at, given, cursor = (
-            seat.number,
-            self.arguments[uint64(seat.number)],
-            self.cursors[seat.number],
-        )
+        at = seat.number
+        given, cursor = self.arguments[uint64(at)], self.cursors[at]
         seat.account.uses_memory = False
         self.minds[at], self.scores[at] = 0, 0
         self.states[at], self.faces[at] = State.HIDDEN.value, NO_FACE
@@ -203,15 +200,12 @@ class Strategy(Compiled):
         states, faces = np.zeros((2, seats, cards), np.int64)
         buffers = np.empty((seats, philox.WORDS_AT_ONCE), np.uint32)
         arguments["mind_length"], arguments["cards"], arguments["seats"] = length, cards, seats
-        arguments["mind_at"], arguments["scores_at"] = _row_addresses(minds), _row_addresses(scores)
-        arguments["states_at"], arguments["faces_at"] = (
-            _row_addresses(states),
-            _row_addresses(faces),
-        )
-        arguments["cursor_at"], arguments["buffer_at"] = (
-            _row_addresses(cursors),
-            _row_addresses(buffers),
-        )
+        arguments["mind_at"] = _row_addresses(minds)
+        arguments["scores_at"] = _row_addresses(scores)
+        arguments["states_at"] = _row_addresses(states)
+        arguments["faces_at"] = _row_addresses(faces)
+        arguments["cursor_at"] = _row_addresses(cursors)
+        arguments["buffer_at"] = _row_addresses(buffers)
         entries = entries_to(*self.jitted, self.key)
         return StrategyMind(entries, arguments, minds, states, faces, scores, cursors, buffers)
 

@@ -10,11 +10,11 @@ from numba import types
 from fastcore._core import philox
 from fastcore._core.arrays import Int64Array, UInt32Array
 from fastcore._core.compiler.addresses import address_of, array_at
-from fastcore._core.compiler.jit import int64, jit_enabled, uint64
+from fastcore._core.compiler.jit import int64, jit_enabled, jitable, uint64
 from fastcore._core.compiler.structs import records, struct
 from fastcore._core.compiler.user_kernels import compiled_for
 from fastcore._core.stream import Stream
-from fastcore._core.words import Cursor, VectorBuffer, Words
+from fastcore._core.words import Cursor, Words
 from fastcore.errors import LimitError
 
 MAX_DRAWS = 10**8
@@ -47,7 +47,7 @@ class LimitedWords(NamedTuple):
 @numba.extending.register_jitable(inline="always")  # type: ignore[untyped-decorator]
 def rng_for_a_call(seed: int, purpose: int, cursor: Cursor, workspace: UInt32Array) -> Stream:
     """Make what one call of `choose` draws from."""
-    words = Words(seed, purpose, cursor, VectorBuffer(workspace))
+    words = Words(seed, purpose, cursor, workspace)
     return Stream(LimitedWords(words, cursor.drawn + MAX_DRAWS))
 
 
@@ -109,7 +109,7 @@ def _refuse_to_set(*_: object) -> None:
     raise numba.TypingError("the view cannot be changed")
 
 
-@numba.extending.register_jitable(forceinline=True)  # type: ignore[untyped-decorator]
+@jitable
 def _mind_and_view(given: Arguments) -> tuple[Int64Array, StrategyView]:
     return array_at(given.mind_at, given.mind_length, WRITABLE), StrategyView(
         array_at(given.states_at, given.cards, READ_ONLY),

@@ -1,61 +1,39 @@
 """Playing boards that the user brings."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, overload
+from typing import TypedDict, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fastcore._core import checks, philox
-from fastcore._core.arrays import Int64Array, IntArray
+from fastcore._core.arrays import Int64Array
 from fastcore._core.text import argument
 from fastcore._run import run_chunks
 from fastcore.errors import LimitError
 from fastcore.memory._backends import choice
 from fastcore.memory._backends.games import UsersBoards
 from fastcore.memory._game.boards import check_boards
-from fastcore.memory._players.config import GameConfig, threads_for
-from fastcore.memory._players.player import Player
+from fastcore.memory._game.view import Player
+from fastcore.memory._players.config import GameConfig, where_to_play
 
 
-class _Call(NamedTuple):
-    job: choice.Job
-    seed: int
+class _Options(TypedDict, total=False):
+    """The keywords of `play`, for type checkers."""
+
+    player: str | Player
+    max_moves: int | None
     first: int
-    boards: IntArray
-    moves: Int64Array
+    rng: philox.Rng
+    workers: int | None
 
 
 @overload
-def play(
-    boards: Sequence[int],
-    *,
-    player: str | Player = ...,
-    max_moves: int | None = ...,
-    first: int = ...,
-    rng: philox.Rng = ...,
-    workers: int | None = ...,
-) -> int: ...
+def play(boards: Sequence[int], **options: Unpack[_Options]) -> int: ...
 @overload
-def play(
-    boards: Sequence[Sequence[int]],
-    *,
-    player: str | Player = ...,
-    max_moves: int | None = ...,
-    first: int = ...,
-    rng: philox.Rng = ...,
-    workers: int | None = ...,
-) -> Int64Array: ...
+def play(boards: Sequence[Sequence[int]], **options: Unpack[_Options]) -> Int64Array: ...
 @overload
-def play(
-    boards: ArrayLike,
-    *,
-    player: str | Player = ...,
-    max_moves: int | None = ...,
-    first: int = ...,
-    rng: philox.Rng = ...,
-    workers: int | None = ...,
-) -> int | Int64Array: ...
+def play(boards: ArrayLike, **options: Unpack[_Options]) -> int | Int64Array: ...
 def play(
     boards: ArrayLike,
     *,
@@ -93,19 +71,17 @@ def play(
     # Each board may have decoys of its own: this is the most pairs that any can have.
     config = GameConfig.check("player", [player], cards // 2, cards % 2, max_moves)
     first = checks.integer("first", first, 0, limit=checks.MAX_SAMPLES)
-    job = choice.Job(config)
-    call = _Call(job, philox.seed_from(rng), first, rows, np.empty(games, np.int64))
-    chunk = choice.backend_for(job).chunk(job)
-    run_chunks(_play, call, games, chunk=chunk, **threads_for(config.players, workers))
-    return call.moves if faces.ndim == 2 else int(call.moves[0])
+    job, seed = choice.Job(config), philox.seed_from(rng)
 
+    def play_some(moves: Int64Array, start: int, stop: int) -> None:
+        played = choice.play(job, UsersBoards(rows[start:stop], start, first + start), seed)
+        if not played.finished.all():
+            raise LimitError(
+                f"board {start + np.argmin(played.finished)} was not finished in "
+                f"{config.max_moves:,} moves; raise {argument('max_moves')}"
+            )
+        moves[start:stop] = played.moves
 
-def _play(call: _Call, start: int, stop: int) -> None:
-    boards = UsersBoards(call.boards[start:stop], start, call.first + start)
-    moves, _, finished = choice.play(call.job, boards, call.seed)
-    if not finished.all():
-        raise LimitError(
-            f"board {start + np.argmin(finished)} was not finished in "
-            f"{call.job.config.max_moves:,} moves; raise {argument('max_moves')}"
-        )
-    call.moves[start:stop] = moves
+    moves, chunk = np.empty(games, np.int64), choice.backend_for(job).chunk(job)
+    run_chunks(play_some, moves, games, chunk=chunk, **where_to_play(config.players, workers))
+    return moves if faces.ndim == 2 else int(moves[0])

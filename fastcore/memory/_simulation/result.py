@@ -1,21 +1,53 @@
-"""The results of simulations and matches."""
+"""The results of simulations, matches and comparisons, and opening a saved one."""
 
 import math
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from statistics import NormalDist
+from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
+from fastcore._core import checks
 from fastcore._core.arrays import Int64Array
-from fastcore._core.text import argument, counted
-from fastcore.memory._simulation.moments import frequencies, moments, normal_interval
+from fastcore._core.text import argument, counted, fault
+from fastcore.memory._players.config import role_of
 from fastcore.montecarlo import Record
 
-SIMULATION, MATCH = "memory simulation", "memory match"
+SIMULATION, MATCH, COMPARISON = "memory simulation", "memory match", "memory comparison"
 
 Cell: TypeAlias = int | float | str | None
 Summary: TypeAlias = dict[str, Cell]
 """One row of a table."""
+
+
+class _Moments(NamedTuple):
+    """A mean and a sample standard deviation, exact until their last rounding."""
+
+    mean: float
+    std: float
+
+
+def _frequencies(histogram: Int64Array, lowest: int = 0) -> dict[int, int]:
+    """Return how often each value occurs. The histogram's first entry counts `lowest`."""
+    cells = np.flatnonzero(histogram)
+    return dict(zip((cells + lowest).tolist(), histogram[cells].tolist(), strict=True))
+
+
+def _moments(times: Mapping[int, int]) -> _Moments:
+    """Return the moments of values, given with how often each occurs."""
+    n, total, squares = (sum(count * x**power for x, count in times.items()) for power in range(3))
+    std = math.sqrt(Fraction(n * squares - total**2, n * (n - 1))) if n > 1 else math.nan
+    return _Moments(total / n, std)
+
+
+def _normal_interval(mean: float, standard_error: float, level: float) -> tuple[float, float]:
+    """Return the confidence interval for a mean, at a user's `level`."""
+    tail = (1 - checks.probability("level", level)) / 2
+    reach = -NormalDist().inv_cdf(tail) * standard_error
+    return mean - reach, mean + reach
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,7 +101,9 @@ class Result:
     @property
     def reached_precision(self) -> bool | None:
         """False if the run met its cap or a cut-off game first. None without ``precision=``."""
-        return None if self.precision is None else tested_error(self) <= float(self.precision)
+        return (
+            None if self.precision is None else tested_error(self.record) <= float(self.precision)
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write versioned JSON, whole or not at all. `load` reads it, and a run can extend it.
@@ -94,10 +128,6 @@ class Result:
         """The games and their board, in words."""
         decoys = f" and {counted(self.decoys, 'decoy')}" if self.decoys else ""
         return f"{counted(self.games, 'game')} of {counted(self.pairs, 'pair')}{decoys}"
-
-    def _error(self) -> float:
-        """Return the standard error of the figure that ``precision=`` is about."""
-        raise NotImplementedError
 
     def _if_finished(self, *names: str) -> Summary:
         """Return the figures that need every game to have finished, or None for each."""
@@ -127,18 +157,7 @@ class Result:
         return f", precision {float(self.precision):g} not reached, seed {self.seed}"
 
 
-def tested_error(result: Result) -> float:
-    """Return what ``precision=`` is tested against: the standard error, or NaN if there is none.
-
-    Games that were all alike may hide a rare exception. They get the error that they would have if
-    one differed by 1, which is the least that any other games have.
-    """
-    if result.unfinished:
-        return math.nan
-    return result._error() or 1 / result.games
-
-
-def by_seat(name: str, values: Iterable[Cell]) -> Summary:
+def _by_seat(name: str, values: Iterable[Cell]) -> Summary:
     """Give each seat's value a column of its own."""
     return {f"{name}_{seat}": value for seat, value in enumerate(values)}
 
@@ -177,13 +196,13 @@ class Simulation(_PlayedOnce):
     def mean(self) -> float:
         """The mean number of moves."""
         self._require_finished()
-        return moments(frequencies(self.histogram)).mean
+        return _moments(_frequencies(self.histogram)).mean
 
     @property
     def std(self) -> float:
         """The sample standard deviation of the moves; NaN for one game."""
         self._require_finished()
-        return moments(frequencies(self.histogram)).std
+        return _moments(_frequencies(self.histogram)).std
 
     @property
     def standard_error(self) -> float:
@@ -200,10 +219,10 @@ class Simulation(_PlayedOnce):
         >>> low < memory.expected_moves(8) < high
         True
         """
-        return normal_interval(self.mean, self.standard_error, level)
+        return _normal_interval(self.mean, self.standard_error, level)
 
     def summary(self) -> Summary:
-        """Return the figures as one row of a table. Moments are None if any game was cut off.
+        """Return the figures as one row of a table. _Moments are None if any game was cut off.
 
         Examples
         --------
@@ -213,9 +232,6 @@ class Simulation(_PlayedOnce):
         """
         figures = self._if_finished("mean", "std", "standard_error")
         return self._row({"player": self.player}, figures)
-
-    def _error(self) -> float:
-        return self.standard_error
 
     def __repr__(self) -> str:
         if self.unfinished:
@@ -258,19 +274,19 @@ class Match(_PlayedOnce):
         """The mean pairs that each seat took."""
         self._require_finished()
         scores = (self.record.counts[f"scores {seat}"] for seat in range(len(self.players)))
-        return tuple(moments(frequencies(histogram)).mean for histogram in scores)
+        return tuple(_moments(_frequencies(histogram)).mean for histogram in scores)
 
     @property
     def lead(self) -> float:
         """The mean of seat 0's score minus the best of the others'."""
         self._require_finished()
-        return moments(frequencies(self.record.counts["leads"], -self.pairs)).mean
+        return _moments(_frequencies(self.record.counts["leads"], -self.pairs)).mean
 
     @property
     def lead_error(self) -> float:
         """The standard error of `lead`."""
         self._require_finished()
-        return moments(frequencies(self.record.counts["leads"])).std / math.sqrt(self.games)
+        return _moments(_frequencies(self.record.counts["leads"])).std / math.sqrt(self.games)
 
     def summary(self) -> Summary:
         """Return the figures as one row of a table. Means are None if any game was cut off.
@@ -283,15 +299,12 @@ class Match(_PlayedOnce):
         """
         scores = [None] * len(self.players) if self.unfinished else self.mean_scores
         figures: Summary = {
-            **by_seat("wins", self.wins),
+            **_by_seat("wins", self.wins),
             "draws": self.draws,
-            **by_seat("mean_score", scores),
+            **_by_seat("mean_score", scores),
             **self._if_finished("lead", "lead_error"),
         }
-        return self._row(by_seat("player", self.players), figures)
-
-    def _error(self) -> float:
-        return self.lead_error
+        return self._row(_by_seat("player", self.players), figures)
 
     def __repr__(self) -> str:
         wins = ", ".join(
@@ -302,3 +315,144 @@ class Match(_PlayedOnce):
         if self.precision is not None and not self.unfinished:
             outcome += f"; lead {self.lead:.4f} ± {self.lead_error:.4f}"
         return f"Match({self.title}; {outcome}{self._ending()})"
+
+
+class Comparison(Result):
+    """How two players did on the same boards. The means raise if any game was cut off.
+
+    Examples
+    --------
+    >>> from fastcore import memory
+    >>> result = memory.compare(4, 10**4, players=["memoryless", "perfect"], rng=1)
+    >>> [round(mean) for mean in result.means], round(result.difference)
+    ([16, 6], 10)
+    """
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The two players' names."""
+        return tuple(self.record.parameters["players"])
+
+    @property
+    def simulations(self) -> tuple[Simulation, ...]:
+        """Each player's games, as `simulate` returns them for this seed."""
+        return tuple(self._simulation(seat) for seat in range(len(self.players)))
+
+    def _simulation(self, seat: int) -> Simulation:
+        role, known = role_of(self.players[seat]), self.record.fingerprints
+        alone = replace(
+            self.record,
+            kind=SIMULATION,
+            parameters={**self.record.parameters, "players": [self.players[seat]]},
+            counts={"moves": self.record.counts[f"moves {seat}"]},
+            least_error=None,
+            fingerprints=known and {name: known[name] for name in known.keys() & {role}},
+        )
+        return Simulation(alone)
+
+    @property
+    def unfinished(self) -> int:
+        """The boards on which either player was cut off."""
+        return self.games - sum(self._differences().values())
+
+    @property
+    def means(self) -> tuple[float, ...]:
+        """Each player's mean number of moves."""
+        self._require_finished()
+        return tuple(simulation.mean for simulation in self.simulations)
+
+    @property
+    def difference(self) -> float:
+        """The first player's mean minus the second's. It is negative if the first is quicker."""
+        return self._moments().mean
+
+    @property
+    def standard_error(self) -> float:
+        """The standard error of `difference`, from the differences board by board."""
+        return self._moments().std / math.sqrt(self.games)
+
+    def confidence_interval(self, level: float = 0.95) -> tuple[float, float]:
+        """Return the normal interval for `difference`, which needs a few hundred games or more.
+
+        Examples
+        --------
+        >>> from fastcore import memory
+        >>> result = memory.compare(8, 10**4, players=["limited:4", "limited:5"], rng=1)
+        >>> low, high = result.confidence_interval()
+        >>> 0 < low < high
+        True
+        """
+        return _normal_interval(self.difference, self.standard_error, level)
+
+    def summary(self) -> Summary:
+        """Return the figures as one row of a table. Means are None if any game was cut off.
+
+        Examples
+        --------
+        >>> from fastcore import memory
+        >>> memory.compare(8, 1000, players=["perfect", "perfect"]).summary()["difference"]
+        0.0
+        """
+        means = (None, None) if self.unfinished else self.means
+        figures = _by_seat("mean", means) | self._if_finished("difference", "standard_error")
+        return self._row(_by_seat("player", self.players), figures)
+
+    def _differences(self) -> dict[int, int]:
+        more, fewer = (_frequencies(self.record.counts[name]) for name in ("more", "fewer"))
+        return more | {-moves: boards for moves, boards in fewer.items()}
+
+    def _moments(self) -> _Moments:
+        self._require_finished()
+        return _moments(self._differences())
+
+    def __repr__(self) -> str:
+        if self.unfinished:
+            outcome = f"{self.unfinished:,} cut off at {self.max_moves:,} moves"
+        else:
+            outcome = f"{self.difference:+.4f} ± {self.standard_error:.4f} moves"
+        return (
+            f"Comparison({self.title}, {' minus '.join(self.players)}: {outcome}{self._ending()})"
+        )
+
+
+_RESULTS: dict[str, type[Simulation | Match | Comparison]] = {
+    SIMULATION: Simulation,
+    MATCH: Match,
+    COMPARISON: Comparison,
+}
+
+
+def tested_error(record: Record) -> float:
+    """Return what ``precision=`` is tested against: the standard error, or NaN if there is none.
+
+    Games that were all alike may hide a rare exception. They get the error that they would have if
+    one differed by 1, which is the least that any other games have.
+    """
+    result = _RESULTS[record.kind](record)
+    if result.unfinished:
+        return math.nan
+    error = result.lead_error if isinstance(result, Match) else result.standard_error
+    return error or 1 / result.games
+
+
+def load(path: str | os.PathLike[str]) -> Simulation | Match | Comparison:
+    """Read a saved result, or the finished part of a checkpoint.
+
+    Parameters
+    ----------
+    path : str or Path
+
+    Examples
+    --------
+    >>> from fastcore import memory
+    >>> memory.simulate(8, 1000).save("run.json")
+    >>> saved = memory.load("run.json")
+    >>> saved == memory.simulate(saved.pairs, saved.games, rng=saved.seed)
+    True
+    """
+    record = Record.load(path)
+    if record.kind not in _RESULTS:
+        raise fault(str(path), None, f"it holds a {record.kind!r}, not games of Memory")
+    if not record.samples:
+        raise fault(str(path), None, "this checkpoint holds no finished games yet")
+    return _RESULTS[record.kind](record)

@@ -1,18 +1,33 @@
-"""A run of games, and what any chunk of it adds to the counts."""
+"""A run of games: what is played, what any chunk adds to the counts, and where it is played."""
 
+import os
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from pathlib import Path
+from typing import Any, NamedTuple, Self, TypeAlias
 
-from fastcore._core import checks
+import numpy as np
+
+from fastcore._core import checks, philox
+from fastcore._core.fingerprint import fingerprints
+from fastcore._run import ExecutorLike, Progress, run_chunks
 from fastcore.memory._backends.choice import Job, backend_for, play
 from fastcore.memory._backends.games import Boards, Counts, count_played, deal_boards
+from fastcore.memory._game import logs
 from fastcore.memory._game.boards import MAX_PAIRS
-from fastcore.memory._game.logs import LoggedGame
-from fastcore.memory._players.config import GameConfig
-from fastcore.memory._players.player import Player
-from fastcore.memory._simulation.result import MATCH, SIMULATION, Match, Simulation, tested_error
-from fastcore.montecarlo import Record
+from fastcore.memory._game.view import Player
+from fastcore.memory._players.config import GameConfig, users_players, where_to_play
+from fastcore.memory._simulation.result import (
+    COMPARISON,
+    MATCH,
+    SIMULATION,
+    tested_error,
+)
+from fastcore.montecarlo import Record, accumulate
 from fastcore.shuffles._dealing import Method, Shuffles, check_method
+
+File: TypeAlias = str | os.PathLike[str]
+
+_MAX_LOGGED = 10**7
 
 
 class Run(NamedTuple):
@@ -26,7 +41,6 @@ class Run(NamedTuple):
         cls,
         argument: str,
         players: Sequence[object],
-        *,
         pairs: int,
         decoys: int,
         shuffle: str,
@@ -73,25 +87,121 @@ class Run(NamedTuple):
         setup = self.config.setup
         return deal_boards(Shuffles(self.shuffle, setup.cards, seed), setup.pairs, start, stop)
 
-    def error(self, record: Record) -> float:
-        """Return what ``precision=`` is tested against."""
-        return tested_error(Simulation(record) if self.kind == SIMULATION else Match(record))
+
+class Pairing(NamedTuple):
+    """Two runs alone that differ only in their player."""
+
+    first: Run
+    second: Run
+
+    @property
+    def kind(self) -> str:
+        """What a file calls it."""
+        return COMPARISON
+
+    def parameters(self) -> dict[str, Any]:
+        """Describe it for a file."""
+        players = self.first.config.keys() + self.second.config.keys()
+        return self.first.parameters() | {"players": players}
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        """Everyone who plays in it."""
+        return self.first.players + self.second.players
+
+    def chunk(self) -> int:
+        """Return the smaller chunk of the two, but that of a player in Python if there is one.
+
+        Such a player is copied afresh for each chunk.
+        """
+        jobs = [Job(run.config) for run in self]
+        _, games = min((bool(job.config.compiled), backend_for(job).chunk(job)) for job in jobs)
+        return games
+
+    def counts(self, seed: int, start: int, stop: int) -> Counts:
+        """Deal some boards, and have both play them."""
+        boards, pairs = self.first.boards(seed, start, stop), self.first.config.setup.pairs
+        first, second = (play(Job(run.config), boards, seed) for run in self)
+        differences = (first.moves - second.moves)[first.finished & second.finished]
+        return {
+            "moves 0": count_played(first, pairs)["moves"],
+            "moves 1": count_played(second, pairs)["moves"],
+            "more": np.bincount(differences[differences >= 0]),
+            "fewer": np.bincount(-differences[differences < 0]),
+        }
 
 
-class Logged(NamedTuple):
-    """Some games, counted and spelled as lines of a log."""
+class Execution(NamedTuple):
+    """The arguments of a run that do not change its result."""
 
-    games: int
-    counts: Counts
-    lines: str
+    workers: int | None
+    executor: ExecutorLike | None
+    checkpoint: File | None
+    progress: Progress
+
+    def play(
+        self, run: Run | Pairing, games: int, precision: float | None, rng: philox.Rng
+    ) -> Record:
+        """Play a run, to its last game or until it has a precision."""
+        return accumulate(
+            _count,
+            run,
+            checks.integer("games", games, limit=checks.MAX_SAMPLES),
+            chunk=run.chunk(),
+            kind=run.kind,
+            parameters=run.parameters(),
+            precision=precision,
+            error=tested_error,
+            rng=rng,
+            **where_to_play(run.players, self.workers, self.executor),
+            checkpoint=self.checkpoint,
+            depends_on=users_players(run.players),
+            progress=self.progress,
+        )
+
+    def play_and_log(
+        self, run: Run, games: int, precision: float | None, rng: philox.Rng, log: Path
+    ) -> Record:
+        """Play a run, and add its games to a log."""
+        if self.checkpoint is not None:
+            raise ValueError("log and checkpoint do not combine: resuming would log games twice")
+        games = checks.integer("games, with a log,", games, limit=_MAX_LOGGED)
+        seed, code = philox.seed_from(rng), fingerprints(users_players(run.players))
+        record = Record(run.kind, run.parameters(), seed, fingerprints=code)
+        job = Job(run.config, flips=[])
+        logs.check_log(log)
+        with logs.appending(log) as write:
+            if precision is not None:  # Finding the last game first costs little beside logging.
+                games = self.play(run, games, precision, record.seed).samples
+
+            def fold(part: tuple[Counts, list[str]]) -> None:
+                nonlocal record
+                counts, lines = part
+                record = record.plus(len(lines), counts)
+                write("".join(lines))
+
+            run_chunks(
+                _log_games,
+                (run, record.seed),
+                games,
+                chunk=backend_for(job).chunk(job),
+                fold=fold,
+                **where_to_play(run.players, self.workers, self.executor),
+                progress=self.progress,
+            )
+        return record
 
 
-def log_games(params: tuple[Run, int], start: int, stop: int) -> Logged:
-    """Play some games of the run from a seed, and keep every flip."""
+def _count(run: Run | Pairing, seed: int, start: int, stop: int) -> Counts:
+    return run.counts(seed, start, stop)
+
+
+def _log_games(params: tuple[Run, int], start: int, stop: int) -> tuple[Counts, list[str]]:
+    """Play some games of the run from a seed. Return their counts, and a line of a log for each."""
     run, seed = params
     boards, names = run.boards(seed, start, stop), run.config.keys()
     flips: list[list[int]] = []
     played = play(Job(run.config, flips=flips), boards, seed)
     games = zip(boards.faces().tolist(), flips, strict=True)
-    lines = "".join(LoggedGame(board, names, turned, []).line() for board, turned in games)
-    return Logged(stop - start, count_played(played, run.config.setup.pairs), lines)
+    lines = [logs.LoggedGame(board, names, turned, []).line() for board, turned in games]
+    return count_played(played, run.config.setup.pairs), lines

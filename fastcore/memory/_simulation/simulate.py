@@ -1,15 +1,17 @@
-"""Playing many games: alone, in matches, and two players on the same boards."""
+"""Playing many games: alone, in matches, two players on the same boards, and many sizes at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from urllib.parse import quote
 
 from fastcore._core import checks, philox
-from fastcore._run import ExecutorLike, Progress
-from fastcore.memory._players.player import Player
-from fastcore.memory._simulation.comparison import Comparison
-from fastcore.memory._simulation.execution import Execution, File
-from fastcore.memory._simulation.pairing import Pairing
-from fastcore.memory._simulation.result import Match, Simulation
-from fastcore.memory._simulation.run import Run
+from fastcore._core.fingerprint import fingerprints
+from fastcore._run import ExecutorLike, Progress, reporting
+from fastcore.memory._game.view import Player
+from fastcore.memory._players.config import users_players
+from fastcore.memory._simulation.result import Comparison, Match, Simulation
+from fastcore.memory._simulation.run import Execution, File, Pairing, Run
+from fastcore.montecarlo import Record
 
 
 def simulate(
@@ -66,9 +68,7 @@ def simulate(
     >>> memory.simulate(8, 10**6, rng=1)
     Simulation(1,000,000 games of 8 pairs, perfect player: 12.3925 ± 0.0007 moves, ...)
     """
-    run = Run.check(
-        "player", [player], pairs=pairs, decoys=decoys, shuffle=shuffle, max_moves=max_moves
-    )
+    run = Run.check("player", [player], pairs, decoys, shuffle, max_moves)
     execution = Execution(workers, executor, checkpoint, progress)
     if log is None:
         return Simulation(execution.play(run, games, precision, rng), precision)
@@ -110,9 +110,7 @@ def simulate_match(
     """
     if isinstance(players, str) or not isinstance(players, Sequence) or len(players) < 2:
         raise ValueError(f"players must be a list of two or more, not {checks.show(players)}")
-    run = Run.check(
-        "players", players, pairs=pairs, decoys=decoys, shuffle=shuffle, max_moves=max_moves
-    )
+    run = Run.check("players", players, pairs, decoys, shuffle, max_moves)
     execution = Execution(workers, executor, checkpoint, progress)
     return Match(execution.play(run, games, precision, rng), precision)
 
@@ -154,10 +152,93 @@ def compare(
     if isinstance(players, str) or not isinstance(players, Sequence) or len(players) != 2:
         raise ValueError(f"players must be a list of two, not {checks.show(players)}")
     first, second = (
-        Run.check(
-            "players", [one], pairs=pairs, decoys=decoys, shuffle=shuffle, max_moves=max_moves
-        )
-        for one in players
+        Run.check("players", [one], pairs, decoys, shuffle, max_moves) for one in players
     )
     execution = Execution(workers, executor, checkpoint, progress)
     return Comparison(execution.play(Pairing(first, second), games, precision, rng), precision)
+
+
+def sweep(
+    pairs: Iterable[int],
+    games: int,
+    *,
+    players: Iterable[str | Player] = ("perfect",),
+    shuffle: str = "fisher-yates",
+    decoys: int = 0,
+    max_moves: int | None = None,
+    precision: float | None = None,
+    rng: philox.Rng = None,
+    workers: int | None = None,
+    executor: ExecutorLike | None = None,
+    checkpoint: File | None = None,
+    progress: Progress = False,
+) -> list[Simulation]:
+    """Run `simulate` for each board size and each player, all from one seed.
+
+    Parameters
+    ----------
+    pairs : iterable of int
+    players : iterable of str or Player
+    precision : float, optional
+        As for `simulate`. Each run stops on its own.
+    checkpoint : str or Path, optional
+        A folder, which gets a checkpoint for each run.
+    games, shuffle, decoys, max_moves, rng, workers, executor, progress
+        As for `simulate`.
+
+    Returns
+    -------
+    list of Simulation
+        For the first size each player in turn, then for the next size, and so on.
+
+    Examples
+    --------
+    >>> from fastcore import memory
+    >>> runs = memory.sweep([2, 3], 10**4, players=["perfect", "memoryless"], rng=1)
+    >>> [round(run.mean) for run in runs]
+    [3, 4, 4, 9]
+    """
+    sizes, seats = checks.listed("pairs", pairs, 10**5), checks.listed("players", players, 10**3)
+    runs = [
+        Run.check("players", [seat], size, decoys, shuffle, max_moves)
+        for size in sizes
+        for seat in seats
+    ]
+    games = checks.integer("games", games, limit=checks.MAX_SAMPLES)
+    paths: Sequence[Path | None] = [None] * len(runs)
+    if checkpoint is not None:
+        paths, rng = _checkpoints(checks.path("checkpoint", checkpoint), runs, games, rng)
+    seed = philox.seed_from(rng)
+    results: list[Simulation] = []
+    with reporting(progress, games * len(runs)) as report:
+
+        def advance(done: int, total: int) -> None:
+            """Count each run as `games`, even if it will stop sooner."""
+            report(games * len(results) + games * done // total)
+
+        for run, path in zip(runs, paths, strict=True):
+            execution = Execution(workers, executor, path, advance)
+            results.append(Simulation(execution.play(run, games, precision, seed), precision))
+    return results
+
+
+def _checkpoints(
+    folder: Path, runs: list[Run], games: int, rng: philox.Rng
+) -> tuple[list[Path], philox.Rng]:
+    """Name each run's file, and find the seed of any that exist.
+
+    Another sweep's files are refused here, before anything is written.
+    """
+    if folder.is_file():
+        raise ValueError(f"checkpoint must be a folder for a sweep, and {folder} is a file")
+    paths, owners = [], dict[str, object]()
+    for run in runs:
+        parameters, code = run.parameters(), fingerprints(users_players(run.players))
+        (key,) = parameters["players"]
+        if owners.setdefault(key, code) != code:
+            raise ValueError(f"checkpoint needs a key for each player, but two have {key!r}")
+        paths.append(path := folder / f"{parameters['pairs']}-{quote(key, '')}.json")
+        if path.exists():
+            rng = Record.load(path).resume(path, run.kind, parameters, rng, games, code).seed
+    folder.mkdir(exist_ok=True)
+    return paths, rng

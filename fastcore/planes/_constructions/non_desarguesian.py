@@ -11,8 +11,8 @@ from fastcore.planes._field import Field
 from fastcore.planes._geometry.by_coordinates import point_numbers, point_triples, scale_of
 from fastcore.planes._geometry.by_table import TableGeometry
 from fastcore.planes._geometry.linear_lines import MAX_ORDER, linear_lines, new_table
+from fastcore.planes._orders import prime_power
 from fastcore.planes._plane import Plane
-from fastcore.planes._primes import prime_power
 from fastcore.planes._shape import Shape
 
 

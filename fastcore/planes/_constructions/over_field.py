@@ -64,13 +64,6 @@ def _over_field(q: int, *, affine: bool, lazy: bool, workers: int | None) -> Pla
     if checks.flag("lazy", lazy):
         gf = Field(q)
         return Plane._of(CoordinateGeometry(gf, Shape(gf.q, affine), np.int64))
-    gf = Field(
-        checks.integer(
-            "q",
-            q,
-            2,
-            limit=MAX_ORDER,
-            instead="only a plane with no table (lazy=True, in Python) may be larger",
-        )
-    )
+    instead = "only a plane with no table (lazy=True, in Python) may be larger"
+    gf = Field(checks.integer("q", q, 2, limit=MAX_ORDER, instead=instead))
     return Plane._of(CoordinateGeometry(gf, Shape(gf.q, affine), np.int32).store(workers))

@@ -9,10 +9,9 @@ from numpy.typing import ArrayLike
 from fastcore._core import checks
 from fastcore._core.arrays import Int32Array, Int64Array
 from fastcore._core.compiler.jit import kernel
-from fastcore.planes._arithmetic import Arithmetic
-from fastcore.planes._field import Field, arithmetic_in
+from fastcore.planes._field import Arithmetic, Field, arithmetic_in
 from fastcore.planes._geometry.linear_lines import MAX_ORDER, new_table
-from fastcore.planes._primes import prime_factors
+from fastcore.planes._orders import prime_factors
 from fastcore.planes._shape import Shape
 
 _STEPS_AT_ONCE = 2**22

@@ -15,8 +15,7 @@ from fastcore._core import checks
 from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray
 from fastcore._core.compiler.jit import int64, kernel, uint64
 from fastcore._run import stop_if_cancelled
-from fastcore.planes._arithmetic import Arithmetic
-from fastcore.planes._field import Field, arithmetic_in
+from fastcore.planes._field import Arithmetic, Field, arithmetic_in
 from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._geometry.linear_lines import linear_lines
 from fastcore.planes._shape import Shape

@@ -9,9 +9,8 @@ from typing import Any, Self
 import numpy as np
 
 from fastcore._core import checks
-from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray, UInt8Array
+from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray, UInt8Array, sealed
 from fastcore._core.compiler.jit import kernel, uint64
-from fastcore._core.sealing import sealed
 from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._shape import Shape, misfit, shape_of
 from fastcore.planes._verify.verdict import Verdict, verify

@@ -1,7 +1,7 @@
 """The table of a plane whose lines are y = m∘x + b, for a field's sums and any products."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -39,30 +39,22 @@ def fill_lines_without_slope(lines: Int32Array, shape: Shape) -> None:
         lines[-1] = q * q + np.arange(q + 1)
 
 
-class _Job(NamedTuple):
-    gf: Field
-    products: Products
-    sums: IntArray
-    """The field's table of addition, or an empty one where SIMD arithmetic is faster."""
-    lines: Int32Array
-
-
 def linear_lines(gf: Field, shape: Shape, products: Products, workers: int | None) -> Int32Array:
     """Build the table, in the numbering of `over_field.py`."""
     lines, q = new_table(shape), gf.q
     needs_table = q < _LANES or (gf.p > 2 and gf.degree > 1)
     elements = np.arange(q if needs_table else 0)
-    job = _Job(gf, products, gf.add(elements[:, None], elements).astype(np.int32), lines)
-    run_chunks(_fill_slopes, job, q, chunk=max(1, _CELLS_A_CHUNK // q**2), workers=workers)
+    # The field's table of addition, or an empty one where SIMD arithmetic is faster.
+    sums = gf.add(elements[:, None], elements).astype(np.int32)
+    xq = q * np.arange(q, dtype=np.int32)
+
+    def fill_slopes(_: None, start: int, stop: int) -> None:
+        mx = products(np.arange(start, stop)[:, None], np.arange(q)).astype(np.int32)
+        _fill(gf.p, first=start, xq=xq, products=mx, sums=sums, lines=lines)
+
+    run_chunks(fill_slopes, None, q, chunk=max(1, _CELLS_A_CHUNK // q**2), workers=workers)
     fill_lines_without_slope(lines, shape)
     return lines
-
-
-def _fill_slopes(job: _Job, start: int, stop: int) -> None:
-    p, q = job.gf.p, job.gf.q
-    products = job.products(np.arange(start, stop)[:, None], np.arange(q)).astype(np.int32)
-    xq = q * np.arange(q, dtype=np.int32)
-    _fill(p, first=start, xq=xq, products=products, sums=job.sums, lines=job.lines)
 
 
 @kernel

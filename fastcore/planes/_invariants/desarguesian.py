@@ -9,7 +9,7 @@ from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._invariants.tables import verified_geometry
 from fastcore.planes._shape import Shape
 from fastcore.planes._verify import coordinates
-from fastcore.planes._verify.ring import Ring
+from fastcore.planes._verify.coordinates import Ring
 
 
 def is_desarguesian(plane: object) -> bool:

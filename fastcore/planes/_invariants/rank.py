@@ -13,7 +13,7 @@ from fastcore._run import Progress, reporting
 from fastcore.errors import LimitError
 from fastcore.planes._invariants.desarguesian import lies_over_a_field
 from fastcore.planes._invariants.tables import projective_lines, verified_geometry
-from fastcore.planes._primes import prime_factors
+from fastcore.planes._orders import prime_factors
 
 MAX_ORDER = 128
 _LANES = simd.LINE  # The bytes in a SIMD vector.

@@ -1,13 +1,11 @@
 """The proof for any plane: look for a bad pair, two lines that share two points, in bit sets."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from fastcore._core.arrays import Int32Array, UInt64Array
 from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import kernel, uint64
-from fastcore._run import Progress
+from fastcore._run import Progress, first_found
 from fastcore.planes._shape import Shape
 from fastcore.planes._verify import scan
 
@@ -15,44 +13,28 @@ _WORDS = simd.LINE // 8  # The 64-bit words in a SIMD vector.
 _BLOCK = 64 * _WORDS
 
 
-class _Task(NamedTuple):
-    """Compare lines `start` to `stop` with the block that begins at line `block`."""
-
-    block: int
-    start: int
-    stop: int
-
-
-class _Job(NamedTuple):
-    lines: Int32Array
-    shape: Shape
-    tasks: list[_Task]
-
-
 def find_bad_pair(
     lines: Int32Array, shape: Shape, *, workers: int | None, progress: Progress
 ) -> scan.BadPair | None:
     """Compare every pair of lines, a block of 512 at a time against all lines before its end."""
     rows = max(_BLOCK, scan.CELLS_A_CHUNK // shape.line_size)
+    # Each task compares the lines from a start to a stop with the block that begins at some line.
     tasks = [
-        _Task(block, start, min(start + rows, block + _BLOCK, len(lines)))
+        (block, start, min(start + rows, block + _BLOCK, len(lines)))
         for block in range(0, len(lines), _BLOCK)
         for start in range(0, min(block + _BLOCK, len(lines)), rows)
     ]
-    job, chunk = _Job(lines, shape, tasks), max(1, scan.CELLS_A_CHUNK // lines.size)
-    return scan.first_fault(
-        _search, job, len(tasks), chunk=chunk, workers=workers, progress=progress
-    )
 
+    def search(first_task: int, end: int) -> scan.BadPair | None:
+        pencils = simd.aligned((shape.points, _WORDS), np.uint64)
+        for block, start, stop in tasks[first_task:end]:
+            if (line := _first_bad_line(lines, block, start, stop, pencils)) >= 0:
+                shared = np.isin(lines[block : block + _BLOCK], lines[line]).sum(axis=1)
+                return line, next(int(i) for i in block + np.flatnonzero(shared > 1) if i != line)
+        return None
 
-def _search(job: _Job, start: int, stop: int) -> scan.BadPair | None:
-    lines, pencils = job.lines, simd.aligned((job.shape.points, _WORDS), np.uint64)
-    for task in job.tasks[start:stop]:
-        line = _first_bad_line(lines, task.block, task.start, task.stop, pencils)
-        if line >= 0:
-            shared = np.isin(lines[task.block : task.block + _BLOCK], lines[line]).sum(axis=1)
-            return line, next(int(i) for i in task.block + np.flatnonzero(shared > 1) if i != line)
-    return None
+    chunk = max(1, scan.CELLS_A_CHUNK // lines.size)
+    return first_found(search, len(tasks), chunk=chunk, workers=workers, progress=progress)
 
 
 @kernel

@@ -17,12 +17,69 @@ from fastcore._core.arrays import (
     UInt32Array,
 )
 from fastcore._core.compiler.jit import kernel, uint64
-from fastcore._run import Progress, run_chunks
+from fastcore._run import Progress, first_found, run_chunks
 from fastcore.planes._shape import Shape
 from fastcore.planes._verify import scan
-from fastcore.planes._verify.ring import Ring
 
 _UNSET = 2**16 - 1
+
+
+class Ring(NamedTuple):
+    """Addition and multiplication tables on 0 to q - 1, which are not assumed to obey any law.
+
+    Each law is checked in about q² log q steps.
+    """
+
+    sums: UInt16Array
+    products: UInt16Array
+
+    def makes_a_plane(self) -> bool:
+        """Say whether the lines y = mx + b meet at most once each.
+
+        They do if + is an abelian group, each x → mx is additive, and no two agree but at 0.
+        """
+        sums, products = self
+        elements = np.arange(len(sums))
+        if not ((sums[0] == elements).all() and (sums == sums.T).all() and _are_permutations(sums)):
+            return False
+        if not _are_permutations(products.T[1:]) or (generators := self._generators()) is None:
+            return False
+        return all(
+            np.array_equal(products[:, sums[g]], sums[products[:, g, np.newaxis], products])
+            for g in generators
+        )
+
+    def is_field(self) -> bool:
+        """Say whether a ring that `makes_a_plane` is commutative and associative, with a 1."""
+        products = self.products
+        if not ((products == products.T).all() and (products[1] == np.arange(len(products))).all()):
+            return False
+        return all(
+            np.array_equal(products[products[g]], products[g][products])
+            for g in self._generators() or ()
+        )
+
+    def _generators(self) -> list[int] | None:
+        """Return elements whose sums give all others, or None if + is not associative.
+
+        This is F. W. Light's associativity test: the g with (x + g) + y = x + (g + y) for all x and
+        y are closed under +, so only generators need checking. Each at least doubles the subgroup.
+        """
+        sums, generators = self.sums, []
+        is_reached = np.arange(len(sums)) == 0
+        while not is_reached.all():
+            g = int(is_reached.argmin())
+            if not np.array_equal(sums[sums[g]], sums[:, sums[g]]):
+                return None
+            generators.append(g)
+            coset = np.flatnonzero(is_reached)
+            while not is_reached[(coset := sums[g, coset])[0]]:
+                is_reached[coset] = True
+        return generators
+
+
+def _are_permutations(rows: UInt16Array) -> bool:
+    return bool((np.sort(rows, kind="stable") == np.arange(rows.shape[1])).all())
 
 
 class Coordinates(NamedTuple):
@@ -137,14 +194,14 @@ def _are_linear(
     differences = np.argsort(sums, kind="stable").astype(np.uint16)
     xy, equations = (found.x << 16 | found.y).astype(np.uint32), np.empty(len(lines), np.int32)
     job = _Job(lines, has_no_slope, xy, sums, products, differences, equations)
+
+    def search(start: int, stop: int) -> bool | None:
+        return _has_nonlinear_line(job, start, stop, np.empty(len(sums) + 1, np.uint16)) or None
+
     chunk = scan.rows_a_chunk(lines)
-    if scan.first_fault(_search, job, len(lines), chunk=chunk, workers=workers, progress=progress):
+    if first_found(search, len(lines), chunk=chunk, workers=workers, progress=progress):
         return False
     return bool(np.count_nonzero(np.bincount(equations[~has_no_slope])) == shape.order**2)
-
-
-def _search(job: _Job, start: int, stop: int) -> bool | None:
-    return _has_nonlinear_line(job, start, stop, np.empty(len(job.sums) + 1, np.uint16)) or None
 
 
 @kernel

@@ -4,7 +4,6 @@ Freivalds, "Probabilistic machines can use less running time", 1977.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,11 +17,6 @@ from fastcore.planes._verify import scan
 ERROR_BOUND = 2.0**-64
 
 
-class _Job(NamedTuple):
-    lines: Int32Array
-    x: UInt64Array
-
-
 def find_bad_pair(
     lines: Int32Array, shape: Shape, seed: int, *, workers: int | None, progress: Progress
 ) -> scan.BadPair | None:
@@ -33,26 +27,19 @@ def find_bad_pair(
     """
     x = philox.long_words(seed, 0, philox.VERIFYING, shape.points)
     y = np.zeros_like(x)
-    chunk = max(1, 4 * scan.CELLS_A_CHUNK // shape.line_size)
+
+    def multiply(_: None, start: int, stop: int) -> UInt64Array:
+        both = np.zeros((len(x), 2), np.uint64)  # A point's x and y share a cache line.
+        both[:, 0] = x
+        _add_products(lines[start:stop], both.ravel())
+        return both[:, 1]
+
+    chunk, add = max(1, 4 * scan.CELLS_A_CHUNK // shape.line_size), y.__iadd__
     run_chunks(
-        _multiply,
-        _Job(lines, x),
-        len(lines),
-        chunk=chunk,
-        fold=y.__iadd__,
-        workers=workers,
-        progress=progress,
+        multiply, None, len(lines), chunk=chunk, fold=add, workers=workers, progress=progress
     )
     wrong = np.flatnonzero(y != x * np.uint64(shape.order) + x.sum())
     return _bad_pair_near(lines, shape, int(wrong[0])) if len(wrong) else None
-
-
-def _multiply(job: _Job, start: int, stop: int) -> UInt64Array:
-    both = np.zeros((len(job.x), 2), np.uint64)  # A point's x and y share a cache line.
-    x, y = both.T
-    x[:] = job.x
-    _add_products(job.lines[start:stop], both.ravel())
-    return np.asarray(y)
 
 
 @kernel

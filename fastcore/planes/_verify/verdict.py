@@ -1,15 +1,13 @@
 """`verify`: check each line alone, then look for a bad pair, two lines that share two points."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from fastcore._core import checks, philox
-from fastcore._core.arrays import Int32Array, WholeArray
+from fastcore._core.arrays import Int32Array, WholeArray, is_sealed
 from fastcore._core.compiler.jit import kernel
-from fastcore._core.sealing import is_sealed
-from fastcore._run import Progress
+from fastcore._run import Progress, first_found
 from fastcore.planes._input import MalformedError, as_int32, lines_of
 from fastcore.planes._shape import Shape, misfit, shape_of
 from fastcore.planes._verify import bit_sets, coordinates, freivalds, scan
@@ -155,15 +153,14 @@ def _explain(
     return reason, (a, b) if shape.affine else (first, second)
 
 
-class _Job(NamedTuple):
-    lines: Int32Array
-    shape: Shape
-
-
 def find_malformed_line(lines: Int32Array, shape: Shape, workers: int | None) -> int | None:
     """Return the first line that repeats a point or has one out of range, if any does."""
-    chunk = scan.rows_a_chunk(lines)
-    return scan.first_fault(_search, _Job(lines, shape), len(lines), chunk=chunk, workers=workers)
+
+    def search(start: int, stop: int) -> int | None:
+        line = _first_malformed(lines, start, stop, np.zeros(shape.points, np.int32))
+        return line if line >= 0 else None
+
+    return first_found(search, len(lines), chunk=scan.rows_a_chunk(lines), workers=workers)
 
 
 def _describe_malformed(points: WholeArray, line: int, shape: Shape) -> str:
@@ -175,11 +172,6 @@ def _describe_malformed(points: WholeArray, line: int, shape: Shape) -> str:
             return f"line {line} holds point {checks.show(point)}, {where}"
     names, counts = np.unique(points, return_counts=True)
     return f"line {line} repeats point {names[counts.argmax()]}"
-
-
-def _search(job: _Job, start: int, stop: int) -> int | None:
-    line = _first_malformed(job.lines, start, stop, np.zeros(job.shape.points, np.int32))
-    return line if line >= 0 else None
 
 
 @kernel

@@ -26,8 +26,7 @@ from fastcore.memory._backends.lanes.rows import (
     write_at,
     write_where,
 )
-from fastcore.memory._backends.lanes.table import LaneRules, LaneTable
-from fastcore.memory._backends.lanes.words import BLOCK
+from fastcore.memory._backends.lanes.table import BLOCK, LaneRules, LaneTable
 from fastcore.memory._players.policy import Policy
 
 _LAG = 2
@@ -74,10 +73,8 @@ class LaneQueue(NamedTuple):
         nearest, partner_at, place = every(NONE), every(NONE), every(0)
         for row in range(depth):
             distance = read_at(self.rows, row) ^ card
-            nearest, partner_at = (
-                least(nearest, distance),
-                simd.where(distance == 1, place, partner_at),
-            )
+            nearest = least(nearest, distance)
+            partner_at = simd.where(distance == 1, place, partner_at)
             place += 1
         may_turn = is_picking & (nearest != 0) & (card != first) & table.is_left(card)
         may_turn &= read(table.pairs_left) != 0

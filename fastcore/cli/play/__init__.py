@@ -1,1 +1,0 @@
-"""``fastcore memory play``: the game in a terminal."""
