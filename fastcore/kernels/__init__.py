@@ -4,7 +4,7 @@ Each function can be called inside an ``@njit`` function and from Python, with t
 """
 
 from fastcore._core.exports import publish
-from fastcore._core.stream import Stream
+from fastcore._core.words import Stream
 from fastcore.kernels._functions import deal, shuffle, stream, survivor
 
 __all__ = ["Stream", "deal", "shuffle", "stream", "survivor"]

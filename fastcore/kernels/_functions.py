@@ -11,7 +11,7 @@ from fastcore import josephus
 from fastcore._core import checks
 from fastcore._core.arrays import IntArray
 from fastcore._core.compiler.jit import int64, kernel, uint64
-from fastcore._core.stream import MAX_BOUND, Stream, new_stream
+from fastcore._core.words import MAX_BOUND, Stream, new_stream
 from fastcore.errors import LimitError
 from fastcore.josephus._compiled import MAX_STEPS, is_affordable, last_seat
 from fastcore.shuffles._dealing import plan_for_any_length, shuffle_in_place

@@ -19,9 +19,8 @@ from fastcore.memory._players.memoryless import Memoryless
 from fastcore.memory._players.optimal import Optimal
 from fastcore.memory._players.perfect import Perfect
 from fastcore.memory._players.strategy import Strategy
-from fastcore.memory._simulation.play import play
 from fastcore.memory._simulation.result import Comparison, Match, Simulation, load
-from fastcore.memory._simulation.simulate import compare, simulate, simulate_match, sweep
+from fastcore.memory._simulation.simulate import compare, play, simulate, simulate_match, sweep
 
 __all__ = [
     "Comparison",

@@ -12,8 +12,7 @@ from numba import njit
 from numba.core.errors import TypingError
 
 from fastcore import josephus, kernels, memory, montecarlo
-from fastcore._core.stream import Stream
-from fastcore._core.words import new_words
+from fastcore._core.words import Stream, new_words
 from fastcore.errors import LimitError
 from tests.naive import josephus as naive_josephus
 from tests.naive import stream as naive

@@ -7,11 +7,10 @@ import pytest
 from experiments.common.players import Fading, halving_in_six, power_law
 from fastcore import memory
 from fastcore.errors import FormatError
+from fastcore.memory._learning.recall import read_turns
 from fastcore.memory._learning.train import weights_of
-from fastcore.memory._learning.turns import read_turns
-from fastcore.memory._players import lstm_cells
-from fastcore.memory._players.lstm_cells import new_cells, read_sequences
-from fastcore.memory._players.lstm_weights import DEFAULT_WEIGHTS, Weights
+from fastcore.memory._players import lstm_model
+from fastcore.memory._players.lstm_model import DEFAULT_WEIGHTS, Weights, new_cells, read_sequences
 from tests.naive import memory as naive
 from tests.processes import python
 
@@ -67,7 +66,7 @@ def test_the_kernel_agrees_with_pytorch(torch, hidden):
 @pytest.mark.parametrize("tree_bytes", [2**10, 2**13, 2**23], ids=["tiny", "fills up", "roomy"])
 @pytest.mark.parametrize(("hidden", "scale"), [(1, 1), (7, 1), (8, 1), (9, 1), (64, 0.1), (3, 999)])
 def test_the_kernel_agrees_with_the_equations(hidden, scale, tree_bytes, monkeypatch):
-    monkeypatch.setattr(lstm_cells, "_TREE_BYTES", tree_bytes)
+    monkeypatch.setattr(lstm_model, "_TREE_BYTES", tree_bytes)
     rng = np.random.default_rng(hidden)
     # Multiples of 1/64, so that sums of them are exact in float32 too.
     gates = (rng.normal(0, 64 * scale, (4, hidden, hidden + 3)).round() / 64).astype("f4")

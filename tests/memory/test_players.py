@@ -10,7 +10,7 @@ import pytest
 from fastcore import memory
 from fastcore.errors import LimitError
 from fastcore.memory._backends import scalar
-from fastcore.memory._players.lstm_weights import Weights
+from fastcore.memory._players.lstm_model import Weights
 from tests.naive import memory as naive
 from tests.naive import stream
 from tests.published import MEMORY

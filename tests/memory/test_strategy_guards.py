@@ -13,6 +13,7 @@ import pytest
 from numpy.random import randint
 
 from fastcore import memory
+from fastcore._core.fingerprint import _Hasher, fingerprint
 from fastcore.errors import LimitError
 from tests.memory.test_strategy import Leftmost, counts, ignore
 from tests.processes import start
@@ -65,6 +66,18 @@ def test_a_value_that_it_could_not_keep_raises_once_changed(name, monkeypatch):
         memory.simulate(4, 9, player=strategy)
     with pytest.raises(ValueError, match="has changed"):
         strategy.reset(memory.Game(4).view)
+
+
+@pytest.mark.parametrize("other", ["memoryless", Leftmost()], ids=["compiled", "in Python"])
+def test_a_run_hashes_it_once_and_not_for_each_game(other, monkeypatch):
+    strategy, hashed = memory.Strategy(guess, ignore, key="k"), []
+    record = memory.simulate_match(2, 1, players=[strategy, other]).record
+    assert record.fingerprints["the player k"] == fingerprint([memory.Strategy, strategy])
+    hash_of = _Hasher.fingerprint
+    monkeypatch.setattr(_Hasher, "fingerprint", lambda *given: hashed.append(1) or hash_of(*given))
+    memory.simulate_match(2, 50, players=[strategy, other])
+    # Beside a player in Python, that player is hashed too, and the strategy twice as it is copied.
+    assert len(hashed) == (1 if other == "memoryless" else 4)
 
 
 def test_a_name_that_has_no_value_yet_is_refused():

@@ -7,7 +7,7 @@ import pytest
 
 from fastcore import planes
 from fastcore.planes._shape import shape_of
-from fastcore.planes._verify import bit_sets, coordinates, scan
+from fastcore.planes._verify import bad_pairs, coordinates
 from fastcore.planes._verify.coordinates import Ring
 from fastcore.planes._verify.verdict import find_malformed_line
 from tests.naive import planes as naive
@@ -21,14 +21,14 @@ def verdicts(lines):
     lines, shape = np.ascontiguousarray(lines, np.int32), shape_of(*lines.shape)
     if find_malformed_line(lines, shape, 1) is not None:
         return None
-    bad_pair = bit_sets.find_bad_pair(lines, shape, workers=1, progress=False)
+    bad_pair = bad_pairs.by_bit_sets(lines, shape, workers=1, progress=False)
     return coordinates.prove(lines, shape, workers=1) is not None, bad_pair is None
 
 
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize("q", [2, 3, 4, 5, 8, 9, 16, 25, 27, 31])
 def test_a_desarguesian_plane_passes_in_any_numbering(build, q, monkeypatch):
-    monkeypatch.setattr(scan, "CELLS_A_CHUNK", 999)
+    monkeypatch.setattr(bad_pairs, "CELLS_A_CHUNK", 999)
     assert {verdicts(relabelled(build(q), seed).lines) for seed in range(5)} == {(True, True)}
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from fastcore import planes
-from fastcore.planes._verify import scan
+from fastcore.planes._verify import bad_pairs
 from tests.naive import planes as naive
 
 METHODS = ["exact", "random"]
@@ -61,7 +61,7 @@ def affine_part(q):
 @pytest.mark.parametrize("q", [3, 4, 32])
 @pytest.mark.parametrize("affine", [False, True])
 def test_planted_faults_are_caught_with_a_true_witness(method, fault, q, affine, monkeypatch):
-    monkeypatch.setattr(scan, "CELLS_A_CHUNK", 2**12)
+    monkeypatch.setattr(bad_pairs, "CELLS_A_CHUNK", 2**12)
     sound = affine_part(q) if affine else planes.projective_plane(q).lines
     assert planes.verify(sound, method=method)
     last = len(sound) - 1

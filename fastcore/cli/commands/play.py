@@ -1,19 +1,23 @@
 """``fastcore memory play``: the game in a terminal, what people are shown and what they type."""
 
+import os
+import select
+import sys
 import time
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
+from rich.console import Console
+from rich.text import Text
 
 from fastcore import memory
 from fastcore._core import checks
-from fastcore._core.text import counted
+from fastcore._core.text import counted, printable
 from fastcore.cli._files import declare_files, player_files
 from fastcore.cli._options import Log, MaybeInteger, Seed
 from fastcore.cli._output import say
 from fastcore.cli._signals import finish_undisturbed
-from fastcore.cli._terminal import Terminal
 from fastcore.memory import Flip, Game, Outcome, State, View, expected_moves
 from fastcore.memory._hosting import (
     Driver,
@@ -28,6 +32,8 @@ from fastcore.memory._hosting import (
 
 _MAX_CARDS = 200
 LSTM_NOTE = "The default lstm was trained on simulated players, not on people."
+_CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # With the scrollback, where old cards could be looked up.
+_COLOURS = 124, 27, 28, 166, 91, 30, 162, 94, 60, 64, 131, 24
 
 
 class _Level(NamedTuple):
@@ -93,7 +99,7 @@ def play(
     decoys = level.decoys if decoys is None else decoys
     checks.integer("the number of cards", 2 * pairs + decoys, None, limit=_MAX_CARDS)
     game = memory.Game(pairs, decoys=decoys, seats=len(names), rng=seed)
-    terminal = Terminal(checks.number("--pause", pause, 0, 60, "seconds"))
+    terminal = _Terminal(checks.number("--pause", pause, 0, 60, "seconds"))
     room = _Room(game, names, terminal, limit)
     seats = [_Human(room) if is_human(name) else name for name in names]
     config = GameConfig.check("each player", seats, pairs, decoys, max_moves)
@@ -134,13 +140,79 @@ def _seat_names(players: str | None, against: str | None, watch: str | None) -> 
     return names
 
 
+class _Terminal:
+    """On a terminal the board is redrawn in place and in colour. Through a pipe it is a log."""
+
+    def __init__(self, pause: float) -> None:
+        self._console = Console()
+        self.is_live = sys.stdout.isatty() and not self._console.is_dumb_terminal
+        self._pause, self._unread = pause, b""
+
+    def paint(self, text: str, face: int) -> str:
+        """Give a face its colour."""
+        style = f"bold bright_white on color({_COLOURS[face % len(_COLOURS)]})"
+        with self._console.capture() as painted:
+            self._console.print(Text(text, style), end="", soft_wrap=True)
+        return painted.get()
+
+    def show(self, heading: str, board: str, message: str) -> None:
+        """Draw a frame."""
+        frame = printable(heading), board, printable(message)
+        print((_CLEAR if self.is_live else "") + "\n\n".join(frame), flush=True)
+
+    def linger(self, share: float = 1) -> None:
+        """Leave the frame up for a moment."""
+        if self.is_live:
+            time.sleep(self._pause * share)
+
+    def ask(self, prompt: str, deadline: float | None) -> str:
+        """Read a line, or raise `EOFError`, or `TimeoutError` at a `time.monotonic` deadline."""
+        print(printable(prompt), end="", flush=True)
+        try:
+            return self._line(deadline)
+        except (EOFError, TimeoutError, KeyboardInterrupt):
+            if self.is_live:
+                print()
+            raise
+        finally:
+            if not (self.is_live and sys.stdin and sys.stdin.isatty()):
+                print()
+
+    def _line(self, deadline: float | None) -> str:
+        if sys.stdin is None:
+            raise EOFError
+        if deadline is None:
+            if line := sys.stdin.readline():
+                return line
+            raise EOFError
+        if sys.platform == "win32":
+            raise ValueError("a time limit is not supported on Windows; pass --time-limit 0")
+        while b"\n" not in self._unread:  # Python's own buffer would hide lines from select.
+            if not select.select([sys.stdin], [], [], max(0, deadline - time.monotonic()))[0]:
+                self._drop_typing()
+                raise TimeoutError
+            typed = os.read(sys.stdin.fileno(), 4096)
+            if not typed and not self._unread:
+                raise EOFError
+            self._unread += typed or b"\n"
+        first, _, self._unread = self._unread.partition(b"\n")
+        return first.decode(errors="replace")
+
+    def _drop_typing(self) -> None:
+        """Forget half a number, which would otherwise start the next."""
+        if sys.stdin.isatty():
+            import termios
+
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
+
+
 @dataclass
 class _Room:
     """One game, as the people in the room are shown it."""
 
     game: Game
     names: list[str]
-    terminal: Terminal
+    terminal: _Terminal
     time_limit: float
     news: str = ""
     forced: list[int] = field(default_factory=list)

@@ -12,7 +12,6 @@ from fastcore._core.arrays import BoolArray, FloatArray, Int64Array, IntArray, W
 from fastcore._core.compiler.jit import interpreted
 from fastcore._run import time_slices
 from fastcore.josephus._methods import (
-    batches,
     cost,
     huge,
     lanes,
@@ -120,7 +119,7 @@ def places(n: WholeArray, k: WholeArray, size: WholeArray, budget: Budget) -> Wh
         by_walk, goes_on, steps = by_walk[rest], goes_on[rest], steps[rest]
     found = (k - 1) % size
     size[goes_on] = walk.GOES_ON
-    batches.finish(walk.grow_each, (n, k, size, found), steps, budget.workers, goes_on)
+    cost.in_batches(walk.grow_each, (n, k, size, found), steps, budget.workers, goes_on)
     result[by_walk] = found
     return result
 
@@ -185,7 +184,7 @@ def sizes(n: WholeArray, k: WholeArray, place: WholeArray, budget: Budget) -> Wh
     if float(steps.sum()) > budget.max_steps:
         walk.shrink_each(k, size, place, trial)
         budget.require(steps * (place >= 0), n, k, bound="up to")
-    batches.finish(walk.shrink_each, (k, size, place), steps, budget.workers)
+    cost.in_batches(walk.shrink_each, (k, size, place), steps, budget.workers)
     return size
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray
 from fastcore._core.compiler.jit import kernel, uint64
-from fastcore.memory._game.codes import checked_codes, deal_codes
+from fastcore.memory._game.boards import checked_codes, deal_codes
 from fastcore.shuffles._dealing import Shuffles
 
 Counts: TypeAlias = dict[str, Int64Array]
@@ -17,7 +17,7 @@ class Boards(NamedTuple):
     """The boards of some games of a run."""
 
     codes: IntArray
-    """A board a row, as `_game/codes.py` describes."""
+    """A board a row, as `_game/boards.py` describes."""
     pairs: Int32Array
     first_game: int
 

@@ -20,7 +20,7 @@ from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import kernel, uint64
 from fastcore._core.compiler.structs import struct
 from fastcore.memory._backends.games import Counts, Played
-from fastcore.memory._game.codes import TileEncoder, encode, tile_encoder
+from fastcore.memory._game.boards import TileEncoder, encode, tile_encoder
 from fastcore.shuffles._dealing import (
     LANES,
     Dealer,

@@ -12,9 +12,9 @@ import numpy as np
 
 from fastcore._core import philox
 from fastcore._core.arrays import Int64Array, UInt32Array
-from fastcore._core.compiler.addresses import array_at
 from fastcore._core.compiler.jit import int64, kernel, uint64, uncached_kernel
 from fastcore._core.compiler.structs import records
+from fastcore._core.compiler.user_kernels import array_at
 from fastcore._core.words import Cursor
 from fastcore._run import time_slices
 from fastcore.memory._backends.games import Boards, Played

@@ -5,8 +5,7 @@ from numpy.typing import ArrayLike
 
 from fastcore._core import checks, philox
 from fastcore._core.arrays import IntArray
-from fastcore.memory._game.boards import check_boards, deal
-from fastcore.memory._game.codes import checked_codes
+from fastcore.memory._game.boards import check_boards, checked_codes, deal
 from fastcore.memory._game.rules import Rules
 from fastcore.memory._game.view import Flip, View, draw
 

@@ -9,10 +9,9 @@ from fastcore._core import checks, philox
 from fastcore._core.arrays import Float32Array, Int64Array
 from fastcore._core.text import counted, listed
 from fastcore._run import Progress, reporting
-from fastcore.memory._learning.recall import Recall, score
-from fastcore.memory._learning.turns import Logs, Turns, read_turns
+from fastcore.memory._learning.recall import Logs, Recall, Turns, read_turns, score
 from fastcore.memory._players.lstm import Lstm
-from fastcore.memory._players.lstm_weights import INPUTS, MAX_HIDDEN, Weights
+from fastcore.memory._players.lstm_model import INPUTS, MAX_HIDDEN, Weights
 
 _MIN_GAMES = 5
 _HELD_OUT = 5  # One game in this many.

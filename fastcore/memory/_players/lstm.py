@@ -8,8 +8,13 @@ from fastcore._core.compiler.structs import struct
 from fastcore.memory._game.rules import Move
 from fastcore.memory._game.seat import Seat
 from fastcore.memory._players.compiled import NamedBySettings, Setup
-from fastcore.memory._players.lstm_cells import Cells, new_cells
-from fastcore.memory._players.lstm_weights import DEFAULT_WEIGHTS, Weights, load_weights
+from fastcore.memory._players.lstm_model import (
+    DEFAULT_WEIGHTS,
+    Cells,
+    Weights,
+    load_weights,
+    new_cells,
+)
 
 _WORK_A_STEP = 20  # In random words.
 _WEIGHTS_A_MOVE = 4096  # Cells that use this many take as long as the simplest move.

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 
 from fastcore._core import checks, philox
 from fastcore._core.arrays import Int64Array, UInt32Array
-from fastcore._core.compiler import addresses
 from fastcore._core.compiler.jit import int64, uint64
 from fastcore._core.compiler.structs import records, struct
-from fastcore._core.compiler.user_kernels import bounds_checked_copy
+from fastcore._core.compiler.user_kernels import bounds_checked_copy, call_at
 from fastcore._core.fingerprint import fingerprint, first_change
 from fastcore._core.words import Cursor
 from fastcore._run import interruptibly
@@ -87,7 +86,7 @@ class StrategyMind(NamedTuple):
     def ask(self, seat: Seat, entry: int) -> int:
         seat.standing.asked = seat.number
         seat.standing.work += _WORK_A_FLIP
-        return int64(addresses.call(entry, self.arguments[uint64(seat.number)]))
+        return int64(call_at(entry, self.arguments[uint64(seat.number)]))
 
 
 class Strategy(Compiled):

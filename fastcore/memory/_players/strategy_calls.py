@@ -9,12 +9,10 @@ from numba import types
 
 from fastcore._core import philox
 from fastcore._core.arrays import Int64Array, UInt32Array
-from fastcore._core.compiler.addresses import address_of, array_at
 from fastcore._core.compiler.jit import int64, jit_enabled, jitable, uint64
 from fastcore._core.compiler.structs import records, struct
-from fastcore._core.compiler.user_kernels import compiled_for
-from fastcore._core.stream import Stream
-from fastcore._core.words import Cursor, Words
+from fastcore._core.compiler.user_kernels import address_of, array_at, compiled_for
+from fastcore._core.words import Cursor, Stream, Words
 from fastcore.errors import LimitError
 
 MAX_DRAWS = 10**8

@@ -16,12 +16,7 @@ from fastcore.memory._game import logs
 from fastcore.memory._game.boards import MAX_PAIRS
 from fastcore.memory._game.view import Player
 from fastcore.memory._players.config import GameConfig, users_players, where_to_play
-from fastcore.memory._simulation.result import (
-    COMPARISON,
-    MATCH,
-    SIMULATION,
-    tested_error,
-)
+from fastcore.memory._simulation.result import COMPARISON, MATCH, SIMULATION, tested_error
 from fastcore.montecarlo import Record, accumulate
 from fastcore.shuffles._dealing import Method, Shuffles, check_method
 

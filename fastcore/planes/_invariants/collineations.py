@@ -17,7 +17,7 @@ from fastcore.planes._invariants import backtracking, desarguesian
 from fastcore.planes._invariants.backtracking import orbits_of
 from fastcore.planes._invariants.colouring import coloured_tables
 from fastcore.planes._invariants.tables import POINTS, Tables, verified_geometry
-from fastcore.planes._verify.scan import rows_a_chunk
+from fastcore.planes._verify.bad_pairs import rows_a_chunk
 
 MAX_ORDER = 81
 

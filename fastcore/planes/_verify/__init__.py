@@ -2,7 +2,7 @@
 
 Once each line holds distinct points in range, one condition is left: *no two lines share two
 points*. The lines then cover as many pairs of points as there are, none twice, so any two points
-lie on exactly one line; with these counts, that is the definition of a plane. `bit_sets` proves
-that condition, `coordinates` does so far faster for a Desarguesian plane, and `freivalds` tests it
-at random.
+lie on exactly one line; with these counts, that is the definition of a plane. `bad_pairs` proves
+that condition or tests it at random, and `coordinates` proves it far faster for a Desarguesian
+plane.
 """

@@ -10,7 +10,7 @@ from fastcore._core.compiler.jit import kernel
 from fastcore._run import Progress, first_found
 from fastcore.planes._input import MalformedError, as_int32, lines_of
 from fastcore.planes._shape import Shape, misfit, shape_of
-from fastcore.planes._verify import bit_sets, coordinates, freivalds, scan
+from fastcore.planes._verify import bad_pairs, coordinates
 
 _MAX_AUTO_EXACT = 128
 _MIN_BY_COORDINATES = 23  # Below this order, the bit sets take less time than setting up.
@@ -121,8 +121,8 @@ def verify(
         bad_pair = _find_bad_pair_exactly(lines, shape, workers, progress)
         bound, seed_used = 0.0, None
     else:
-        bad_pair = freivalds.find_bad_pair(lines, shape, seed, workers=workers, progress=progress)
-        bound, seed_used = freivalds.ERROR_BOUND, seed
+        bad_pair = bad_pairs.at_random(lines, shape, seed, workers=workers, progress=progress)
+        bound, seed_used = bad_pairs.ERROR_BOUND, seed
     if bad_pair is None:
         return Verdict(True, method, error_bound=bound, reason=str(shape), seed=seed_used)
     reason, witness = _explain(bad_pair, lines, shape)
@@ -131,7 +131,7 @@ def verify(
 
 def _find_bad_pair_exactly(
     lines: Int32Array, shape: Shape, workers: int | None, progress: Progress
-) -> scan.BadPair | None:
+) -> bad_pairs.BadPair | None:
     q = shape.order
     if q >= _MIN_BY_COORDINATES and coordinates.prove(
         lines, shape, workers=workers, progress=progress
@@ -139,12 +139,12 @@ def _find_bad_pair_exactly(
         return None
     bad_pair = None
     if q > _MAX_AUTO_EXACT:  # A bad pair found at random is as certain, and takes no hours.
-        bad_pair = freivalds.find_bad_pair(lines, shape, 0, workers=workers, progress=progress)
-    return bad_pair or bit_sets.find_bad_pair(lines, shape, workers=workers, progress=progress)
+        bad_pair = bad_pairs.at_random(lines, shape, 0, workers=workers, progress=progress)
+    return bad_pair or bad_pairs.by_bit_sets(lines, shape, workers=workers, progress=progress)
 
 
 def _explain(
-    bad_pair: scan.BadPair, lines: Int32Array, shape: Shape
+    bad_pair: bad_pairs.BadPair, lines: Int32Array, shape: Shape
 ) -> tuple[str, tuple[int, int]]:
     """Return a verdict's reason and witness."""
     first, second = sorted(bad_pair)
@@ -160,7 +160,7 @@ def find_malformed_line(lines: Int32Array, shape: Shape, workers: int | None) ->
         line = _first_malformed(lines, start, stop, np.zeros(shape.points, np.int32))
         return line if line >= 0 else None
 
-    return first_found(search, len(lines), chunk=scan.rows_a_chunk(lines), workers=workers)
+    return first_found(search, len(lines), chunk=bad_pairs.rows_a_chunk(lines), workers=workers)
 
 
 def _describe_malformed(points: WholeArray, line: int, shape: Shape) -> str:

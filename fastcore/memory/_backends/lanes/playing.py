@@ -12,7 +12,7 @@ from fastcore.memory._backends.lanes.alone import rules_alone
 from fastcore.memory._backends.lanes.matches import rules_of_matches
 from fastcore.memory._backends.lanes.rows import LANES, MAX_FACES, read
 from fastcore.memory._backends.lanes.table import LaneRules, LaneTable, new_lane_table
-from fastcore.memory._game.codes import renumbered
+from fastcore.memory._game.boards import renumbered
 from fastcore.memory._players.config import GameConfig
 
 _IDLE = -1

@@ -1,4 +1,4 @@
-"""A learned model of recall: one small LSTM cell, run for each card once it has been seen.
+"""A learned model of recall, and its file: one small LSTM cell, run for each card once seen.
 
 After every move a card's cell reads two bits: was this card just seen, and was a pair just taken?
 Its output is the probability of recalling where the card lies.
@@ -7,24 +7,105 @@ A cell's state depends only on the bits that it has read. So the states that com
 in a tree, and most steps only follow one of its edges. What the tree holds changes no result.
 """
 
+import hashlib
 import math
+import zipfile
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from fastcore._core.arrays import BoolArray, FloatArray, Int32Array, Int64Array
+from fastcore._core import checks, files
+from fastcore._core.arrays import BoolArray, Float32Array, FloatArray, Int32Array, Int64Array
 from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import kernel, uint64
 from fastcore._core.compiler.simd import Vector
 from fastcore._core.compiler.structs import records, struct
-from fastcore.memory._players.lstm_weights import INPUTS, Weights
+from fastcore._core.text import fault
+from fastcore.errors import FormatError
 
+DEFAULT_WEIGHTS = Path(__file__).parent.parent / "lstm.npz"
+INPUTS = 2
+MAX_HIDDEN = 64
+_FORMAT, _VERSION = "fastcore-lstm", 1
+_MAX_BYTES = 2**20
 _UNITS = 8  # In a vector. Units with no weights fill the last one up.
 _LN2_HIGH, _LN2_LOW = 0.693359375, -2.1219444005469057e-4  # The first has a short mantissa.
 _TAYLOR = tuple(1 / math.factorial(power) for power in range(14))
 _ROUNDER = 1.5 * 2**52 + 1023  # Adding it rounds, and leaves a biased exponent in the lowest bits.
 _TREE_BYTES = 2**23
 _NEVER, _ONCE = 0, -1  # How often an edge with no child has been taken.
+
+
+class Weights(NamedTuple):
+    """A cell of H units, in float32."""
+
+    gates: Float32Array
+    """[input, forget, candidate or output gate; unit; the two inputs, H outputs, then a bias]."""
+    readout: Float32Array
+    """H weights, then a bias."""
+    trained_on: str
+
+    @property
+    def digest(self) -> str:
+        """A hash that identifies the numbers."""
+        numbers = np.concatenate([self.gates.ravel(), self.readout]).astype("<f4")
+        return hashlib.sha256(numbers.tobytes()).hexdigest()
+
+    def checked(self) -> "Weights":
+        """Return a copy that kernels can trust. Users can change or replace a player's weights."""
+        gates = checks.plain_array("gates", self.gates).copy()
+        readout = checks.plain_array("readout", self.readout).copy()
+        for name, array in ("gates", gates), ("readout", readout):
+            if not np.isfinite(array).all():
+                raise ValueError(f"the weights need an array {name!r} of finite float32")
+        hidden = readout.size - 1
+        if (
+            readout.ndim != 1
+            or not 0 < hidden <= MAX_HIDDEN
+            or gates.shape != (4, hidden, INPUTS + hidden + 1)
+        ):
+            raise ValueError(f"gates {gates.shape} and readout {readout.shape} do not fit")
+        return Weights(gates, readout, self.trained_on)
+
+    def save(self, path: Path) -> None:
+        """Write .npz, with no pickle, whole or not at all."""
+        gates, readout, trained_on = self.checked()
+        stored = Weights(gates.astype(np.float32), readout.astype(np.float32), trained_on)
+        with files.replacing(path) as stream:
+            np.savez(stream, format=_FORMAT, version=_VERSION, **stored._asdict())
+
+
+def load_weights(path: Path) -> Weights:
+    """Read and check a weights file."""
+    source = str(path)
+    with path.open("rb") as stream:
+        try:
+            if sum(member.file_size for member in zipfile.ZipFile(stream).infolist()) > _MAX_BYTES:
+                raise fault(source, None, "it is too large to be LSTM weights")
+            stream.seek(0)
+            stored = dict(np.load(stream))
+        except FormatError:
+            raise
+        except Exception as error:  # A damaged archive fails in too many ways to list.
+            raise fault(source, None, f"this is not a readable .npz file ({error})") from None
+    try:
+        labels = {
+            name: array.tolist()
+            for name, array in stored.items()
+            if np.ndim(array) == 0 and not isinstance(array, bytes)
+        }
+        files.check_format(labels, _FORMAT, _VERSION, "a file of weights from `memory train`")
+    except ValueError as error:
+        raise fault(source, None, str(error)) from None
+    for name in "gates", "readout":
+        if name not in stored or stored[name].dtype != np.float32:
+            raise fault(source, None, f"it needs an array {name!r} of finite float32")
+    weights = Weights(stored["gates"], stored["readout"], str(stored.get("trained_on", "")))
+    try:
+        return weights.checked()
+    except ValueError as error:
+        raise fault(source, None, str(error)) from None
 
 
 @struct
