@@ -3,6 +3,8 @@ PYTHON ?= python3
 VENV ?= .venv
 SITE ?= site
 BIN = $(VENV)/bin
+# Each worker takes a run of neighbouring tests, so two seldom compile one kernel at once.
+PYTEST = $(BIN)/pytest -q -n auto --dist worksteal
 INSTALL = $(BIN)/python -m pip install -q --disable-pip-version-check
 
 .PHONY: demo test test-all test-bounds lint docs experiments bench bench-sizes
@@ -11,15 +13,15 @@ demo: $(VENV)/.run
 	$(BIN)/fastcore demo
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -q -n auto -m "not slow"
+	$(PYTEST) -m "not slow"
 
-# Then the experiments, the clusters, and the tests that compile kernels again.
+# Then the experiments, the clusters, recompilations, and more variants of what `test` covers.
 test-all: test
-	$(BIN)/pytest -q -n auto -m slow
+	$(PYTEST) -m slow
 
 # The tests of `make test`, with every array access in a kernel checked.
 test-bounds: $(VENV)/.dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto -m "not slow"
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m "not slow"
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

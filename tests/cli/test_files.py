@@ -16,6 +16,7 @@ from PIL import Image
 
 from fastcore import cli, decks, memory
 from tests.processes import ROOT
+from tests.tiers import slow
 
 RUN = "4 10 --seed 1"
 TABLES = [".txt", ".json", ".xlsx"]
@@ -201,6 +202,7 @@ def test_a_file_may_still_be_named_dash(run):
     assert run("plane build 2 -o ./-").status == run("plane check ./-").status == 0
 
 
+@pytest.mark.slow
 def test_the_shell_s_redirections():
     lines = written("plane build 2 -o", ".txt").decode()
     done = shell(
@@ -314,13 +316,14 @@ def test_output_may_not_be_appended_to_the_input(run):
     assert everything() == before
 
 
-@pytest.mark.parametrize("command", ["josephus order 5 2 -o", f"memory simulate {RUN} --log"])
+@pytest.mark.parametrize("command", ["josephus order 5 2 -o", slow(f"memory simulate {RUN} --log")])
 def test_what_is_printed_may_not_go_to_an_output(command):
     done = shell(f"echo kept > a; fastcore {command} a >> a")
     assert (done.returncode, Path("a").read_text()) == (2, "kept\n")
     assert "the same file as standard output" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_verdict_is_not_added_to_the_file_that_it_is_about():
     before = written("plane build 2 -o", ".json")
     assert shell("fastcore plane check plain.json >> plain.json").returncode == 2

@@ -101,6 +101,7 @@ def test_a_plot_says_if_its_font_lacks_a_character(run, name, lacking):
     assert (outcome.status, "missing from font" in outcome.err) == (0, lacking)
 
 
+@pytest.mark.slow
 def test_demo(run):
     outcome = run("demo")
     assert (outcome.status, outcome.out.count("  ok\n")) == (0, 4)

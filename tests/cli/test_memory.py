@@ -90,6 +90,7 @@ def test_watching_shows_the_first_game_of_the_run(run):
     assert any("Both passed" in out for out in endings)
 
 
+@pytest.mark.slow
 def test_training_on_a_log_gives_a_player_and_a_plot(run):
     pytest.importorskip("torch")
     run("memory simulate 6 999 --player lstm --seed 1 --log log")

@@ -34,6 +34,7 @@ def package():
     return probe
 
 
+@pytest.mark.slow
 def test_the_cache_is_used_until_a_callee_changes(package):
     settings = {"NUMBA_CACHE_DIR": "cache", "NUMBA_BOUNDSCHECK": "0"}
     assert python(CALL, **settings) == "1 True True"

@@ -12,18 +12,17 @@ from fastcore.memory._backends.games import deal_boards
 from fastcore.memory._simulation.run import Run
 from tests.memory.test_players import by_twins
 from tests.montecarlo.test_checkpoints import SAMPLES
+from tests.tiers import slow
 
 GAMES, PAIRS, SEED = 40, 6, 7
-LINEUPS = [
+BY_POLICY = [
     (["perfect"], 0),
     (["perfect"], 2),
     (["optimal", "perfect"], 0),
     (["limited:4"], 1),
     (["forgetful:2.5", "memoryless", "perfect"], 1),
-    (["lstm"], 0),
-    (["strategy"], 1),
-    (["strategy", "perfect"], 0),
 ]
+BY_MIND = [(["lstm"], 0), (["strategy"], 1), (["strategy", "perfect"], 0)]
 
 
 class Subclass(memory.Perfect):
@@ -43,11 +42,22 @@ def job_of(names, pairs=PAIRS, decoys=0, shuffle="fisher-yates", max_moves=None)
     return choice.Job(*Run.check("players", list(map(player, names)), **options))
 
 
+def rules_to_test():
+    """The back ends that take any player compile kernels for each kind of mind."""
+    for backend in choice.BACKENDS:
+        name = type(backend).__name__
+        if name in ("Scalar", "InPython"):
+            yield pytest.param(backend, BY_POLICY, id=name)
+            yield slow(backend, BY_MIND, id=f"{name} with minds")
+        else:
+            yield pytest.param(backend, BY_POLICY + BY_MIND, id=name)
+
+
 @pytest.mark.parametrize("max_moves", [9, 999])
-@pytest.mark.parametrize("backend", choice.BACKENDS, ids=lambda each: type(each).__name__)
-def test_the_rules(backend, max_moves, monkeypatch):
+@pytest.mark.parametrize(("backend", "lineups"), list(rules_to_test()))
+def test_the_rules(backend, lineups, max_moves, monkeypatch):
     monkeypatch.setattr(choice, "BACKENDS", [backend])
-    jobs = [(names, job_of(names, decoys=d, max_moves=max_moves)) for names, d in LINEUPS]
+    jobs = [(names, job_of(names, decoys=d, max_moves=max_moves)) for names, d in lineups]
     accepted = [(names, job) for names, job in jobs if backend.accepts(job)]
     assert accepted
     for names, job in accepted:

@@ -7,6 +7,7 @@ import pytest
 from fastcore import memory
 from tests.memory.test_players import Guesser
 from tests.montecarlo.test_checkpoints import SAMPLES, SAVED
+from tests.tiers import slow
 
 
 def choose_any(mind, view, rng):
@@ -24,10 +25,10 @@ STRATEGY = memory.Strategy(choose_any, lambda mind, view, position, face: None, 
     [
         (8, 5000, ["perfect", "limited:4"], {}),
         (8, 10, ["forgetful:3", "perfect"], {}),
-        (6, 300, ["perfect", "memoryless"], {"decoys": 3, "shuffle": "riffle:2"}),
+        slow(6, 300, ["perfect", "memoryless"], {"decoys": 3, "shuffle": "riffle:2"}),
         (200, 30, ["limited:300", "perfect"], {}),
         (3, 150, ["perfect", Guesser()], {}),
-        (3, 150, [STRATEGY, "limited:2"], {}),
+        slow(3, 150, [STRATEGY, "limited:2"], {}),
     ],
 )
 def test_each_plays_the_games_that_simulate_and_play_give_it(pairs, games, players, options):

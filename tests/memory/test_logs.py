@@ -15,6 +15,7 @@ from fastcore import cli, memory
 from fastcore._core import files
 from fastcore.errors import BackupWarning
 from tests.processes import ROOT, start
+from tests.tiers import slow
 
 LOG = Path("log")
 PLAY = ["memory", "play", "3", "--seed", "1", "--pause", "0", "--log", "log"]
@@ -71,7 +72,7 @@ def test_games_are_kept_if_the_log_is_moved_meanwhile():
     assert (len(flips()), len(old.read_text().split())) == (3, 5)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGTERM])
+@pytest.mark.parametrize("ending", [slow(signal.SIGHUP), signal.SIGTERM])
 def test_a_signal_keeps_the_game_so_far(ending):
     with start("-m", "fastcore.cli", *PLAY, stdin=subprocess.PIPE) as process:
         print("1 2", file=process.stdin, flush=True)
@@ -94,6 +95,7 @@ def test_closing_the_terminal_keeps_the_game_so_far():
     assert flips() == [[0, 1]]
 
 
+@pytest.mark.slow
 def test_a_run_that_is_killed_leaves_no_copy_of_a_private_log():
     memory.simulate(2, 3, log=LOG)
     LOG.chmod(0o600)

@@ -224,6 +224,7 @@ def test_two_passes_finish_a_game_that_is_played_in_python():
     assert (ours.unfinished, ours.wins, ours.lead) == (0, theirs.wins, theirs.lead)
 
 
+@pytest.mark.slow
 def test_an_lstm_plays_another_of_a_different_size():
     class Mine(memory.Lstm):
         pass

@@ -55,6 +55,7 @@ def test_the_size_of_a_chunk_changes_nothing(chunk, monkeypatch):
     assert memory.simulate(8, CAP, precision=0.005, rng=1) == expected
 
 
+@pytest.mark.slow
 def test_the_interval_covers_the_exact_mean_95_times_in_100():
     exact = memory.expected_moves(8)
     runs = [memory.simulate(8, CAP, precision=0.015, rng=seed, workers=1) for seed in range(1000)]

@@ -10,6 +10,7 @@ from fastcore import memory, shuffles
 from tests.naive import memory as naive
 from tests.naive import stream
 from tests.processes import python
+from tests.tiers import slow
 
 # Both sides of each eight faces a byte, and of the switch from tiles to rows.
 PAIRS = [1, 2, 8, 9, 16, 17, 26, 127, 128, 129, 500]
@@ -21,7 +22,9 @@ def by_hand(pairs, games, **options):
 
 
 @pytest.mark.parametrize("pairs", PAIRS)
-@pytest.mark.parametrize("shuffle", ["fisher-yates", "naive", "sattolo", "random-sort", "riffle:2"])
+@pytest.mark.parametrize(
+    "shuffle", ["fisher-yates", slow("naive"), "sattolo", slow("random-sort"), slow("riffle:2")]
+)
 @pytest.mark.parametrize("workers", [1, 2])
 def test_simulate_plays_the_boards_that_deal_returns(pairs, shuffle, workers, monkeypatch):
     monkeypatch.setattr("fastcore.memory._backends.choice._CARDS_DEALT_A_CHUNK", 2**10)
@@ -29,6 +32,7 @@ def test_simulate_plays_the_boards_that_deal_returns(pairs, shuffle, workers, mo
     assert result.histogram.tolist() == by_hand(pairs, 700, shuffle=shuffle, rng=pairs)
 
 
+@pytest.mark.slow
 def test_a_generic_processor_gives_the_same_results():
     code = f"""
 from fastcore import josephus, memory
@@ -100,9 +104,9 @@ def test_play_on_both_sides_of_the_switch_to_tiles(pairs, games):
         lambda boards: 2 * boards + 2,
         lambda boards: boards - 1,
         lambda boards: boards << 8,
-        lambda boards: (boards - 4).astype(np.int8),
-        lambda boards: boards.astype(">i4"),
-        lambda boards: boards.astype(np.uint64) + np.uint64(2**63),
+        slow(lambda boards: (boards - 4).astype(np.int8)),
+        slow(lambda boards: boards.astype(">i4")),
+        slow(lambda boards: boards.astype(np.uint64) + np.uint64(2**63)),
         np.asfortranarray,
     ],
 )

@@ -19,6 +19,7 @@ from fastcore import cli, memory
 from fastcore.errors import LimitError
 from tests import strategies
 from tests.naive import stream
+from tests.tiers import slow
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +77,8 @@ class Leftmost:
 
 
 @pytest.mark.parametrize(
-    "seats", [[None, None], ["optimal", None], [None, "lstm", None], [Leftmost(), None, "perfect"]]
+    "seats",
+    [[None, None], ["optimal", None], slow([None, "lstm", None]), [Leftmost(), None, "perfect"]],
 )
 def test_in_matches_with_any_player(recent, seats):
     ours, theirs = (
@@ -86,6 +88,7 @@ def test_in_matches_with_any_player(recent, seats):
     assert counts(ours) == counts(theirs)
 
 
+@pytest.mark.slow
 def test_two_strategies_with_one_key_are_two_players(recent):
     guesser = memory.Strategy(guess, ignore, key=recent.key)
     ours = memory.simulate_match(6, 99, players=[guesser, recent], rng=1)
@@ -191,7 +194,7 @@ def match_by_hand(board, seats, seed, game):
     return moves
 
 
-@pytest.mark.parametrize("in_python", [False, True])
+@pytest.mark.parametrize("in_python", [False, slow(True)])
 def test_it_is_shown_the_table_and_no_hidden_face(in_python):
     kind = type("Mine", (memory.Strategy,), {}) if in_python else memory.Strategy
     run = memory.simulate_match(3, 40, players=[kind(by_hash, note, key="k")] * 3, decoys=1, rng=5)
@@ -201,6 +204,7 @@ def test_it_is_shown_the_table_and_no_hidden_face(in_python):
     assert run.players == ("k",) * 3
 
 
+@pytest.mark.slow
 def test_alone_it_is_shown_the_same():
     boards = memory.deal(3, 40, decoys=1, rng=5)
     moves = memory.play(boards, player=memory.Strategy(by_hash, note, key="k"), rng=5)
@@ -217,6 +221,7 @@ def test_alone_it_resumes_a_game_and_is_cut_off(recent, moves_at_once, monkeypat
     assert 0 < ours.histogram.sum() < 200
 
 
+@pytest.mark.slow
 def test_alone_an_array_that_observe_returns_is_freed():
     strategy = memory.Strategy(guess, lambda mind, view, position, face: np.zeros(999), key="k")
     memory.simulate(4, 1, player=strategy)
@@ -312,7 +317,7 @@ def scripted(mind, view, rng):
     return [-1, 4, 2**62, 0, (mind[0] - 1) % 2][len(mind) - 1]
 
 
-@pytest.mark.parametrize("script", range(1, 6))
+@pytest.mark.parametrize("script", [slow(1), 2, slow(3), slow(4), slow(5)])
 def test_an_illegal_flip_raises_as_for_a_player_in_python(script):
     class Cheat:
         key = "cheat"
@@ -403,6 +408,7 @@ def test_an_error_in_observe_is_blamed_on_it_beside_a_player_in_python():
             memory.simulate_match(3, 1, players=players, rng=1)
 
 
+@pytest.mark.slow
 def test_its_own_error_comes_through():
     def choose(mind, view, rng):
         if view.pairs_left == 1:

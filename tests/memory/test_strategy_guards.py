@@ -126,6 +126,7 @@ def test_a_search_that_cannot_succeed_raises():
             memory.simulate_match(8, 1, players=[strategy, other], rng=1)
 
 
+@pytest.mark.slow
 def test_the_limit_on_draws_is_for_each_call():
     def lavish(mind, view, rng):
         for _ in range(6 * 10**7):

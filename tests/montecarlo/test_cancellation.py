@@ -16,6 +16,7 @@ from fastcore.memory._backends import scalar, strategy_alone
 from fastcore.montecarlo import run_chunks
 from fastcore.shuffles import _dealing
 from tests.memory.test_players import Stubborn
+from tests.tiers import slow
 
 
 @pytest.fixture
@@ -165,7 +166,9 @@ def test_the_size_of_a_time_slice_changes_no_game(player, monkeypatch):
 
 
 @pytest.mark.parametrize("n", [40, 300])
-@pytest.mark.parametrize("method", _dealing.METHODS)
+@pytest.mark.parametrize(
+    "method", [each if each == "riffle:7" else slow(each) for each in _dealing.METHODS]
+)
 def test_shuffles_in_stages_are_the_same_shuffles(method, n, monkeypatch):
     expected = shuffles.permutations(n, 5, method=method, rng=1)
     monkeypatch.setattr(_dealing, "_ITEMS_A_CHUNK", 1)

@@ -158,6 +158,7 @@ def test_all_that_steers_a_run_is_inside_the_checksum(key, value):
         accumulate()
 
 
+@pytest.mark.slow
 def test_a_strategy_may_be_moved_and_commented_but_not_changed(recent):
     source = (SAMPLES / "recent.py").read_text()
     memory.simulate(8, 100, player=recent, rng=1, checkpoint=SAVED)

@@ -89,6 +89,7 @@ def test_another_run_is_refused_and_leaves_the_file_alone(change, message):
     assert (SAVED.read_bytes(), list(Path().iterdir())) == (before, [SAVED])
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_last_checkpoint_whole(monkeypatch):
     last = memory.simulate(8, 1000, checkpoint=SAVED)
     code = """

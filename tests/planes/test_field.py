@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from fastcore import planes
 from fastcore.errors import LimitError
 from tests.naive.planes import NaiveField
+from tests.tiers import slow
 
 LARGE = [2**31 - 1, 2**24, 3**13, 4093**2]
 
@@ -26,7 +27,7 @@ def test_every_sum_product_and_power(q):
     assert (gf.multiply(gf.power(a[1:], -b), powers[1:, :q]) == 1).all()
 
 
-@pytest.mark.parametrize("q", LARGE)
+@pytest.mark.parametrize("q", [slow(q) if q == 4093**2 else q for q in LARGE])
 @given(data=st.data())
 def test_large_fields(q, data):
     gf = planes.Field(q)

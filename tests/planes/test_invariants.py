@@ -10,6 +10,7 @@ from fastcore.planes._invariants import colouring, desarguesian
 from tests.conftest import SHARED
 from tests.naive import planes as naive
 from tests.planes.test_geometry import relabelled
+from tests.tiers import slow
 
 PUBLISHED = json.loads((SHARED / "reference/planes.json").read_text()) if SHARED else []
 POWERS = [
@@ -33,7 +34,7 @@ def checked_group(plane):
 
 
 @pytest.mark.parametrize("row", PUBLISHED, ids=lambda row: row["file"])
-@pytest.mark.parametrize("is_relabelled", [False, True])
+@pytest.mark.parametrize("is_relabelled", [slow(False), True])
 def test_moorhouses_tables(row, is_relabelled):
     given = planes.read_plane(SHARED / row["file"])
     plane = relabelled(given) if is_relabelled else given
@@ -76,7 +77,7 @@ def order_9():
     }
 
 
-@pytest.mark.parametrize("has_colours", [True, False])
+@pytest.mark.parametrize("has_colours", [True, slow(False)])
 def test_the_four_planes_of_order_9_with_and_without_invariants(has_colours, monkeypatch):
     if not has_colours:
         monkeypatch.setattr(colouring, "colour_by_conway_fingerprint", lambda tables, poll: None)
@@ -117,6 +118,7 @@ def test_the_group_of_an_affine_plane_is_the_stabilizer_of_a_line(plane):
     ("build", "orbits", "order"),
     [(planes.hall_plane, [8, 42, 2401], 77446656), (planes.hughes_plane, [57, 2394], 11261376)],
 )
+@pytest.mark.slow
 def test_order_49(build, orbits, order):
     group = planes.automorphisms(relabelled(build(49)))
     assert (group.order, sizes(group.point_orbits)) == (order, orbits)

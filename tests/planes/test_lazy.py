@@ -6,6 +6,7 @@ import pytest
 from fastcore import planes
 from fastcore.errors import LimitError
 from tests.naive.planes import NaiveField
+from tests.tiers import slow
 
 BUILDS = {
     "projective": planes.projective_plane,
@@ -56,7 +57,7 @@ def lies_on(naive, q, point, line):
     return y == m and x == q if x >= q else y == naive.add(naive.times(m, x), b)
 
 
-@pytest.mark.parametrize("q", [2**31 - 1, 2**24, 2003])
+@pytest.mark.parametrize("q", [2**31 - 1, slow(2**24), 2003])
 def test_a_million_joins_satisfy_incidence(q):
     plane, naive = planes.projective_plane(q, lazy=True), NaiveField(planes.Field(q))
     a, b = np.random.default_rng(1).integers(q * q, size=(2, 10**6))

@@ -12,6 +12,7 @@ from fastcore.planes._verify.coordinates import Ring
 from fastcore.planes._verify.verdict import find_malformed_line
 from tests.naive import planes as naive
 from tests.planes.test_geometry import relabelled
+from tests.tiers import slow
 
 BUILDS = [planes.projective_plane, planes.affine_plane]
 
@@ -51,7 +52,7 @@ def renamed_in_a_pencil(lines, rng):
     lines[:] = np.select([through & (lines == a), through & (lines == b)], [b, a], lines)
 
 
-@pytest.mark.parametrize("plant", [changed, swapped, copied, renamed_in_a_pencil])
+@pytest.mark.parametrize("plant", [slow(changed), slow(swapped), slow(copied), renamed_in_a_pencil])
 @pytest.mark.parametrize("build", BUILDS)
 def test_the_proofs_agree_on_planted_faults(build, plant):
     rng, found = np.random.default_rng(1), []

@@ -9,11 +9,12 @@ from experiments.common.faults import FAULTS
 from fastcore import memory, shuffles
 from fastcore.shuffles._audit.histogram import HistogramTest
 from fastcore.shuffles._audit.tests import BY_KIND
+from tests.tiers import slow
 
 BOARD = sorted([*range(8)] * 2)
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", [each if "seed" in each else slow(each) for each in FAULTS])
 def test_each_fault_is_caught_at_52_items_by_the_default_sample(fault):
     result = shuffles.audit(FAULTS[fault](52, 10**6, np.random.default_rng(1)))
     assert (result.ok, result.flaw) == (False, None)
@@ -31,6 +32,7 @@ def test_fair_shuffles_pass(items):
     assert not shuffles.audit("random-sort", items=[*items, *items[:1]], samples=samples, rng=1)
 
 
+@pytest.mark.slow
 def test_pvalues_are_uniform_over_1000_seeds_and_would_not_be_without_the_factor():
     audits = [shuffles.audit("fisher-yates", n=5, samples=20_000, rng=seed) for seed in range(1000)]
     for name in audits[0].tests:
@@ -56,7 +58,7 @@ def test_a_playlist_that_never_starts_with_its_last_song_fails_only_between_shuf
 
 
 @pytest.mark.parametrize(
-    ("items", "samples"), [(range(4), 5 * 10**6), (range(300), 70_001), (BOARD, 10**6)]
+    ("items", "samples"), [(range(4), 5 * 10**6), slow(range(300), 70_001), (BOARD, 10**6)]
 )
 def test_every_source_and_any_number_of_threads_give_one_result(items, samples):
     rows = np.array(items)[shuffles.permutations(len(items), samples, dtype=np.uint16, rng=3)]

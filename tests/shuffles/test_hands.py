@@ -15,6 +15,7 @@ from fastcore.shuffles._audit.tests.hands.positions import places_test
 from fastcore.shuffles._audit.tests.hands.together import together_test
 from fastcore.shuffles._chi_square import totals_test
 from tests.shuffles.test_nulls import assert_whitened, table
+from tests.tiers import slow
 
 SIZES = [(4, 2), (5, 2), (5, 3), (6, 3), (7, 4)]
 LOTTERY = {"n": 49, "hand": 6, "ordered": False}
@@ -152,7 +153,7 @@ def test_the_detectable_bias_is_caught_nine_times_in_ten():
     assert 160 < sum(caught() for _ in range(200)) < 194
 
 
-@pytest.mark.parametrize("items", [range(20), "abcde" * 4])
+@pytest.mark.parametrize("items", [range(20), slow("abcde" * 4)])
 @pytest.mark.parametrize("ordered", [True, False])
 def test_every_source_and_any_number_of_threads_give_one_result(items, ordered):
     options = {"items": items, "hand": 4, "ordered": ordered, "rng": 1}
