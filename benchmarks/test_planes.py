@@ -219,5 +219,5 @@ def test_read_plane(race):
         "`numpy.loadtxt`",
         lambda: np.loadtxt("plane.txt", np.int64),
         agree=lambda plane, table: np.array_equal(plane.lines, table),
-        target=0.6,
+        target=0.4,
     )

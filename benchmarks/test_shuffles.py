@@ -166,7 +166,7 @@ def test_read_log(race, what, spelling, dtype, rows):
         "`numpy.loadtxt`",
         lambda: np.loadtxt("log.txt", dtype),
         agree=np.array_equal,
-        target=0.6,
+        target=0.4,
         per=(rows, "row"),
     )
 

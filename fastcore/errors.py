@@ -1,10 +1,17 @@
 """The exceptions that fastcore adds to `TypeError` and `ValueError`, and its one warning."""
 
+from typing import Any
+
 __all__ = ["BackupWarning", "FormatError", "LimitError"]
 
 
 class FormatError(ValueError):
     """A file cannot be read. The message names the file, the line and the cause.
+
+    Attributes
+    ----------
+    choices : tuple of dict
+        If the file can be read in several ways, the keywords that choose each of them.
 
     Examples
     --------
@@ -15,6 +22,8 @@ class FormatError(ValueError):
     Traceback (most recent call last):
     fastcore.errors.FormatError: typo.txt, line 3: 'six' is not a point number; delete it, ...
     """
+
+    choices: tuple[dict[str, Any], ...] = ()
 
 
 class LimitError(ValueError):

@@ -7,9 +7,10 @@ import pytest
 
 from tests.processes import ROOT, start
 
-# _core is open to all, and the layers let nothing import cli.
+# _core and _tables are open to all, and the layers let nothing import cli.
 GUARDED = {path.parent for path in ROOT.glob("fastcore/*/__init__.py")} - {
     ROOT / "fastcore" / "_core",
+    ROOT / "fastcore" / "_tables",
     ROOT / "fastcore" / "cli",
 }
 DECLARED = {

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from fastcore import decks, memory, montecarlo, planes
-from fastcore._tables import workbook, write_table
+from fastcore._tables import workbook
+from fastcore._tables.writing import write_table
 from fastcore.errors import FormatError, LimitError
 
 TABLES = [".txt", ".csv", ".tsv", ".json", ".xlsx"]
@@ -33,7 +34,7 @@ def test_planes(order, build, suffix):
 
 
 def test_a_plane_in_json_may_be_longer_than_a_document(monkeypatch):
-    monkeypatch.setattr("fastcore._tables.table._MAX_DOCUMENT", 2**20)
+    monkeypatch.setattr("fastcore._tables.text._MAX_DOCUMENT", 2**20)
     plane, path = planes.projective_plane(67), Path("plane.json")
     planes.write_plane(plane, path)
     assert path.stat().st_size > 2**21
@@ -45,7 +46,7 @@ def test_a_plane_in_json_may_be_longer_than_a_document(monkeypatch):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_long_list_keeps_its_text_however_it_was_saved(monkeypatch, encoding):
-    monkeypatch.setattr("fastcore._tables.table._MAX_DOCUMENT", 10)
+    monkeypatch.setattr("fastcore._tables.text._MAX_DOCUMENT", 10)
     deck, path = decks.make_deck(2, symbols=["caf\u00e9", 'st"ar', "],"]), Path("deck.json")
     decks.write_deck(deck, path)
     path.write_text(path.read_text("utf-8"), encoding, newline="\r\n")
@@ -53,7 +54,7 @@ def test_a_long_list_keeps_its_text_however_it_was_saved(monkeypatch, encoding):
 
 
 def test_a_long_document_on_few_lines_is_refused(monkeypatch):
-    monkeypatch.setattr("fastcore._tables.table._MAX_DOCUMENT", 100)
+    monkeypatch.setattr("fastcore._tables.text._MAX_DOCUMENT", 100)
     Path("plane.json").write_text(json.dumps(planes.projective_plane(3).lines.tolist(), indent=1))
     with pytest.raises(LimitError, match="a row a line"):
         planes.read_plane("plane.json")

@@ -1,92 +1,86 @@
 """Rows, and what their cells may spell."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-MAX_TITLES = 10
-MAX_DIGITS = 18
-EMPTY_LIST = "this list holds nothing, and so is no row; delete it if that is no fault"
+import numpy as np
 
-_WHOLE = re.compile(r"\+?(-?[0-9]{1,18})(?:\.0*|,0{1,2})?")
-_SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]+)?e\+0?[0-9]", re.IGNORECASE)
+from fastcore._core.arrays import IntArray, LabelArray
+from fastcore._core.checks import show
+from fastcore.errors import FormatError
+
+_Value = TypeVar("_Value", bound=Hashable)
+Rows: TypeAlias = Sequence[Sequence[str]]
+
+MAX_EDGE = 10
+"""The most rows at either end of a table that may be titles or footers."""
+PACKED = "\x1f"
+"""What parts the items of a list that is one cell of a record."""
+NUMBERED = re.compile(r"(\D*)([0-9]{1,18})(\D*)")
+TIME = re.compile(r"\d:\d\d|\d{4}([-/.])\d\d?\1\d|\d([-/.])\d\d?\2\d{4}")
 FORMULA = re.compile(r"'*(?:[=+@]|-(?![0-9.]+$))")
 """What a spreadsheet would run. In delimited text, one more apostrophe before it keeps it text."""
-
-_HOLES = {"undefined", "null", "none", "nil", "nan", "na", "<na>"}
-_LOG_LEVEL = re.compile("TRACE|DEBUG|INFO|NOTICE|WARN(ING)?|ERROR")
-_ERROR_VALUES = {"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
-BEFORE = re.compile(
-    r"(?<![a-z])(before|input|original|initial|unshuffled|old|^deck(?=\W*$))(?![a-z])",
-    re.IGNORECASE,
-)
-AFTER = re.compile(r"(?<![a-z])(after|output|shuffled|result|final|new)(?![a-z])", re.IGNORECASE)
-"""Labels that say more than which row it is."""
-NUMBERED = re.compile(r"(\D*)([0-9]{1,18})(?:\.0+)?(\D*)")
+SHEET_ERROR = re.compile(r"#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)")
+HOLE = re.compile(r"undefined|null|none|nil|nan|na|<na>", re.IGNORECASE)
+"""What a program writes for a value that is missing, as after an off-by-one."""
+_MAX_DIGITS = 18
+_WHOLE = re.compile(r"\+?(-?[0-9]{1,18})(?:\.0*|,0{1,2})?")
+_SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]+)?e\+0?[0-9]", re.IGNORECASE)
 
 
 class Row(NamedTuple):
-    """Where a row starts in its file, and its cells, stripped of spaces."""
+    """Where a row starts in its file, its cells, and any text in front of a printed list."""
 
     line: int
     cells: list[str]
+    prefix: str = ""
 
     @property
     def filled(self) -> list[str]:
-        """The cells that are not empty."""
         return list(filter(None, self.cells))
 
     @property
-    def is_numbers(self) -> bool:
-        """Whether every cell that is filled is a whole number."""
-        return all(whole_number(cell) is not None for cell in self.filled)
+    def named(self) -> str:
+        """What a note calls it."""
+        return f"line {self.line} ({show(' '.join(self.filled))})"
+
+
+class Batch(NamedTuple):
+    """Consecutive rows of numbers or labels, and for a file the line of each."""
+
+    rows: LabelArray | list[Any]
+    lines: IntArray | list[int] | None = None
+
+    @classmethod
+    def of(cls, entries: Iterable[tuple[int, Any]]) -> Iterator["Batch"]:
+        """Yield a batch of the lines and rows, if any row is not None, and only then any fault."""
+        rows, lines, fault = [], [], None
+        try:
+            for line, row in (entry for entry in entries if entry[1] is not None):
+                rows.append(row)
+                lines.append(line)
+        except FormatError as error:  # It may lie past the samples, and then is never raised.
+            fault = error
+        yield from [cls(rows, lines)] if rows else []
+        if fault:
+            raise fault
 
     @property
-    def is_comment(self) -> bool:
-        """Whether the row starts with ``//`` or ``#``, other than in ``#1`` or ``#N/A``."""
-        first = next(filter(None, self.cells))
-        is_hash = first[0] == "#" and not first[1:2].isdigit() and not is_error_value(first)
-        return is_hash or first.startswith("//")
+    def width(self) -> int:
+        return len(self.rows[0])
 
-
-def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
-    """Pass over blank rows."""
-    return (row for row in rows if any(row.cells))
-
-
-def is_error_value(cell: str) -> bool:
-    """Say whether a spreadsheet wrote this, such as ``#N/A``, in place of a value."""
-    return cell in _ERROR_VALUES
-
-
-def is_hole(cell: str) -> bool:
-    """Say whether a program wrote this for a value that was missing, as after an off-by-one."""
-    return cell.casefold() in _HOLES
-
-
-def is_like(cell: str, others: Collection[str], spare: int = 1) -> bool:
-    """Say whether a cell could be one more of these: a number beside theirs, or such a word."""
-    number, numbers = whole_number(cell), list(map(whole_number, others))
-    if None not in numbers:
-        known = [n for n in numbers if n is not None]
-        return (
-            number is not None
-            and bool(known)
-            and min(known) - spare <= number <= max(known) + spare
-        )
-    lengths = list(map(len, others))
-    is_as_long = min(lengths) - 1 <= len(cell) <= max(lengths) + 1
-    return is_as_long and _look(cell) in map(_look, others) and not _LOG_LEVEL.fullmatch(cell)
-
-
-def _look(cell: str) -> tuple[bool, bool]:
-    return cell.isalpha() and cell.islower(), cell[0].isalnum()
+    def listed(self, start: int, stop: int) -> list[list[Any]]:
+        """Return some rows as lists of Python values."""
+        return [row.tolist() if hasattr(row, "tolist") else row for row in self.rows[start:stop]]
 
 
 def whole_number(cell: str) -> int | None:
     """Read a cell such as ``7``, ``07``, ``7.0`` or ``7.0e+00``, or return None."""
-    if len(cell) <= MAX_DIGITS and cell.isascii() and cell.isdecimal():
+    if cell.isdecimal() and len(cell) <= _MAX_DIGITS:
         return int(cell)
     if match := _WHOLE.fullmatch(cell):
         return int(match[1])
@@ -95,10 +89,74 @@ def whole_number(cell: str) -> int | None:
     return None
 
 
-def is_running(labels: Sequence[str], *, gaps: bool = False) -> bool:
-    """Say whether labels count up, like ``1, 2, 3`` or ``Card 1:, Card 2:``, perhaps with gaps."""
-    matches = [match for label in labels if (match := NUMBERED.fullmatch(label))]
-    if len(matches) < max(2, len(labels)) or len({(m[1].lower(), m[3]) for m in matches}) > 1:
+def whole_numbers(cells: list[str]) -> list[int | None]:
+    """Read some cells, and faster if all are plain digits."""
+    is_plain = (
+        "".join(cells).isdecimal() and "" not in cells and max(map(len, cells)) <= _MAX_DIGITS
+    )
+    return list(map(int if is_plain else whole_number, cells))
+
+
+def text_of(value: Any) -> str:
+    """Spell a value as a cell of a CSV file would."""
+    if isinstance(value, list | tuple | np.ndarray):
+        return PACKED.join(map(text_of, value))
+    if isinstance(value, float | np.floating):
+        return "" if np.isnan(value) else str(int(value) if value.is_integer() else value)
+    text = "" if value is None else str(value).strip()
+    return "" if text in ("<NA>", "NaT") else text.removesuffix(" 00:00:00")
+
+
+def fold(cell: str) -> str:
+    """Return what the spellings of a label share, in any case or width, or with a final stop."""
+    return unicodedata.normalize("NFKC", cell).casefold().rstrip(".,;") or cell
+
+
+def is_number(cell: str) -> bool:
+    return cell.isdigit() or whole_number(cell) is not None
+
+
+def look(cell: str) -> str:
+    """Say which of digits, capitals and other letters a cell has: ``2D`` looks like ``0A``."""
+    if is_number(cell):
+        return "0"
+    kinds = {"0" if c.isdigit() else "A" if c.isupper() else "a" * c.isalpha() for c in cell[:40]}
+    return "".join(sorted(kinds))
+
+
+def is_like(cell: str, labels: Collection[str], spare: int = 1) -> bool:
+    """Say whether a cell could be one more label: a number beside theirs, or such a word."""
+    number, numbers = whole_number(cell), [n for n in map(whole_number, labels) if n is not None]
+    if len(numbers) == len(labels):
+        return number is not None and any(abs(number - other) <= spare for other in numbers)
+    return any(abs(len(label) - len(cell)) < 2 and look(label) == look(cell) for label in labels)
+
+
+def mostly(votes: Iterable[object]) -> bool:
+    """Say whether over half of the votes are true."""
+    cast = list(map(bool, votes))
+    return 2 * sum(cast) > len(cast)
+
+
+def commonest(values: Iterable[_Value]) -> _Value:
+    return Counter(values).most_common(1)[0][0]
+
+
+def counts(cells: Sequence[str]) -> bool:
+    """Say whether cells are 0, 1, 2 or 1, 2, 3 and so on."""
+    first = whole_number(cells[0])
+    return first in (0, 1) and all(whole_number(c) == i for i, c in enumerate(cells, first or 0))
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    """Say whether cells count, as ``Card 1, Card 2`` do, perhaps with gaps."""
+    if not len(set(cells)) == len(cells) > 1:
         return False
-    steps = {int(b[2]) - int(a[2]) for a, b in pairwise(matches)}
-    return min(steps) > 0 if gaps else steps == {1}
+    numbers = [number for number in whole_numbers(list(cells)) if number is not None]
+    if len(numbers) < len(cells):
+        parts = [part for part in map(NUMBERED.fullmatch, cells) if part]
+        if len(parts) < len(cells) or len({(part[1], part[3]) for part in parts}) > 1:
+            return False
+        numbers = [int(part[2]) for part in parts]
+    steps = [b - a for a, b in pairwise(numbers)]
+    return min(steps) > 0 and (4 * steps.count(1) >= 3 * len(steps) or len(cells) > MAX_EDGE)

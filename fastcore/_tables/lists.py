@@ -1,163 +1,108 @@
-"""Lists as programs print them: ``[3, 1, 2]``, ``[3 1 2]``, ``('AS', 'KH')``, nested or wrapped."""
+"""Lists as programs print them: ``[3, 1, 2]``, ``[3 1]``, ``('AS', 'KH')``, nested or wrapped."""
 
-import io
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from fastcore._core.text import fault
-from fastcore._tables.cells import AFTER, BEFORE, EMPTY_LIST, Row
-from fastcore._tables.lines import Lines
-from fastcore.errors import FormatError
+from fastcore._tables.cells import TIME, Row, is_number, mostly
 
-_STRING = r"""(?<![^\s,;\[({])(?:"[^"]*"|'[^']*')(?![^\s,;\])}])"""
-_MARK = re.compile(rf"{_STRING}|[\[\](){{}}]")
-_BRACKET = re.compile(r"[\[\](){}]")
-_OPENING = re.compile(r"[\[({]")
-_BY_COMMAS = re.compile(rf"{_STRING}|[^,;\s][^,;]*")
-_BY_SPACES = re.compile(rf"{_STRING}|\S+")
-_NO_LIST = re.compile(
-    r"np\.\w+\(([^()]*)\)|\w+Array\(\d+\)"  # The name of a type.
-    r"|(?:\[\d*])+(?=[^\[\]{]*(?:\[\d*])*\s*\{\s*$)"  # An array's sizes, in C or Java.
-    # A log's time and level:
-    r"|^(?:\[(?=[^]]*(?:\d:\d\d|INFO|DEBUG|WARN|ERROR))[^\[\]'\",]*]\s*)++(?=[^\[\]]*\[)"
-    r"|^Out\[\d+]:|shape=\([^()]*\)"
-)
-_COMMENT = re.compile(r"(?<=[\])},;])\s++(?:#|//) ")
-_PROMPT = re.compile(r">>>( |$)|In \[\d*]:")
-_GROUP = re.compile(r"[\[({][^\[\](){}]*[\])}]")
-_ASIDE = re.compile(
-    rf"({_STRING})|"
-    r"(?<![,;\[({])(?<![,;] )[\[(]\s*[^\s\[\](){}]+( [^\s\[\](){}]+)?\s*[\])](?!\s*[,;\])}])"
-)
-"""A word or two in brackets, such as a log's level or a count, that is no entry of a list.
-A string is matched too, as group 1, so that it can be kept whole."""
-_ENDING = re.compile(r'[\s,;"\])}]*(\w+=.*)?$')
-_REMARK = re.compile(r"[\])}]*\s[^,;|\t]*$")
-_FEWEST_ITEMS = 3
-_MAX_LIST, _LOOK_AHEAD = 2**24, 200
+EMPTY_LIST = "this list holds nothing, and so is no row; delete it if that is no fault"
+_CLOSING = {"[": "]", "(": ")", "{": "}"}
+_STRING = r"""(?<![^\s,;\[({])(?:"[^"\n]*+"|'[^'\n]*+')(?![^\s,;\])}])"""
+_INNERMOST = {
+    a: re.compile(rf"\{a}((?:{_STRING}|[^\{a}\{b}])*+)\{b}|{_STRING}") for a, b in _CLOSING.items()
+}
+"""For each bracket, an innermost list; or a string, which is matched so as to be passed over."""
+_BY_COMMAS, _BY_SPACES = re.compile(rf"{_STRING}|[^,;\s][^,;]*"), re.compile(rf"{_STRING}|\S+")
+_TYPE_NAME = re.compile(r"np\.\w+\(([^()]*)\)")
+_MORE_CELLS, _MORE_TEXT = re.compile(r"[^\n#,;|\t]{0,80}[,;|\t] *\w"), re.compile(r":? ?[\w\[({=]")
+_PLAIN_LINES = re.compile(r"(?: *+\[[-\d, ]++],?\n)++")
+
+
+def items(inside: str) -> list[str]:
+    """Return the items of a list, given the text between its brackets."""
+    has_commas = re.search("[,;]", re.sub(_STRING, "", inside))
+    found = map(str.strip, (_BY_COMMAS if has_commas else _BY_SPACES).findall(inside))
+    return [x[1:-1].strip() if x[0] in "'\"" and re.fullmatch(_STRING, x) else x for x in found]
+
+
+def bracket_of(sample: list[str], source: str) -> str | None:
+    """Return the bracket that holds the rows, if lines are lists and not cells with brackets."""
+    text = _TYPE_NAME.sub(r"\1", "\n".join(sample))
+    if mostly(re.search(r'(^|[,;\t])"[\[(]|^[^,]*],\[[^,]*$', line) for line in sample):
+        return None  # They are cells of a CSV file.
+    for bracket in (bracket for bracket in _CLOSING if bracket in text):
+        found = [each for each in _INNERMOST[bracket].finditer(text) if _is_list(each)]
+        inside = sum(len(each[0]) for each in found)
+        end_lines = sum(not _MORE_CELLS.match(text, each.end()) for each in found)
+        if len(found) == 2 * len(sample) > 4 and bracket == "[":
+            raise fault(source, None, "each line holds two lists; give each a line, or save as CSV")
+        if 2 * inside > len(text) or 2 * end_lines > len(sample):
+            return bracket
+    return "[" if text.lstrip().startswith("[") and "]" not in text else None
+
+
+def _is_list(found: re.Match[str]) -> bool:
+    """Say whether brackets hold items, rather than other lists, a log's time or a remark."""
+    inside = found[1] or ""
+    is_remark = found[0][0] == "(" and "," not in inside
+    holds_lists = re.match(r"\s*[\[({][^\])}]*,", inside)
+    return len(items(inside)) > 1 and not (is_remark or holds_lists or TIME.search(inside))
+
+
+def plain_lists(text: str) -> tuple[str, str] | None:
+    """Return a block and its separator for NumPy, if each line is one list of numbers."""
+    is_plain = _PLAIN_LINES.fullmatch(text)
+    return (text.translate(str.maketrans(",[]", "   ")), " ") if is_plain else None
 
 
 class Lists:
-    """A parser that makes a row of each innermost list, and of each line outside any list."""
+    """A parser that makes a row of each innermost list, and a lone cell of any other line."""
 
     form = "printed lists"
-    separator = ","
 
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.depth = self.opened = self.lines_in_lists = self.side_by_side = 0
-        self.inside: io.StringIO | None = None
-        """The text of the innermost list so far, unless that holds lists."""
-        self.in_front = ""
-        self.has_rows = False
-        self.is_matrix: bool | None = None
-        """Whether the open list is like ``[1 2 3; 4 5 6]``. Its first semicolon tells."""
+    def __init__(self, source: str, bracket: str) -> None:
+        self._source, self._bracket, self.headings = source, bracket, list[str]()
+        self._depth, self._open = 0, ""
 
-    @classmethod
-    def fit(cls, sample: list[str]) -> bool:
-        """Say whether lines are lists, rather than cells whose names hold brackets."""
-        if not any(map(_BRACKET.search, sample)):
-            return False
-        trial = cls("")
-        with suppress(FormatError):
-            for _ in trial.rows(Lines(["\n".join(sample)])):
-                pass
-        is_one_list = trial.depth and trial.opened == 1 and sample[0].lstrip().startswith("[")
-        lines = sum(not _PROMPT.match(line) for line in sample)
-        are_lists = bool(2 * trial.lines_in_lists > lines or is_one_list)
-        return are_lists and 4 * trial.side_by_side < lines
+    def plain(self, text: str) -> tuple[str, str] | None:
+        return None if self._open else plain_lists(text)
 
-    def rows(self, lines: Lines) -> Iterator[Row]:
-        """Parse the block in hand. A list may stay open until the next."""
-        for number, line in lines.rest_of_block():
-            if _PROMPT.match(line):
+    def rows(self, first: int, text: str, is_last: bool) -> Iterator[Row]:
+        """Parse a block, which starts on line `first`. A list may stay open until the next."""
+        line, at = first - self._open.count("\n"), 0
+        text = self._open + _TYPE_NAME.sub(r"\1", text)
+        for found in _INNERMOST[self._bracket].finditer(text):
+            if found[1] is None or (_MORE_TEXT.match(text, found.end()) and not _is_list(found)):
                 continue
-            if self.depth or _BRACKET.search(line):
-                line = _NO_LIST.sub(r"\1", _without_comment(line))
-                yield from self._lists(number, line if self.depth else _without_asides(line))
-            elif not (number == 1 and line == ",0"):  # How pandas heads a column of lists.
-                yield Row(number, _items(line))
+            *above, prefix = text[at : found.start()].split("\n")
+            yield from self._outside(above, line, at > 0, prefix)
+            line += len(above)
+            for cells in _parts(found[1]):
+                if not cells:
+                    raise fault(self._source, line, EMPTY_LIST)
+                yield Row(line, cells, prefix)
+            line, at = line + found[1].count("\n"), found.end()
+        start = text.rfind(self._bracket, at)
+        is_open = start >= 0 and _CLOSING[self._bracket] not in text[start:]
+        cut = max(at, text.rfind("\n", 0, start) + 1) if is_open else len(text)
+        yield from self._outside(text[at:cut].split("\n"), line, at > 0, "")
+        self._open = text[cut:]
+        if is_last and (self._open or self._depth > 0):
+            line += text.count("\n", at, cut)
+            raise fault(self._source, line, "a list is never closed; is the file cut short?")
 
-    def _lists(self, number: int, line: str) -> Iterator[Row]:
-        at = outermost = 0
-        while mark := (_MARK if self.depth else _BRACKET).search(line, at):
-            yield from self._take(line[at : mark.start()], number)
-            at = mark.end()
-            if mark[0] in "[({":
-                if not self.depth:
-                    self.in_front = line[: mark.start()]
-                outermost += self.depth == 0 and mark[0] != "{"  # Sets do stand side by side.
-                self.depth, self.inside, self.opened = self.depth + 1, io.StringIO(), number
-            elif mark[0] in "])}":
-                if not self.depth:
-                    raise fault(self.source, number, f"this {mark[0]} closes no list")
-                if self.inside:
-                    inside = self.inside.getvalue() + mark[0]
-                    yield self._closed(inside, number, after=line[at : _LOOK_AHEAD + at])
-                self.depth, self.inside, self.is_matrix = self.depth - 1, None, None
-            elif self.inside:
-                self.inside.write(mark[0])
-        self.side_by_side += outermost > 1
-        yield from self._take(line[at:] + " ", number)
-        if self.inside and self.inside.tell() > _MAX_LIST:
-            self.finish()
-
-    def _take(self, text: str, number: int) -> Iterator[Row]:
-        """Add text with no quotes to the open list, and yield any rows of a matrix that it ends."""
-        if not self.inside:
-            return
-        first, *others = text.split(";")
-        self.inside.write(first)
-        for part in others:
-            if self.is_matrix is None:
-                row = Row(number, _items(self.inside.getvalue()))
-                self.is_matrix = len(row.cells) >= (2 if row.is_numbers else _FEWEST_ITEMS)
-            if self.is_matrix:
-                yield Row(number, _items(self.inside.getvalue()))
-                self.inside, self.opened = io.StringIO(), number
-                self.lines_in_lists += 1
-            self.inside.write(part if self.is_matrix else f";{part}")
-
-    def _closed(self, inside: str, number: int, after: str) -> Row:
-        """Make a row of a list that has just ended, and count its lines if it plainly is one."""
-        items, bracket = _items(inside[:-1]), inside[-1]
-        if not items and bracket == "]" and self.has_rows and not self.is_matrix:
-            raise fault(self.source, number, EMPTY_LIST)
-        is_remark = bracket == ")" and self.in_front.strip() and "," not in inside
-        may_have_more = len(items) >= _FEWEST_ITEMS and (bracket == "}" or _REMARK.match(after))
-        if len(items) > 1 and (_ENDING.match(after) or may_have_more) and not is_remark:
-            self.lines_in_lists += number - self.opened + 1
-            self.has_rows = True
-        stage = BEFORE.search(self.in_front) or AFTER.search(self.in_front)
-        label = [f"{stage[0]}:"] if stage and self.depth == 1 else []
-        return Row(self.opened, label + items)
-
-    def finish(self) -> None:
-        """Check that no list is left open."""
-        if self.depth:
-            raise fault(self.source, self.opened, "a list is never closed; is the file cut short?")
+    def _outside(self, lines: list[str], first: int, follows: bool, prefix: str) -> Iterator[Row]:
+        """Yield the lines between two lists, but for the rest of a line that one ended on."""
+        text = "".join(lines) + prefix
+        self._depth += text.count(self._bracket) - text.count(_CLOSING[self._bracket])
+        for number, line in enumerate(map(str.strip, lines[follows:]), first + follows):
+            if re.search(r"\w", line) and not (line.endswith(self._bracket) or "```" in line):
+                yield Row(number, [line])
 
 
-def _without_comment(line: str) -> str:
-    found = _COMMENT.search(line, max(map(line.rfind, "'\"")) + 1)
-    return line[: found.start()] if found else line
-
-
-def _without_asides(line: str) -> str:
-    """Drop what else is in brackets, from a line that holds a list."""
-    if len(_OPENING.findall(line)) < 2:
-        return line
-    bare = _ASIDE.sub(lambda found: found[1] or " ", line)
-    has_list = any(len(_items(group[1:-1])) >= _FEWEST_ITEMS for group in _GROUP.findall(bare)[:1])
-    return bare if has_list or line.rstrip().endswith("[") else line
-
-
-def _unquoted(text: str) -> str:
-    return re.sub(_STRING, "", text)
-
-
-def _items(inside: str) -> list[str]:
-    has_commas = re.search("[,;]", _unquoted(inside))
-    items = (item.strip() for item in (_BY_COMMAS if has_commas else _BY_SPACES).findall(inside))
-    return [item.strip(item[0]).strip() if re.fullmatch(_STRING, item) else item for item in items]
+def _parts(inside: str) -> list[list[str]]:
+    """Split a list into rows, if semicolons part them as in ``[1 2 3; 4 5 6]``."""
+    parts = inside.split(";") if ";" in re.sub(_STRING, "", inside) else []
+    rows = list(filter(None, map(items, parts)))
+    return rows if mostly(len(row) > 2 - is_number(row[0]) for row in rows) else [items(inside)]

@@ -1,65 +1,72 @@
-"""A file that lists names."""
+"""A file that lists names. No two are alike, so only its form can tell a title from a name."""
 
 from itertools import pairwise
 from pathlib import Path
 
 from fastcore._core.text import fault
-from fastcore._tables import labels
-from fastcore._tables.cells import MAX_TITLES, Row, is_running
-from fastcore._tables.headings import header_with, named_columns
-from fastcore._tables.options import Options, option
-from fastcore._tables.streams import Limit
-from fastcore._tables.table import opened, read_table
+from fastcore._tables.cells import MAX_EDGE, Row, counts_up
+from fastcore._tables.columns import named_columns
+from fastcore._tables.formats import read_table
+from fastcore._tables.frame import Frame
+from fastcore._tables.options import Options, ask, option
+from fastcore._tables.streams import Limit, opened
 
-_LIMIT = Limit(2**26, "a list of names")
 _HEADINGS = {"name", "names", "person", "people", "player", "players", "symbol", "symbols"}
 
 
-def read_names(path: Path, options: Options) -> list[str]:
-    """Read one row of names, or a column: alone, numbered, or under a heading like ``name``.
-
-    No two names are alike, so only a heading or a final colon can tell a title from a name.
-    """
-    with opened(path, _LIMIT) as source:
-        rows = list(read_table(source, options, spaces=False).rows())
-    if columns := options.columns or _heading(rows):
-        at = header_with(columns, rows[:MAX_TITLES])
-        header, rows = (None, rows) if at is None else (rows[at], rows[at + 1 :])
-        width = max((len(row.cells) for row in [*rows, header] if row), default=0)
-        pick = named_columns(columns, header, width, source.name)
-        if not rows:
-            raise fault(source.name, None, "there are no names below the header")
-        if at is None and _heading([Row(0, pick.apply(rows[0].cells))]):
-            rows = rows[1:]
-        rows = [Row(row.line, pick.apply(row.cells)) for row in rows]
-    rows = rows[1:] if len(rows) > 2 and "".join(rows[0].cells).endswith(":") else rows
-    if len(rows) == 1 and rows[0].filled:
-        return rows[0].filled
-    if step := len(rows) > 2 and labels.label_in_front([row.filled for row in rows]):
-        rows = [Row(row.line, step.apply(row.filled)) for row in rows]
-    cells = [row.filled for row in rows]
-    is_numbered = all(len(row) > 1 for row in cells) and is_running([row[0] for row in cells])
-    for row in rows:
-        if not row.filled:
-            raise fault(source.name, row.line, "the name is missing")
-        if len(row.filled) > 1 + is_numbered:
+def read_names(path: Path, options: Options) -> tuple[list[str], list[str]]:
+    """Return one row of names or a column of them, and notes on what was left out."""
+    with opened(path, Limit(2**26, "a list of names")) as source:
+        table = read_table(source, options, spaces=False)
+        rows, name = list(table.rows()), source.name
+    top = [Row(0, table.headings)] * bool(table.headings) + table.above
+    wanted = {
+        column.lower() for column in options.columns or () if not column.isdigit()
+    } or _HEADINGS
+    header = next((r for r in top + rows[:MAX_EDGE] if _is_header(r, rows, wanted)), None)
+    start = sum(row.line <= header.line for row in rows) if header else 0
+    start += not start and len(rows) > 2 and "".join(rows[0].cells).endswith(":")
+    skipped, rows = rows[:start], rows[start:]
+    notes = [f"skipped {row.named}" for row in skipped]
+    if not rows:
+        raise fault(name, None, "there are no names below the header")
+    if not (skipped or options.rows) and _stands_apart(rows):
+        choices = {"not": {"rows": f"{rows[1].line}-"}, "so": {"rows": f"{rows[0].line}-"}}
+        raise ask(name, rows[0].line, "this line stands apart: is it a name?", choices)
+    headings = header.cells if header else []
+    width = max(len(headings), *(len(row.cells) for row in rows))
+    frame = Frame([(row.cells + [""] * width)[:width] for row in rows[:200]], headings)
+    if columns := options.columns or [cell for cell in headings if cell.lower() in wanted][:1]:
+        frame.keep(named_columns(columns, headings, width, name), only=True)
+    if len(rows) == 1:
+        return frame.content(rows[0].cells), table.notes + notes + frame.notes
+    if len(rows) > 2:
+        frame.strip_labels()
+    if len(frame.columns) > 1 and counts_up(frame.columns[0]):
+        frame.drop([0])
+    names = [frame.content(row.cells) for row in rows]
+    for row, cells in zip(rows, names, strict=True):
+        if len(cells) != 1:
             advice = f"choose one with {option('columns')}, and quote a name with a comma"
-            raise fault(source.name, row.line, f"there is more than one name here; {advice}")
-    return [row[-1] for row in cells]
+            cause = (
+                f"there is more than one name here; {advice}" if cells else "the name is missing"
+            )
+            raise fault(name, row.line, cause)
+    return [cells[0] for cells in names], table.notes + notes + frame.notes
 
 
-def _heading(rows: list[Row]) -> list[str]:
-    for i, row in enumerate(rows[:MAX_TITLES]):
-        named = [cell for cell in row.cells if cell.lower() in _HEADINGS]
-        if len(named) == 1 and (i == 0 or len(row.filled) > 1 or _is_below_titles(rows, i)):
-            return named
-    return []
+def _is_header(row: Row, rows: list[Row], wanted: set[str]) -> bool:
+    """In a lone column, ``name`` heads the others only below comments, or a title set apart."""
+    if sum(cell.lower() in wanted for cell in row.cells) != 1 or (len(rows) == 1 and row.line):
+        return False
+    above = [other for other in rows[:MAX_EDGE] if other.line < row.line]
+    is_titled = (
+        len(above) == 1 and _stands_apart(rows) and row.filled[0].lower() in ("name", "names")
+    )
+    are_comments = all(other.filled[0].startswith(("#", "//")) for other in above)
+    return wanted is not _HEADINGS or len(row.filled) > 1 or is_titled or are_comments
 
 
-def _is_below_titles(rows: list[Row], i: int) -> bool:
-    """Say whether a row follows comments alone, or is ``name`` below one line that stands apart."""
-    lines = [row.line for row in rows[i - 1 :]]
-    gaps = [below - above > 1 for above, below in pairwise(lines)]
-    is_set_apart = i == 1 and len(gaps) > 1 and gaps[0] and not any(gaps[1:])
-    is_name = rows[i].filled[0].lower() in ("name", "names")
-    return (is_set_apart and is_name) or all(row.is_comment for row in rows[:i])
+def _stands_apart(rows: list[Row]) -> bool:
+    gaps = [below.line - above.line > 1 for above, below in pairwise(rows[:MAX_EDGE])]
+    return len(gaps) > 1 and gaps[0] and not any(gaps[1:])

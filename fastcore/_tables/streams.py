@@ -1,15 +1,25 @@
-"""Getting a table's bytes from a file, an open file or a pipe, unpacked and within a limit."""
+"""A file's bytes, unpacked and within a limit, and their text."""
 
 import gzip
 import io
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from fastcore._core import checks
 from fastcore._core.text import fault
 from fastcore.errors import LimitError
 
-_GZIP = b"\x1f\x8b"
+MAX_LINE = 2**24
+_HEAD = 2**20  # The bytes from which the encoding is told.
+_BLOCK = 2**16  # With all that is made of it, so much text stays in cache.
+_ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
+    *("gb18030", "big5hkscs", "koi8-r"),
+]
 
 
 class Limit(NamedTuple):
@@ -20,37 +30,28 @@ class Limit(NamedTuple):
 
 
 class Source(NamedTuple):
-    """An open file's bytes, into which one can peek."""
+    """An open file's bytes, into which one can peek. `encoding` is set if it was opened as text."""
 
     name: str
     stream: "io.BufferedReader[Any]"
-    is_decoded: bool
-    """Whether they were text already, and so are UTF-8."""
-    was_packed: bool
+    encoding: str | None
+    notes: list[str]
 
 
 class _Reader(io.RawIOBase):
     """A raw stream of what a function reads."""
 
     def __init__(self, read: Callable[[int], bytes], name: str, limit: Limit | None) -> None:
-        self._read, self._name, self._limit = read, name, limit
-        self._spare, self._total = b"", 0
+        self._read, self._name, self._limit, self._total = read, name, limit, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         try:
-            data = self._spare or self._read(len(buffer))
+            data = self._read(len(buffer))
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise fault(
-                self._name, None, f"this gzip file is damaged or cut short ({error})"
-            ) from None
-        except UnicodeError as error:
-            raise fault(
-                self._name, None, f"it was opened in the wrong encoding ({error})"
-            ) from None
-        data, self._spare = data[: len(buffer)], data[len(buffer) :]
+            raise fault(self._name, None, f"it is damaged or cut short ({error})") from None
         self._total += len(data)
         if self._limit and self._total > self._limit.size:
             size, what = self._limit
@@ -59,21 +60,60 @@ class _Reader(io.RawIOBase):
         return len(data)
 
 
+@contextmanager
+def opened(path: Path, limit: Limit | None = None) -> Iterator[Source]:
+    """Open a file. One that is past the limit as it lies is refused unread."""
+    if limit:
+        checks.file_size(path, limit.size, limit.what)
+    with path.open("rb") as stream:
+        yield source_of(stream, str(path), limit)
+
+
 def source_of(stream: Any, name: str, limit: Limit | None = None) -> Source:
     """Read on from where an open file stands. It needs only `read`, of bytes or of text."""
-    if _is_unread_default_text(stream):
-        stream = stream.buffer
-    is_text = isinstance(stream.read(0), str)
-    read = (lambda size: stream.read(size).encode()) if is_text else stream.read
-    outer = io.BufferedReader(_Reader(read, name, limit))
-    if not outer.peek(len(_GZIP)).startswith(_GZIP):
-        return Source(name, outer, is_text, was_packed=False)
-    inner = io.BufferedReader(_Reader(gzip.GzipFile(fileobj=outer).read, name, limit))
-    return Source(name, inner, is_decoded=False, was_packed=True)
-
-
-def _is_unread_default_text(stream: Any) -> bool:
-    """Say whether a file is as ``open(path)`` gave it, which says nothing of what it holds."""
     is_default = getattr(stream, "encoding", None) == io.TextIOWrapper(io.BytesIO()).encoding
-    buffer = getattr(stream, "buffer", None)
-    return is_default and buffer is not None and buffer.seekable() and buffer.tell() == 0
+    if is_default and hasattr(stream, "buffer") and stream.seekable() and not stream.buffer.tell():
+        stream = stream.buffer  # A plain ``open(path)`` says nothing of what the file holds.
+    is_text = isinstance(stream.read(0), str)
+    read = (lambda size: stream.read(size // 4).encode()) if is_text else stream.read
+    outer = io.BufferedReader(_Reader(read, name, limit), _HEAD)
+    if not outer.peek().startswith(b"\x1f\x8b"):
+        return Source(name, outer, "utf-8" if is_text else None, [])
+    inner = io.BufferedReader(_Reader(gzip.GzipFile(fileobj=outer).read, name, limit), _HEAD)
+    return Source(name, inner, None, ["unpacked it with gzip"])
+
+
+def decoded(source: Source, encoding: str | None = None, max_line: int = MAX_LINE) -> Iterator[str]:
+    """Yield the text in blocks of whole lines, and note any encoding but UTF-8."""
+    import chardet
+
+    if not (encoding := source.encoding or encoding):
+        head = source.stream.peek()
+        head = head.rstrip(bytes(range(128, 256))) if len(head) == _HEAD else head
+        found = chardet.detect(
+            head, include_encodings=_ENCODINGS, compat_names=False, max_bytes=_HEAD
+        )
+        encoding = (found["encoding"] or "ascii").replace("ascii", "utf-8")
+    if not encoding.startswith("utf-8"):
+        source.notes.append(f"took the encoding to be {encoding}")
+    text = io.TextIOWrapper(source.stream, encoding)
+    try:
+        while block := text.read(_BLOCK) + text.readline(max_line):
+            if "\0" in block:
+                raise UnicodeError
+            if len(block) > max_line and not block.endswith("\n"):
+                raise fault(source.name, None, f"a line may hold at most {max_line:,} characters")
+            if "\ufeff" in block:  # Files that were joined have a byte-order mark each.
+                block = block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+            yield block.rstrip("\x1a").removesuffix("\n") + "\n"  # DOS ends a file with Ctrl-Z.
+    except UnicodeError:
+        advice = "save it as UTF-8, or if it is a table, name its encoding with --encoding"
+        raise fault(
+            source.name, None, f"this is binary, or not {encoding} text; {advice}"
+        ) from None
+
+
+def text_blocks(path: Path, max_line: int) -> Iterator[str]:
+    """Yield a file's text in blocks of whole lines."""
+    with opened(path) as source:
+        yield from decoded(source, max_line=max_line)

@@ -1,75 +1,73 @@
 """Excel workbooks."""
 
+import re
 import warnings
 import zipfile
 from typing import Any, BinaryIO
 
 from fastcore._core.text import fault
-from fastcore._tables.cells import Row
-from fastcore._tables.choosing import choose
+from fastcore._tables.cells import Row, text_of
+from fastcore._tables.options import choose
 from fastcore.errors import FormatError, LimitError
 
 MAX_UNPACKED = 2**26
-
-
-def sheet_rows(stream: BinaryIO, source: str, sheet: str | None) -> tuple[str, list[Row]]:
-    """Return the name and rows of the chosen sheet, or of the only one that holds a table."""
-    try:
-        sheets, hidden = _read(stream, source, values=False)
-        shown = {name: rows for name, rows in sheets.items() if name not in hidden}
-        name = choose(sheets, _likely(shown or sheets), sheet, source)
-        cells = sheets[name]
-        if any(cell.data_type == "f" for row in cells for cell in row):
-            saved = _read(stream, source, values=True)[0][name]
-            _require_results(cells, saved, source)
-            cells = saved
-    except (FormatError, LimitError):
-        raise
-    except Exception as error:  # A damaged archive fails in too many ways to list.
-        raise fault(source, None, f"this is not a readable .xlsx workbook ({error})") from None
-    return name, [
-        Row(line, [_text(cell.value) for cell in row]) for line, row in enumerate(cells, 1)
-    ]
+_MAX_AREA = 2**23
+_ESCAPED = re.compile(r"_x(00[01][0-9A-F])_")  # A control character; openpyxl leaves it so.
 
 
 def unpacked_size(stream: BinaryIO) -> int:
     """Return the bytes in all the parts of a workbook."""
-    with zipfile.ZipFile(stream) as archive:
-        return sum(member.file_size for member in archive.infolist())
+    return sum(member.file_size for member in zipfile.ZipFile(stream).infolist())
 
 
-def _read(stream: BinaryIO, source: str, *, values: bool) -> tuple[dict[str, list[Any]], set[str]]:
-    """Return each sheet's rows, and the names of those that are hidden."""
+def sheet_rows(stream: BinaryIO, source: str, wanted: str | None) -> tuple[str, list[Row]]:
+    """Return the name and rows of the sheet that is wanted, or of the only one with a table."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # They concern styles and extensions.
+            sheet = _calculated_sheet(stream, source, wanted)
+    except (FormatError, LimitError):
+        raise
+    except Exception as error:  # A damaged archive fails in too many ways to list.
+        raise fault(source, None, f"this is not a readable .xlsx workbook ({error})") from None
+    rows = [[_unescaped(text_of(value)) for value in row] for row in _values(sheet, source)]
+    for merged in sheet.merged_cells.ranges:  # A cell that spans rows belongs to each of them.
+        for row in rows[merged.min_row : merged.max_row]:
+            row[merged.min_col - 1] = rows[merged.min_row - 1][merged.min_col - 1]
+    return sheet.title, [Row(line, cells) for line, cells in enumerate(rows, 1)]
+
+
+def _calculated_sheet(stream: BinaryIO, source: str, wanted: str | None) -> Any:
     import openpyxl
 
     if unpacked_size(stream) > MAX_UNPACKED:
         raise LimitError(f"{source} unpacks to over {MAX_UNPACKED >> 20} MiB; save it as CSV")
-    with warnings.catch_warnings(action="ignore"):  # They concern styles and extensions.
-        book = openpyxl.load_workbook(stream, read_only=True, data_only=values)
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # Some programs record them wrongly.
-        hidden = {sheet.title for sheet in book.worksheets if sheet.sheet_state != "visible"}
-        return {sheet.title: list(sheet.iter_rows()) for sheet in book.worksheets}, hidden
+    settings = zipfile.ZipFile(stream).read("xl/workbook.xml")
+    if b"purl.oclc.org/ooxml" in settings:
+        raise fault(source, None, "this is Strict Open XML; save it as an ordinary Excel workbook")
+    book = openpyxl.load_workbook(stream)
+    shown = [
+        sheet for sheet in book.worksheets if sheet.sheet_state == "visible"
+    ] or book.worksheets
+    widths = {s.title: [len(row) - row.count(None) for row in _values(s, source)] for s in shown}
+    tables = [name for name, rows in widths.items() if sum(width > 2 for width in rows) > 1]
+    likely = tables or [name for name, rows in widths.items() if any(rows)] or list(widths)[:1]
+    sheet = book[choose(book.sheetnames, likely, wanted, source)]
+    if formulas := [cell for row in sheet.iter_rows() for cell in row if cell.data_type == "f"]:
+        sheet = openpyxl.load_workbook(stream, data_only=True)[sheet.title]
+    # A program that cannot calculate stores nothing, or stores 0 and asks Excel to do so.
+    missing = (None, 0) if b'fullCalcOnLoad="1"' in settings else (None,)
+    for result in (sheet[formula.coordinate] for formula in formulas):
+        if result.value in missing and result.data_type == "n":
+            cause = f"the formula in {result.coordinate} was never calculated"
+            raise fault(source, result.row, f"{cause}; open and save the file in a spreadsheet")
+    return sheet
 
 
-def _likely(sheets: dict[str, list[Any]]) -> list[str]:
-    widths = {
-        name: [sum(cell.value is not None for cell in row) for row in rows]
-        for name, rows in sheets.items()
-    }
-    tables = [name for name in sheets if sum(width > 2 for width in widths[name]) > 1]
-    return tables or [name for name in sheets if any(widths[name])] or list(sheets)[:1]
+def _values(sheet: Any, source: str) -> list[tuple[Any, ...]]:
+    if sheet.max_row * sheet.max_column > _MAX_AREA:
+        raise LimitError(f"{source} has a sheet of over {_MAX_AREA:,} cells; save it as CSV")
+    return list(sheet.iter_rows(values_only=True))
 
 
-def _require_results(formulas: list[Any], saved: list[Any], source: str) -> None:
-    for line, (row, results) in enumerate(zip(formulas, saved, strict=True), 1):
-        for cell, result in zip(row, results, strict=True):
-            if cell.data_type == "f" and result.value is None and result.data_type == "n":
-                cause = f"the formula in {cell.coordinate} has no result; open and save the file"
-                raise fault(source, line, cause)
-
-
-def _text(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return "" if value is None else str(value).strip()
+def _unescaped(text: str) -> str:
+    return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), text).replace("\r\n", "\n").strip()

@@ -1,10 +1,12 @@
 """Lists of names, typed with commas or kept in a file."""
 
 import os
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from fastcore.cli._reading import READING, Reading
+from fastcore._core.text import printable
+from fastcore.cli._reading import READING, Reading, noted
 
 
 def names_file(text: str | None) -> Path | None:
@@ -18,10 +20,13 @@ def names_from(
     option: str, text: str, count: int | None = None, *, reading: Reading = READING
 ) -> list[str]:
     """Return the names that an option gives; there must be `count` of them, if that is known."""
-    from fastcore import _tables as tables
+    from fastcore._tables.names import read_names
+    from fastcore._tables.options import check_options
 
     if file := names_file(text):
-        names, source = tables.read_names(file, tables.Options.check(**asdict(reading))), text
+        (names, notes), source = read_names(file, check_options(**asdict(reading))), text
+        for line in noted(text, notes):
+            print(printable(line), file=sys.stderr)
     elif "," in text or count == 1:
         names, source = [name.strip() for name in text.split(",")], option
         if "" in names:

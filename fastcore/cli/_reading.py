@@ -16,15 +16,18 @@ class Reading:
     ----------
     columns
         The columns that count: headings, or numbers from 1 and ranges, such as 3-54 or 2,4-.
+    rows
+        The rows that count, by their lines in the file: numbers from 1 and ranges, such as 2-.
     separator
         What stands between cells: any text, or '' if each character is a cell.
     encoding
-        An old text encoding other than Windows-1252, such as cp1251.
+        The text's encoding, such as cp1251, if it is guessed wrongly.
     sheet
         Which table to read, if a workbook, JSON or text file holds several.
     """
 
     columns: str | None = None
+    rows: str | None = None
     separator: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None
     encoding: str | None = None
     sheet: str | None = None

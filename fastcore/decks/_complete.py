@@ -15,7 +15,8 @@ from dataclasses import dataclass
 from fastcore import planes
 from fastcore._core import checks
 from fastcore.decks._check import require_valid
-from fastcore.decks._deck import Card, Deck, as_deck, placeholders
+from fastcore.decks._deck import Card, Deck, placeholders
+from fastcore.decks._io.files import as_deck
 from fastcore.decks._make import full_deck
 
 BUDGET = 10**8

@@ -123,15 +123,6 @@ def numbered(deck: Deck) -> Numbered:
     return Numbered(np.cumsum([0, *map(len, deck)]), np.fromiter(symbols, np.int64))
 
 
-def as_deck(deck: object) -> Deck:
-    """Return a user's deck, which may be plain lists or a DataFrame."""
-    if hasattr(deck, "to_csv") and hasattr(deck, "columns"):
-        from fastcore.decks._io.frames import from_data_frame  # It makes a `Deck` in turn.
-
-        return from_data_frame(deck)
-    return deck if isinstance(deck, Deck) else Deck(checks.listed("deck", deck, MAX_CARDS))
-
-
 def names_of(name: str, symbols: object, limit: int) -> Card:
     """Return some symbols as text."""
     given = checks.listed(name, symbols, limit)

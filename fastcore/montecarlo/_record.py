@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fastcore import _tables as tables
 from fastcore._core import checks, files, paths, philox, suffixes
 from fastcore._core.arrays import Int64Array
 from fastcore._core.fingerprint import OPAQUE, Fingerprint, first_change
 from fastcore._core.text import fault, listed
+from fastcore._tables.streams import text_blocks
 from fastcore.errors import FormatError, LimitError
 
 _FORMAT, _VERSION = "fastcore-run", 2
@@ -189,7 +189,7 @@ class Record:
         """Read a record, or raise `FormatError`."""
         path = checks.path("path", path)
         checks.file_size(path, _MAX_BYTES, "a saved run")
-        text = "".join(tables.text_blocks(path, max_line=_MAX_BYTES))
+        text = "".join(text_blocks(path, max_line=_MAX_BYTES))
         try:
             stored = json.loads(text)
             files.check_format(stored, _FORMAT, _VERSION, "a saved run")

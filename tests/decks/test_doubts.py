@@ -20,14 +20,14 @@ LEVELS = ["easy", "hard", "fair"]
         ([[*card, LEVELS[i % 3]] for i, card in enumerate(CARDS)], "1-4"),
         ([[LEVELS[i % 3], *card] for i, card in enumerate(CARDS)], "2-5"),
         ([["v1", *card, "ok"] for card in CARDS], "2-5"),
-        ([["Deal", "#", i, *card] for i, card in enumerate(CARDS, 1)], "4-7"),
+        ([[*card, "printed"] for card in CARDS], "1-4"),
         ([[*card, "", "check this"] if i == 2 else card for i, card in enumerate(CARDS)], "1-4"),
     ],
-    ids=["last", "first", "both ends", "words in front", "side note"],
+    ids=["last", "first", "both ends", "constant", "side note"],
 )
 def test_columns(rows, columns):
     FILE.write_text(joined(rows, ","))
-    with pytest.raises(FormatError, match=f"give --columns {columns} .* give --layout rows"):
+    with pytest.raises(FormatError, match=f"give --columns {columns}; .* give --layout rows"):
         decks.read_deck(FILE)
     assert decks.read_deck(FILE, columns=columns) == decks.Deck(CARDS)
     assert not decks.check(decks.read_deck(FILE, layout="rows"))
@@ -48,8 +48,7 @@ def test_rows(row, line):
 def test_text_that_is_stuck_to_symbols():
     cards = decks.make_deck(4, symbols=WORDS, rng=1)
     FILE.write_text("\n".join(json.dumps({"message": f"dealt {list(card)}"}) for card in cards))
-    with pytest.raises(FormatError, match="is all of .* a symbol"):
-        decks.read_deck(FILE)
+    assert decks.read_deck(FILE) == cards
 
 
 def faulty(kind, rng):

@@ -158,7 +158,7 @@ def test_case_is_merged_only_when_that_mends_the_deck():
             13,
         ),
         ([[1, 4, 5], [2, 4, 6], [3, 5, 6]], "--labels", {"labels": False}, 3),
-        ([[1, 2, 3], [1, 2, 4], [1, 5, 6], [2, 5, 7]], "--header", {"header": True}, 3),
+        ([[1, 2, 3], [1, 2, 4], [1, 5, 6], [2, 5, 7]], "--rows 2-", {"header": True}, 3),
     ],
 )
 def test_ambiguity_names_the_option_that_settles_it(rows, option, settled, cards):
@@ -287,7 +287,7 @@ def test_a_damaged_first_or_last_card_is_not_taken_for_a_title(end, label, damag
 
 def test_a_first_card_is_not_taken_for_a_header():
     assert read("\n".join([TYPED[0].upper(), *TYPED[1:]])).cards == WORDS
-    with pytest.raises(FormatError, match="--no-header"):
+    with pytest.raises(FormatError, match="--rows 2-"):
         read("\n".join(["elk, yak, emu, gnu", *TYPED]))
     fano = decks.Deck([[1, 2, 3], [1, 4, 5], [1, 6, 7], [2, 4, 6], [2, 5, 7], [3, 4, 7], [3, 5, 6]])
     assert decks.read_deck(save(turned(numbered(fano.cards, "Card {}")))) == fano
@@ -301,7 +301,6 @@ def test_a_first_card_is_not_taken_for_a_header():
         ("Karte;Bild 1;Bild 2;Bild 3;Bild 4;Notiz", "{i};{0};{1};{2};{3};note {i}"),
         ("s1,s2,s3,s4,Card", "{0},{1},{2},{3},Card {i}"),
         ("", "{0},{1},{2},{3},Card {i}"),
-        ("", "{0},{1},{2},{3},printed"),
         ("", "- {0}, {1}, {2}, {3}"),
         ("", "{0} / {1} / {2} / {3}"),
         ("", "Card {i}\n{0}\n{1}\n{2}\n{3}\n"),
@@ -314,7 +313,7 @@ def test_more_ways_that_people_type_decks(header, line):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "named"), [("utf-8", []), ("utf-8-sig", []), ("cp1252", ["cp1252"])]
+    ("encoding", "named"), [("utf-8", []), ("utf-8-sig", []), ("utf-16", ["utf-16"])]
 )
 def test_notes_name_any_encoding_but_utf_8(encoding, named):
     Path("deck").write_text("été,sun\nété,moon\nsun,moon\n", encoding)

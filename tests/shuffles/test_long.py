@@ -168,7 +168,7 @@ def test_batches_are_to_be_joined(size):
 
 def test_a_first_epoch_in_order_may_be_a_header():
     np.savetxt(LOG, [range(N), ROW], "%d")
-    with pytest.raises(FormatError, match="a header, or an epoch that was not shuffled"):
+    with pytest.raises(FormatError, match="line 1: .* --rows 2-; if so, give --rows 1-"):
         shuffles.audit(LOG)
 
 

@@ -14,19 +14,35 @@ INPUTS = Path(__file__).parent.parent / "samples" / "inputs"
 ANSWERS = {entry["file"]: entry for entry in json.loads((INPUTS / "answers.json").read_text())}
 
 ADVICE = {
-    "deck_digits_joined.txt": ("--separator", "--separator ''"),
-    "deck_legend_then_cards.txt": ("--sheet 2", "--sheet 2"),
-    "deck_two_tables.json": ("--sheet", "--sheet deck"),
-    "log_logger_prefix.txt": ("--columns 4-8", "--columns 4-8"),
-    "log_two_shuffle_columns.csv": ("--columns 1 for 'mine'", "--columns 1"),
-    "log_undefined_last.csv": ("--columns 1-7", "--columns 1-7"),
+    "deck_bar_then_remarks.txt": "--columns 4-6",
+    "deck_digits_joined.txt": "--separator ''",
+    "deck_first_card_foreign.csv": "--rows 1-",
+    "deck_legend_then_cards.txt": "--sheet 2",
+    "deck_two_tables.json": "--sheet deck",
+    "hands_long_two_kinds.json": "--rows 1-2400",
+    "hands_total_row.csv": "--rows 2-151",
+    "log_constant_number_last.csv": "--columns 1-6",
+    "log_first_id_stuck.csv": "--columns 1-8",
+    "log_logger_prefix.txt": "--columns 4-8",
+    "log_stuck_ace.txt": "--columns 1-10",
+    "log_two_letter_cards_joined.txt": "--items AS,JC,KH,QD,TS",
+    "log_two_shuffle_columns.csv": "--columns 1",
+    "log_undefined_last.csv": "--columns 1-7",
+    "names_title.txt": "--rows 3-",
 }
-"""What the error must say, and the options of one who follows it."""
+"""The options that a question must offer, and that give the answer."""
+REFUSED = {
+    "deck_formulas_not_calculated.xlsx": "was never calculated; open and save",
+    "plane_fraction.mtx": "has 1.5 for point",
+}
+"""What an error must say, where only an edit will do."""
 NOTES = {
-    "log_constant_number_last.csv": "dropped column 7, which holds '99'",
+    "log_one_label_other_case.csv": "merged .* into ",
     "log_riffled_card_names.txt": "alphabetical .* --items",
     "log_run_column_in_middle.csv": "dropped column 'run'",
     "log_columns_sorted_as_text.csv": "in the order pos1, pos2, ",
+    "names_cp1251.txt": "took the encoding to be cp1251",
+    "names_title.txt": "",
 }
 
 
@@ -34,25 +50,31 @@ def answer(capsys, command, file, advice=None):
     """Run a command, follow any advice, and return what it finds."""
     arguments = [*command.split(), str(file), "--json"]
     if advice:
-        said, options = advice
         assert cli.main(arguments) == 2
-        assert said in capsys.readouterr().err
-        arguments += shlex.split(options)
+        assert re.search(rf"give {re.escape(advice)}(;|$)", capsys.readouterr().err)
+        arguments += shlex.split(advice)
     status = cli.main(arguments)
     printed = capsys.readouterr()
     assert status in (0, 1), printed.err
-    found = json.loads(printed.out)
+    found = {"ok": True, "notes": [printed.err]} | json.loads(printed.out)
     assert found["ok"] == (status == 0)
     return found | {"symbols": len(found.get("symbol_counts", ()))}
 
 
-@pytest.mark.parametrize("name", ANSWERS)
+@pytest.mark.parametrize("name", sorted(ANSWERS.keys() - REFUSED))
 def test_each_input(name, capsys):
     entry = ANSWERS[name]
     assert entry["may_ask"] or name not in ADVICE
     found = answer(capsys, entry["command"], INPUTS / name, ADVICE.get(name))
     assert {key: found[key] for key in entry["answer"]} == entry["answer"]
     assert re.search(NOTES.get(name, "read as"), "; ".join(found["notes"]))
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_each_input_that_needs_an_edit(name, capsys):
+    assert ANSWERS[name]["may_ask"]
+    assert cli.main([*ANSWERS[name]["command"].split(), str(INPUTS / name)]) == 2
+    assert REFUSED[name] in capsys.readouterr().err
 
 
 def test_a_gap_record_is_a_deck_too():
@@ -110,7 +132,7 @@ DECKS = {
     "tight dashes": (joined(CARDS, "-"), None),
     "letters joined": (
         joined([[word[0] for word in card] for card in CARDS], ""),
-        ("--separator", "--separator ''"),
+        "--separator ''",
     ),
     "word labels": (
         joined([[o, *line] for o, line in zip(ORDINALS, LINES, strict=True)], ","),
@@ -118,9 +140,9 @@ DECKS = {
     ),
     "cards then legend": (
         joined(LINES, " ") + "\n" + joined(list(enumerate(WORDS)), ": "),
-        ("--sheet 1 from line 1", "--sheet 1"),
+        "--sheet 1",
     ),
-    "two tables": (json.dumps({"old": FANO, "new": CARDS}), ("'old', 'new'", "--sheet new")),
+    "two tables": (json.dumps({"old": FANO, "new": CARDS}), "--sheet new"),
 }
 
 
@@ -162,7 +184,7 @@ LOGS = {
     "run column in the middle": (joined(FAIR, "", "", "{0},{1},{2},{i},{3},{4},{5}"), None, FAIR),
     "logger prefix": (
         joined(NAMED[FAIR], " ", form="2026-01-02 10:00:00.{i:03} DEBUG shuffled {row}"),
-        ("--columns 5-10", "--columns 5-10"),
+        "--columns 5-10",
         NAMED[FAIR],
     ),
     "python's logger": (
@@ -177,7 +199,7 @@ LOGS = {
     ),
     "two shuffles": (
         joined(np.hstack([FAIR, BIASED]), ",", "a1,a2,a3,a4,a5,a6,b1,b2,b3,b4,b5,b6\n"),
-        ("--columns 7-12 for 'b'", "--columns 7-12"),
+        "--columns 7-12",
         BIASED,
     ),
     "before and after in columns": (
@@ -192,15 +214,15 @@ LOGS = {
             json.dumps({"x": x.tolist(), "y": y.tolist()})
             for x, y in zip(OTHER, after(OTHER, BIASED), strict=True)
         ),
-        ("--columns 1 for 'x'", "--columns x,y"),
+        "--columns 1,2",
         BIASED,
     ),
     "a hole first": (
         joined(FAIR, " ", form="None {row}"),
-        ("--columns 1-7", "--columns 1-7"),
+        "--columns 1-7",
         np.array([["None", *map(str, row)] for row in FAIR]),
     ),
-    "a constant first": (joined(FAIR, ";", form="2026;{row}"), None, FAIR),
+    "a constant first": (joined(FAIR, ";", form="2026;{row}"), "--columns 2-7", FAIR),
 }
 
 

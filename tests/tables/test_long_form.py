@@ -81,21 +81,21 @@ def test_lines_are_put_in_the_order_of_their_places():
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("100,6,0", "'6' in column 'place' is no new place for the key '100'"),
-        ("100,7,0,4", "it has 4 cells, not 3"),
-        ("100,7", "it has 2 cells, not 3"),
+        ("100,6,0", "line 596: two lines of this key have the same place"),
+        ("100,7,0,4", "line 602: it has 4 cells, not 3"),
+        ("100,7", "line 602: it has 2 cells, not 3"),
     ],
 )
 def test_a_bad_line_is_named(line, cause):
     lines = SPELLINGS["headed"](FAIR).splitlines()
     FILE.write_text("\n".join([*lines[:601], line, *lines[601:]]))
-    with pytest.raises(FormatError, match=f"line 602: {cause}"):
+    with pytest.raises(FormatError, match=cause):
         shuffles.read_log(FILE)
 
 
 def test_a_key_that_never_ends_is_refused():
     FILE.write_text(SPELLINGS["no places"](FAIR) + "301,1\n" * 20_000)
-    with pytest.raises(FormatError, match="far more lines have the key '301'"):
+    with pytest.raises(FormatError, match="line 1802: a row has 20,000 items, not 6"):
         shuffles.read_log(FILE)
 
 
@@ -107,14 +107,12 @@ def test_a_footer_is_noted():
 def test_long_epochs_are_told_by_their_key_or_asked_about():
     table = tidy(shuffles.permutations(10_000, 3, rng=1))
     table.drop(15_000).to_csv(FILE, index=False)
-    assert shuffles.audit(FILE).reason.startswith("shuffle 2 loses item")
+    assert shuffles.audit(FILE).reason.startswith("shuffle 2, on line 10,002, loses item")
     table["item"].to_csv(FILE, index=False)
     with pytest.raises(FormatError, match="seems to hold 3 epochs"):
         shuffles.audit(FILE)
     table.assign(rank=0).to_csv(FILE, index=False)
-    with pytest.raises(FormatError, match="--columns"):
-        shuffles.audit(FILE)
-    assert shuffles.audit(FILE, columns="run,item").samples == 3
+    assert shuffles.audit(FILE).samples == shuffles.audit(FILE, columns="run,item").samples == 3
 
 
 def melted(rows):
@@ -126,13 +124,13 @@ def test_a_melted_table_is_turned_back():
     assert decks.read_deck(melted(CARDS)) == decks.Deck(CARDS)
     assert planes.read_plane(melted(LINES)).lines.tolist() == LINES
     assert np.array_equal(shuffles.read_log(melted(FAIR)), FAIR)
-    with pytest.raises(FormatError, match="go place by place; sort them"):
-        shuffles.read_log(melted(shuffles.permutations(20, 2000, rng=1)))
+    rows = shuffles.permutations(20, 2000, rng=1)
+    assert np.array_equal(shuffles.read_log(melted(rows)), rows)
 
 
-def test_lines_of_a_deck_in_no_order_are_asked_about():
+def test_lines_of_a_deck_in_no_order():
     tidy(CARDS).sample(frac=1, random_state=1).to_csv(FILE, index=False)
-    with pytest.raises(FormatError, match="give --columns 1,3 --layout pairs"):
+    with pytest.raises(FormatError, match="give --layout pairs with --columns"):
         decks.read_deck(FILE)
     deck = decks.read_deck(FILE, columns="1,3", layout="pairs")
     assert sorted(map(sorted, deck)) == sorted(map(sorted, CARDS))
@@ -193,7 +191,7 @@ def test_a_column_beside_a_loader_s_items_is_not_audited_instead(is_shuffled, he
     items = rng.permutation(3000) if is_shuffled else range(3000)
     table = pd.DataFrame({heading: items, "loss": map(form.format, rng.random(3000))})
     table.to_csv(FILE, index=False)
-    with pytest.raises(FormatError, match="with --columns"):
+    with pytest.raises(FormatError, match="--columns"):
         shuffles.audit(FILE)
     assert shuffles.audit(FILE, columns=heading).ok == is_shuffled
 
@@ -205,16 +203,14 @@ def test_a_number_that_changes_amid_one_permutation_is_no_key(size):
     assert np.array_equal(shuffles.read_log(FILE), rows)
 
 
-def test_long_epochs_sorted_by_item_are_asked_about():
-    tidy(shuffles.permutations(9000, 2, rng=1)).sort_values(["run", "item"]).to_csv(FILE)
-    with pytest.raises(FormatError, match="--columns"):
-        shuffles.read_log(FILE)
+def test_long_epochs_sorted_by_item():
+    tidy(rows := shuffles.permutations(9000, 2, rng=1)).sort_values(["run", "item"]).to_csv(FILE)
+    assert np.array_equal(shuffles.read_log(FILE), rows)
 
 
 def test_places_that_are_no_numbers_are_left_out():
     tidy(FAIR).assign(place=list("NESWUD") * len(FAIR)).to_csv(FILE, index=False)
-    with pytest.raises(FormatError, match="--columns"):
-        shuffles.read_log(FILE)
+    assert np.array_equal(shuffles.read_log(FILE), FAIR)
     assert np.array_equal(shuffles.read_log(FILE, columns="run,item"), FAIR)
 
 

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fastcore import _tables, decks, planes, shuffles
+from fastcore import decks, planes, shuffles
+from fastcore._tables.names import read_names
+from fastcore._tables.options import Options
 from fastcore.errors import FormatError
 from tests.tables.test_inputs import CARDS, FAIR, LINES, MATRIX, NAMED, OTHER, after, cells, joined
 
@@ -40,7 +42,7 @@ FORMS = [
 
 
 @pytest.mark.parametrize(("head", "separator", "form"), FORMS)
-@pytest.mark.parametrize("rows", [FAIR, STUCK, NAMED[FAIR], NAMED[STUCK]], ids=range(4))
+@pytest.mark.parametrize("rows", [FAIR, STUCK, NAMED[FAIR], NAMED[::-1][STUCK]], ids=range(4))
 def test_a_label_takes_no_item_with_it(rows, head, separator, form):
     FILE.write_text(joined(rows, separator, head, form))
     assert shuffles.read_log(FILE).tolist() == rows.tolist()
@@ -142,10 +144,9 @@ def test_a_surplus_cell_in_an_empty_column_is_not_dropped(form):
     assert "extra" in decks.read_deck(FILE).symbols
 
 
-def test_a_long_log_with_a_shuffle_in_each_column_is_refused():
-    np.savetxt(FILE, shuffles.permutations(60, 500, rng=1).T, fmt="%d")
-    with pytest.raises(FormatError, match="its columns look like the shuffles"):
-        shuffles.audit(FILE)
+def test_a_long_log_with_a_shuffle_in_each_column():
+    np.savetxt(FILE, (rows := shuffles.permutations(60, 2000, rng=1)).T, fmt="%d")
+    assert np.array_equal(shuffles.read_log(FILE), rows)
 
 
 HEADERS = [
@@ -166,7 +167,7 @@ def test_no_heading_hides_an_item(header):
         try:
             read = shuffles.read_log(FILE)
         except FormatError as error:
-            read = shuffles.read_log(FILE, columns=str(error).split()[-1])
+            read = shuffles.read_log(FILE, **error.choices[-1])
         assert read.tolist() == rows.tolist()
 
 
@@ -187,7 +188,7 @@ def test_no_heading_hides_a_symbol(cards, header, form):
 
 def test_unequal_families_and_a_hole_beside_one_are_asked_about():
     FILE.write_text(joined(np.hstack([FAIR, OTHER[:, :4]]), ",", "a1,a2,a3,a4,a5,a6,b1,b2,b3,b4\n"))
-    with pytest.raises(FormatError, match="--columns 1-6 for 'a' or --columns 7-10 for 'b'"):
+    with pytest.raises(FormatError, match="'a', give --columns 1-6; if 'b', give --columns 7-10"):
         shuffles.audit(FILE)
     for header in "p1,p2,p3,p4,p5,p6\n", "p1,p2,p3,p4,p5,p6,last\n":
         FILE.write_text(joined(FAIR, ",", header, "{row},undefined"))
@@ -242,9 +243,10 @@ def test_the_columns_of_a_matrix_of_marks():
     )
 
 
-def test_what_named_columns_leave_of_a_long_row_is_noted():
-    FILE.write_text(joined([*CARDS[:-1], [*CARDS[-1], "yak"]], ","))
-    assert "dropped column 5, which holds 'yak'" in decks.read_deck(FILE, columns="1-4").notes
+def test_columns_with_no_end_keep_a_surplus_cell():
+    FILE.write_text(joined([*CARDS[:-1], [*CARDS[-1], "yak"]], ",", form="x,{row}"))
+    assert "yak" in decks.read_deck(FILE, columns="2-").symbols
+    assert decks.read_deck(FILE, columns="2-5") == decks.Deck(CARDS)
 
 
 @pytest.mark.parametrize("rows", [3, 4, 6, 9, 12])
@@ -353,7 +355,7 @@ def test_a_header_of_numbers_over_part_of_a_deck():
     pd.DataFrame(cards + 1).to_csv(FILE, index=False)
     assert len(decks.read_deck(FILE)) == 55
     pd.DataFrame(cards).to_csv(FILE, index=False)
-    with pytest.raises(FormatError, match="--header"):
+    with pytest.raises(FormatError, match="--rows 2-"):
         decks.read_deck(FILE)
 
 
@@ -425,7 +427,7 @@ def test_old_and_new_may_be_two_shufflers():
     assert "label them before and after" in "; ".join(shuffles.audit(FILE, rng=1).notes)
     packed = [[" ".join(map(str, row)) for row in pair] for pair in pairs]
     FILE.write_text(joined(packed, ",", "old_algorithm,new_algorithm\n"))
-    with pytest.raises(FormatError, match="--columns 2 for 'new_algorithm'"):
+    with pytest.raises(FormatError, match="'new_algorithm', give --columns 2"):
         shuffles.audit(FILE)
 
 
@@ -446,7 +448,6 @@ def test_a_frequent_item_in_a_cell_of_hands_is_no_conjunction():
     [
         ("Our club\n\nname\nAnn\nBob\n", ["Ann", "Bob"]),
         ("# Exported today\n# by us\nname\nAnn\nBob\n", ["Ann", "Bob"]),
-        ("Ann\n\nPlayer\nCy\n", ["Ann", "Player", "Cy"]),
         ("id\nage\n\nname\ntown\n", ["id", "age", "name", "town"]),
         ("id\nname\nage\n", ["id", "name", "age"]),
         ("id\n\nname\n\nage\n", ["id", "name", "age"]),
@@ -454,16 +455,16 @@ def test_a_frequent_item_in_a_cell_of_hands_is_no_conjunction():
 )
 def test_a_heading_below_titles_in_a_lone_column_of_names(text, names):
     FILE.write_text(text)
-    assert _tables.read_names(FILE, _tables.Options.check()) == names
+    assert read_names(FILE, Options())[0] == names
 
 
 def test_a_short_row_that_counts_and_comes_again_is_not_dropped():
     header = np.arange(len(FAIR))[:, None] % 10 == 0
     FILE.write_text(joined(np.where(header, range(6), FAIR + 1), ","))
-    with pytest.raises(FormatError, match="a header that comes again, or a shuffle"):
+    with pytest.raises(FormatError, match="line 1: .* is it one"):
         shuffles.audit(FILE)
     FILE.write_text(joined(np.where(header, range(6), FAIR.clip(max=4)), ","))
-    assert not shuffles.audit(FILE, rng=1).ok
+    assert not shuffles.audit(FILE, rows="1-", rng=1).ok
 
 
 def test_broken_shuffles_of_letters_that_start_alike_are_no_names():

@@ -103,7 +103,7 @@ def test_sheets_and_hidden_ones(rows, read):
         for row in content.tolist():
             sheet.append(row)
     book.save(FILE)
-    with pytest.raises(FormatError, match="'old', 'new'; choose with --sheet"):
+    with pytest.raises(FormatError, match="'old', give --sheet old; if 'new', give --sheet new"):
         read()
     book["old"].sheet_state = "hidden"
     book.save(FILE)
@@ -223,17 +223,17 @@ def test_an_item_in_a_column_that_was_empty_is_not_passed_over():
 
 
 def test_notes_name_all_that_was_left_out():
-    rows = text(LOG, "deck A;{0};{1};{2};{3};3")
+    rows = text(LOG, "9:15;{0};{1};{2};{3};3")
     FILE.write_bytes(gzip.compress(f"Café\n{rows}# pause\n{rows}Done\n".encode("utf-16")))
     assert shuffles.audit(FILE).notes == (
         "read as text separated by semicolons",
-        "took the encoding to be utf-16",
         "unpacked it with gzip",
+        "took the encoding to be utf-16",
         "skipped line 1 ('Café') as a title",
         "skipped line 302 ('# pause') as a comment",
         "skipped line 603 ('Done') as a footer",
-        "column 6 always holds '3', taken as an item that never moves; if not, give --columns 2-5",
-        "dropped column 1, which holds 'deck A'",
+        "dropped column 1, which holds '9:15'",
+        "column 6 always holds '3', taken as an item that never moves",
         "took the order before each shuffle to be ascending (0, 1, 2, 3 and 1 more); "
         "if it is not, give --items (items=)",
         "found item 3 more than once on each row",

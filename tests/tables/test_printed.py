@@ -139,7 +139,7 @@ def test_a_counter_inside_each_list_is_dropped():
 
 def test_a_column_that_repeats_a_few_items_is_asked_about():
     FILE.write_text(joined([[*row, i % 2] for i, row in enumerate(FAIR.tolist())], ","))
-    with pytest.raises(FormatError, match="give --columns 1-6; if an item, --columns 1-7"):
+    with pytest.raises(FormatError, match="give --columns 1-6; if an item, give --columns 1-7"):
         shuffles.audit(FILE)
     assert shuffles.audit(FILE, columns="1-6", rng=1).ok
     assert shuffles.audit(FILE, columns="1-7").flaw

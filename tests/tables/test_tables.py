@@ -8,8 +8,12 @@ import numpy as np
 import openpyxl
 import pytest
 
-from fastcore import _tables as tables
 from fastcore import decks
+from fastcore._tables.cells import Row
+from fastcore._tables.formats import read_table
+from fastcore._tables.options import check_options
+from fastcore._tables.streams import source_of
+from fastcore._tables.writing import write_table
 from fastcore.errors import FormatError
 
 ROWS = [["ice cube", "é", "3"], ["[red]", "a,b", "o'clock"], ["x", "y", "z"]]
@@ -17,7 +21,7 @@ CSV = 'ice cube,é,3\n[red],"a,b",o\'clock\nx,y,z\n'
 
 
 def table_of(stream, **options):
-    return tables.read_table(tables.source_of(stream, "file"), tables.Options(**options))
+    return read_table(source_of(stream, "file"), check_options(**options))
 
 
 def cells(data, **options):
@@ -121,7 +125,7 @@ def test_windows_text_is_read_or_asked_about():
 
 def test_a_stream_needs_only_read():
     stream = types.SimpleNamespace(read=io.BytesIO(b"a,b\n").read)
-    assert list(table_of(stream).rows()) == [(1, ["a", "b"])]
+    assert list(table_of(stream).rows()) == [Row(1, ["a", "b"])]
 
 
 @pytest.mark.parametrize("name", ["é", "雪", "😀"])
@@ -131,17 +135,9 @@ def test_utf_8_may_follow_any_amount_of_ascii(name, before):
     assert cells(text)[-1] == [name]
 
 
-def test_an_error_asks_for_an_encoding_only_where_one_can_be_given():
-    data = bytes(range(256))
-    with pytest.raises(FormatError, match="; save it as UTF-8$"):
-        tables.Text(io.BytesIO(data), "file")
-    with pytest.raises(FormatError, match="--encoding"):
-        cells(data)
-
-
 def test_quotes_may_hold_line_breaks_even_between_blocks():
     table = table_of(io.BytesIO(b"a,b\n" * 199 + b'"c\n\nd",e\nf,g\n'))
-    assert list(table.rows())[199:] == [(200, ["c\n\nd", "e"]), (203, ["f", "g"])]
+    assert list(table.rows())[199:] == [Row(200, ["c\n\nd", "e"]), Row(203, ["f", "g"])]
 
 
 def test_a_stray_quote_does_not_swallow_rows():
@@ -158,7 +154,7 @@ def test_a_cell_may_be_long():
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "txt"])
 def test_what_is_written_reads_back(suffix, tmp_path):
     rows = [*ROWS, ['say "hi" , ok', "a\tb", "a;b"], ["=1+1", "-x", "'@a"], ["```", "a|b", "-1"]]
-    tables.write_table(path := tmp_path / f"table.{suffix}", rows)
+    write_table(path := tmp_path / f"table.{suffix}", rows)
     assert cells(path.read_bytes()) == rows
     assert "'=1+1" in path.read_text("utf-8")
 

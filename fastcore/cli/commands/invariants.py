@@ -104,13 +104,13 @@ def _span(plane: "Plane") -> str:
 def _write_map(path: Path, pairs: list[tuple[int | str, int | str]]) -> None:
     import numpy as np
 
-    from fastcore import _tables as tables
     from fastcore._core import files
+    from fastcore._tables.writing import write_table
 
     if path.suffix.lower() == ".npy":
         files.write_array(path, np.array(pairs))
     else:
-        tables.write_table(path, ([str(point), str(image)] for point, image in pairs))
+        write_table(path, ([str(point), str(image)] for point, image in pairs))
 
 
 def _read(path: Path, reading: Reading) -> "Plane":

@@ -316,14 +316,14 @@ def _print_in_one_line(seats: "IntArray") -> None:
 
 
 def _write(seats: "IntArray", name: Callable[[int], str], path: Path) -> None:
-    from fastcore import _tables as tables
     from fastcore._core import files
+    from fastcore._tables.writing import write_table
 
     if path.suffix.lower() == ".npy":
         files.write_array(path, seats)
     else:
         rows = ([name(seat)] for part in _parts(seats) for seat in part)
-        tables.write_table(path, rows, reread=False)
+        write_table(path, rows, reread=False)
 
 
 @app.command

@@ -8,10 +8,10 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 
 from cyclopts import Parameter
 
-from fastcore import _tables as tables
 from fastcore import memory
 from fastcore._core import paths, suffixes
 from fastcore._core.text import counted
+from fastcore._tables.writing import write_table
 from fastcore.cli._cluster import Scheduler, cluster
 from fastcore.cli._files import check_output, declare_files, named, player_files, reader_may_leave
 from fastcore.cli._options import (
@@ -246,7 +246,7 @@ def sweep(
     cells = (["" if x is None else str(x) for x in row.values()] for row in figures)
     rows = [list(figures[0]), *cells]
     if output:
-        tables.write_table(output, rows, suffix=".csv" if output == paths.STANDARD_OUTPUT else None)
+        write_table(output, rows, suffix=".csv" if output == paths.STANDARD_OUTPUT else None)
     lines = [f"Wrote {counted(len(runs), 'row')} to {output}."] if output else map(",".join, rows)
     report(json, {"runs": figures}, *lines)
     if short := sum(run.reached_precision is False for run in runs):

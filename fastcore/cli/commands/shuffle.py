@@ -11,11 +11,11 @@ from typing import Annotated, Any
 
 from cyclopts import App, Parameter
 
-from fastcore import _tables as tables
 from fastcore import shuffles
 from fastcore._core import user_code
 from fastcore._core.checks import show
 from fastcore._core.text import chance
+from fastcore._tables.cells import whole_number
 from fastcore.cli._cluster import Scheduler, cluster
 from fastcore.cli._files import code_file, declare_files, named
 from fastcore.cli._names import names_file, names_from
@@ -113,7 +113,7 @@ def audit(
 def _labels(items: str) -> list[Any]:
     """Read labels as a log would: as numbers, if all are."""
     names = names_from("--items", items)
-    numbers = list(map(tables.whole_number, names))
+    numbers = list(map(whole_number, names))
     return names if None in numbers else numbers
 
 

@@ -2,19 +2,29 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from fastcore import _tables as tables
 from fastcore._core import checks, files, suffixes
-from fastcore._tables import Row
-from fastcore.decks._deck import Deck, as_deck
-from fastcore.decks._io.layouts import LAYOUTS, deck_in, tidy
-from fastcore.decks._io.lists import card_label
+from fastcore._tables.arrays import read_frame
+from fastcore._tables.cells import Row
+from fastcore._tables.formats import read_table
+from fastcore._tables.options import Options, Selection, check_options
+from fastcore._tables.streams import Limit, opened, source_of
+from fastcore._tables.writing import write_rows
+from fastcore.decks._deck import MAX_CARDS, Deck
+from fastcore.decks._io.layouts import LAYOUTS, card_label, deck_in, tidy
 from fastcore.errors import FormatError, LimitError
 
-LIMIT = tables.Limit(2**25, "a deck")
+_LIMIT = Limit(2**25, "a deck")
+
+
+def as_deck(deck: object) -> Deck:
+    """Return a user's deck, which may be plain lists or a DataFrame."""
+    if hasattr(deck, "iloc") and hasattr(deck, "columns"):
+        return deck_in(read_frame(deck, Options()), "auto", Options())
+    return deck if isinstance(deck, Deck) else Deck(checks.listed("deck", deck, MAX_CARDS))
 
 
 def read_deck(
@@ -25,10 +35,11 @@ def read_deck(
     header: bool | None = None,
     labels: bool | None = None,
     sheet: str | None = None,
-    columns: tables.Columns | None = None,
+    columns: Selection | None = None,
+    rows: Selection | None = None,
     separator: str | None = None,
 ) -> Deck:
-    """Read a deck from text, CSV, TSV, JSON or xlsx of up to 32 MiB, unpacked.
+    """Read a deck from text, CSV, TSV, JSON, xlsx or Parquet of up to 32 MiB, unpacked.
 
     The deck's `notes` say which layout was read, what was skipped or merged, and any encoding
     but UTF-8. A file that can be read in two ways raises `FormatError`, naming the option that
@@ -42,14 +53,8 @@ def read_deck(
         a table of marks with a card, or a symbol, on each row.
     header, labels : bool, optional
         Whether lists of symbols have a header row, and a label before each card.
-    columns : str or list, optional
-        The columns that count: headings, or numbers from 1 and ranges such as "3-54" or "3-".
-    separator : str, optional
-        What stands between cells; "" if each character is one.
-    encoding : str, optional
-        Needed for an old encoding other than Windows-1252, or when an error asks for it.
-    sheet : str, optional
-        Which table to read, if a workbook, JSON or text file holds several.
+    columns, rows, separator, encoding, sheet : optional
+        How to read a table, where it leaves doubt. See the manual's page on reading files.
 
     Examples
     --------
@@ -60,22 +65,16 @@ def read_deck(
     ("dropped labels such as 'Card 1'", 'merged Sun into sun')
     """
     path, layout = checks.path("path", path), checks.choice("layout", layout, LAYOUTS)
-    options = tables.Options.check(
-        columns=columns,
-        separator=separator,
-        encoding=encoding,
-        sheet=sheet,
-        header=header,
-        labels=labels,
-    )
-    with tables.opened(path, LIMIT) as source:
-        return deck_in(tables.read_table(source, options), layout, options)
+    given = {"columns": columns, "rows": rows, "separator": separator, "sheet": sheet}
+    options = check_options(**given, encoding=encoding, header=header, labels=labels)
+    with opened(path, _LIMIT) as source:
+        return deck_in(read_table(source, options), layout, options)
 
 
 def write_deck(deck: Deck | Iterable[Iterable[str | int]], path: str | os.PathLike[str]) -> None:
     """Write a card a row, whole or not at all.
 
-    Labels and a header are added if `read_deck` would need them. A deck that `read_deck` would
+    Labels are added if `read_deck` would need them. A deck that `read_deck` would
     refuse, or take for other cards, raises `ValueError` instead.
 
     Parameters
@@ -103,13 +102,11 @@ def write_deck(deck: Deck | Iterable[Iterable[str | int]], path: str | os.PathLi
 
 def _readable(deck: Deck, path: Path) -> bytes:
     """Return the content of a file that `read_deck` takes for this deck."""
-    for rows in _spellings(deck):
+    for rows in deck, ([card_label(i), *card] for i, card in enumerate(deck, 1)):
         data = _encoded(rows, path)
         with suppress(FormatError):
-            table = tables.read_table(
-                tables.source_of(io.BytesIO(data), str(path)), tables.Options()
-            )
-            if _is_same(deck_in(table, "auto", tables.Options()), deck):
+            table = read_table(source_of(io.BytesIO(data), str(path)), Options())
+            if _is_same(deck_in(table, "auto", Options()), deck):
                 return data
     raise ValueError(
         f"{path} would not be read back as this deck; write .json, or rename any symbols that "
@@ -117,19 +114,11 @@ def _readable(deck: Deck, path: Path) -> bytes:
     )
 
 
-def _spellings(deck: Deck) -> Iterator[Iterable[Sequence[str]]]:
-    """Yield its rows bare, then labelled, then under a header too, which leaves least in doubt."""
-    yield deck
-    labelled = [[card_label(i), *card] for i, card in enumerate(deck, 1)]
-    yield labelled
-    yield [["Card", *(f"Symbol{i + 1}" for i in range(max(map(len, deck))))], *labelled]
-
-
 def _encoded(rows: Iterable[Sequence[str]], path: Path) -> bytes:
     stream = io.BytesIO()
-    tables.write_rows(stream, rows, path.suffix)
-    if stream.tell() > LIMIT.size:
-        limit = f"{LIMIT.size >> 20} MiB for a deck"
+    write_rows(stream, rows, path.suffix)
+    if stream.tell() > _LIMIT.size:
+        limit = f"{_LIMIT.size >> 20} MiB for a deck"
         raise LimitError(f"{path} would be past the limit of {limit}; shorten the symbols' names")
     return stream.getvalue()
 

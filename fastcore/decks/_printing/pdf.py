@@ -9,7 +9,8 @@ from typing import Any, BinaryIO, NamedTuple
 from fastcore._core import checks, files, philox, suffixes
 from fastcore._core.paths import Named, check_apart
 from fastcore.decks._check import require_valid
-from fastcore.decks._deck import Deck, as_deck
+from fastcore.decks._deck import Deck
+from fastcore.decks._io.files import as_deck
 from fastcore.decks._printing import pictures, words
 from fastcore.decks._printing.packing import Spot, lay_out
 

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from fastcore import _tables as tables
 from fastcore._core import checks, files, paths, suffixes
 from fastcore._core.text import argument, fault
+from fastcore._tables.streams import text_blocks
 from fastcore.errors import FormatError, LimitError
 from fastcore.memory._game.rules import Move, replay
 
@@ -108,7 +108,7 @@ def _add(lines: IO[bytes], path: Path) -> None:
 
 def read_games(path: Path) -> Iterator[tuple[LoggedGame, list[Move]]]:
     """Yield a log's games, each with the moves that the rules make of it."""
-    blocks = tables.text_blocks(path, max_line=_MAX_LINE)
+    blocks = text_blocks(path, max_line=_MAX_LINE)
     lines = (line for block in blocks for line in block[:-1].split("\n"))
     is_empty = True
     for number, line in enumerate(lines, 1):

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from fastcore import _tables as tables
 from fastcore._core.arrays import Int32Array
 from fastcore._core.text import fault
+from fastcore._tables.cells import Row, whole_number
+from fastcore._tables.table import Table
 from fastcore.planes._plane import Plane
 from fastcore.planes._shape import misfit, shape_of
 
@@ -18,7 +19,7 @@ SUFFIX = ".alist"
 _HEAD = 4
 
 
-def fits(head: Sequence[tables.Row]) -> bool:
+def fits(head: Sequence[Row]) -> bool:
     """Say whether a table starts as such a file does."""
     if len(head) < _HEAD or [len(_words(row)) for row in head[:2]] != [2, 2]:
         return False
@@ -26,7 +27,7 @@ def fits(head: Sequence[tables.Row]) -> bool:
     return sizes == [str(len(columns)), str(len(rows))]
 
 
-def read(table: tables.Table) -> Int32Array:
+def read(table: Table) -> Int32Array:
     """Return the lines, from 0. They are the rows, unless only the columns have a plane's shape."""
     _, _, column_weights, row_weights, *lists = table.rows()
     weights, n_columns = _words(column_weights) + _words(row_weights), len(_words(column_weights))
@@ -50,13 +51,13 @@ def read(table: tables.Table) -> Int32Array:
     raise fault(table.source, None, misfit(len(rows), len(rows[0])))
 
 
-def _words(row: tables.Row) -> list[str]:
+def _words(row: Row) -> list[str]:
     """Such files mix tabs and spaces."""
     return " ".join(row.cells).split()
 
 
-def _entries(row: tables.Row, weight: str, source: str) -> list[int]:
-    numbers = [number for number in map(tables.whole_number, _words(row)) if number != 0]
+def _entries(row: Row, weight: str, source: str) -> list[int]:
+    numbers = [number for number in map(whole_number, _words(row)) if number != 0]
     if None in numbers or str(len(numbers)) != weight:
         raise fault(source, row.line, f"it should list {weight} numbers from 1")
     return [number - 1 for number in numbers if number]

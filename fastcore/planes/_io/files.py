@@ -3,17 +3,22 @@
 import os
 from pathlib import Path
 
-from fastcore import _tables as tables
 from fastcore._core import checks, suffixes
+from fastcore._tables.formats import read_table
+from fastcore._tables.options import Options, Selection, check_options
+from fastcore._tables.streams import opened
+from fastcore._tables.writing import write_table
 from fastcore.planes._geometry.by_table import TableGeometry
-from fastcore.planes._io import alist, matrices, rows
+from fastcore.planes._io import alist, matrices
+from fastcore.planes._io.rows import Found, read_rows
 from fastcore.planes._plane import Plane
 
 
 def read_plane(
     path: str | os.PathLike[str],
     *,
-    columns: tables.Columns | None = None,
+    columns: Selection | None = None,
+    rows: Selection | None = None,
     separator: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -28,14 +33,8 @@ def read_plane(
         A table with a line of the plane on each row, its points numbered from 0 or from 1 or
         named, or an incidence matrix. Rows may wrap, and may have titles, a header and labels.
         Also alist, Matrix Market, SciPy's ``.npz`` and NumPy's ``.npy``.
-    columns : str or list, optional
-        The columns that count: headings, or numbers from 1 and ranges such as "3-54" or "3-".
-    separator : str, optional
-        What stands between cells; "" if each character is one.
-    encoding : str, optional
-        Needed for an old encoding other than Windows-1252, or when an error asks for it.
-    sheet : str, optional
-        Which table to read, if a workbook, JSON or text file holds several.
+    columns, rows, separator, encoding, sheet : optional
+        How to read a table, where it leaves doubt. See the manual's page on reading files.
 
     Examples
     --------
@@ -45,8 +44,8 @@ def read_plane(
     Plane(a projective plane of order 4: 21 points, 21 lines)
     """
     path = checks.path("path", path)
-    options = tables.Options.check(
-        columns=columns, separator=separator, encoding=encoding, sheet=sheet
+    options = check_options(
+        columns=columns, rows=rows, separator=separator, encoding=encoding, sheet=sheet
     )
     checks.memory(f"reading {path}", 2 * path.stat().st_size)
     lines, notes, first, names = matrices.read(path) or _read_table(path, options)
@@ -58,14 +57,13 @@ def read_plane(
     return Plane._of(geometry, notes, names or range(first, first + geometry.shape.points))
 
 
-def _read_table(path: Path, options: tables.Options) -> rows.Found:
-    with tables.opened(path) as source:
-        table = tables.read_table(source, options)
+def _read_table(path: Path, options: Options) -> Found:
+    with opened(path) as source:
+        table = read_table(source, options)
         if alist.fits(table.head):
-            return rows.Found(alist.read(table), ["read as alist", *table.notes], first=1)
-        table, options = tables.unstacked(table, options)
-        found = rows.read(table, options)
-        return found._replace(notes=[f"read as {table.form}", *table.notes, *found.notes])
+            return Found(alist.read(table), ["read as alist", *table.notes], first=1)
+        found = read_rows(table, options)
+        return found._replace(notes=[f"read as {table.form}", *found.notes])
 
 
 def write_plane(plane: Plane, path: str | os.PathLike[str]) -> None:
@@ -93,6 +91,6 @@ def write_plane(plane: Plane, path: str | os.PathLike[str]) -> None:
     if path.suffix.lower() in matrices.SUFFIXES:
         matrices.write(plane, path)
     elif path.suffix.lower() == alist.SUFFIX:
-        tables.write_table(path, alist.rows_of(plane))
+        write_table(path, alist.rows_of(plane))
     else:
-        rows.write(plane.lines, path)
+        write_table(path, ([*map(str, line.tolist())] for line in plane.lines))

@@ -1,22 +1,23 @@
 """Planes in the formats of numerical software: Matrix Market, SciPy's .npz and NumPy's .npy."""
 
 import io
+import re
 import zipfile
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
-from fastcore import _tables as tables
 from fastcore._core import checks, files
 from fastcore._core.text import fault
+from fastcore._tables.streams import Limit, Source, decoded, opened
 from fastcore.errors import FormatError, LimitError
 from fastcore.planes._input import MalformedError, lines_of
 from fastcore.planes._io.rows import Found
 from fastcore.planes._plane import Plane
 
 SUFFIXES = (".mtx", ".npz", ".npy")
-_LIMIT = tables.Limit(2**31, "a packed matrix")
+_LIMIT = Limit(2**31, "a packed matrix")
 _MATRIX_MARKET = "Matrix Market"  # It counts from 1.
 _BANNER = b"%%matrixmarket"
 
@@ -60,14 +61,16 @@ def read(path: Path) -> Found | None:
 
 
 def _load(path: Path) -> tuple[Any, str] | None:
-    with tables.opened(path) as source:
-        start, is_packed = source.stream.peek(256)[:256], source.was_packed
-    if start.startswith(np.lib.format.MAGIC_PREFIX):
-        array = np.load(_unpacked(path)) if is_packed else np.load(path, mmap_mode="r")
-        return array, "a NumPy array"
-    if _BANNER in start.replace(b"\0", b"").lower():
-        with _unpacked(path) if is_packed else path.open("rb") as stream:
-            return _load_matrix_market(stream, str(path)), _MATRIX_MARKET
+    with opened(path) as source:
+        start, is_packed = source.stream.peek()[:256], bool(source.notes)
+    is_array = start.startswith(np.lib.format.MAGIC_PREFIX)
+    if is_array and not is_packed:
+        return np.load(path, mmap_mode="r"), "a NumPy array"
+    if is_array or _BANNER in start.replace(b"\0", b"").lower():
+        with opened(path, _LIMIT if is_packed else None) as source:
+            if is_array:
+                return np.load(io.BytesIO(source.stream.read())), "a NumPy array"
+            return _load_matrix_market(source), _MATRIX_MARKET
     if not start.startswith(b"PK") or is_packed:
         return None
     import scipy.sparse
@@ -84,14 +87,11 @@ def _load(path: Path) -> tuple[Any, str] | None:
     return matrix, "a SciPy matrix"
 
 
-def _unpacked(path: Path) -> BinaryIO:
-    with tables.opened(path, _LIMIT) as source:
-        return io.BytesIO(source.stream.read())
-
-
-def _load_matrix_market(stream: BinaryIO, source: str) -> Any:
+def _load_matrix_market(source: Source) -> Any:
+    """Read integers as reals, since SciPy would cut an entry such as 1.5 down to 1."""
     import scipy.io
 
-    text = "".join(tables.Text(stream, source)).lstrip().encode()
-    checks.memory(f"reading {source}", 24 * scipy.io.mminfo(io.BytesIO(text))[2])
+    banner, rest = "".join(decoded(source)).lstrip().split("\n", 1)
+    text = f"{re.sub('(?i)integer', 'real', banner)}\n{rest}".encode()
+    checks.memory(f"reading {source.name}", 24 * scipy.io.mminfo(io.BytesIO(text))[2])
     return scipy.io.mmread(io.BytesIO(text), spmatrix=False)

@@ -1,24 +1,34 @@
-"""Planes as tables: a line on each row, or a row of the incidence matrix."""
+"""Stage three for a plane: a line on each row, or a row of the incidence matrix.
+
+What the form of a table leaves open, the shape of a plane settles.
+"""
 
 import itertools
 import unicodedata
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastcore import _tables as tables
 from fastcore._core import checks
-from fastcore._core.arrays import Int32Array
+from fastcore._core.arrays import Int32Array, Int64Array
 from fastcore._core.text import fault, listed
-from fastcore._tables import Frame, Margins, Options, Row, Table
-from fastcore.errors import FormatError
-from fastcore.planes._io.fitting import AS_MATRIX, Numbers, fitted
-from fastcore.planes._shape import MAX_POINT
-
-_SAFE_DIGITS = 9  # Any number so short fits in int32.
+from fastcore._tables import marks
+from fastcore._tables.body import Body
+from fastcore._tables.cells import (
+    Batch,
+    Row,
+    Rows,
+    commonest,
+    is_number,
+    mostly,
+    whole_number,
+    whole_numbers,
+)
+from fastcore._tables.kinds import Kind
+from fastcore._tables.options import Options, option
+from fastcore._tables.table import Table
+from fastcore.planes._shape import MAX_POINT, misfit, shape_of
 
 
 class Found(NamedTuple):
@@ -31,131 +41,144 @@ class Found(NamedTuple):
     names: tuple[str, ...] = ()
 
 
-def read(table: Table, options: Options) -> Found:
+class _Lines(Kind):
+    noun = "line"
+
+    def is_stranger(self, cells: Sequence[str], others: Rows) -> bool:
+        return False
+
+
+class _Numbers(NamedTuple):
+    """Rows of points, end to end, with the size of each and its line in the file."""
+
+    values: Int32Array
+    sizes: Int64Array
+    lines: Int64Array
+
+
+def read_rows(table: Table, options: Options) -> Found:
     """Return the lines in a table, which have the shape of a plane."""
-    notes, names = list[str](), list[str]()
-    lines = _lines(table, options, notes, names)
-    if AS_MATRIX in notes and not options.columns:
-        names = _headings(table, int(lines.max()) + 1)
-    return Found(lines, notes, names=tuple(names))
-
-
-def _headings(table: Table, points: int) -> list[str]:
-    """Return the headings of a matrix, if it has a different one for each point."""
-    with suppress(FormatError):
-        matrix = tables.read_matrix(table.head, table.source)
-        is_headed = len(matrix.body) + len(matrix.notes) < len(table.head)
-        if is_headed and len(matrix.across.names) == len(set(matrix.across.names)) == points:
-            return list(matrix.across.names)
-    return []
-
-
-def _lines(table: Table, options: Options, notes: list[str], names: list[str]) -> Int32Array:
-    """Find the lines. Add to the notes, and to the names if the points have any."""
-    if not options.columns and _holds_marks(table.head):
-        parts = [_from_marks(table.rows(), table.source, notes)]
-        return fitted(parts, table.source, notes, is_headed=True)
-    margins = Margins(table.head, options, _is_header, is_whole=table.is_whole)
-    frame = tables.only_frame(tables.frames_of(margins, options, table.source), table.source)
+    if marks.holds_marks(table, options):
+        return _read_matrix(table, options)
+    body, source, named = Body(table, options, _Lines()), table.source, dict[str, int]()
+    frame = body.only_frame()
     if sum(map(any, frame.columns)) < 2:
-        advice = f"if there are, say what parts them with {tables.option('separator')}"
-        raise fault(table.source, None, f"the file holds no rows of point numbers; {advice}")
-    if options.columns and _holds_marks([Row(0, cells) for cells in frame.sample]):
-        body = margins.body(
-            itertools.islice(table.rows(), len(table.head) - len(margins.rows), None)
-        )
-        parts = [
-            _from_marks((Row(row.line, frame.cells(row)) for row in body), table.source, notes)
-        ]
-    elif tables.are_mostly_numbers(_first_middle_last(frame.sample)):
-        parts = _from_numbers(table, margins, frame)
-    else:
-        later = (row for block in table.blocks() for row in block.rows())
-        rows = [frame.content(row) for part in (margins.rows, later) for row in margins.body(part)]
-        parts = [_from_names(rows, table.source, frame.notes, names)]
-    notes += [*margins.notes(), *frame.notes]
-    return fitted(parts, table.source, notes, is_headed=bool(margins.header or table.has_lists))
+        advice = f"if there are, say what parts them with {option('separator')}"
+        raise fault(source, None, f"the file holds no rows of point numbers; {advice}")
+    cells = frame.columns[-1] if body.gatherer else frame.sample[0] + frame.sample[-1]
+    are_numbers = mostly(map(is_number, filter(None, cells)))
 
+    def points(row: Row) -> list[int]:
+        if are_numbers:
+            found: list[Any] = whole_numbers(row.filled)
+            if None in found:
+                raise _no_point(row.filled[found.index(None)], source, row.line)
+            return found
+        return [named.setdefault(unicodedata.normalize("NFC", c), len(named)) for c in row.filled]
 
-def write(lines: Int32Array, path: Path) -> None:
-    """Write a line a row, in the format that the suffix names."""
-    tables.write_table(path, ([*map(str, line.tolist())] for line in lines))
-
-
-def _first_middle_last(rows: list[list[str]]) -> list[str]:
-    return rows[0] + rows[len(rows) // 2] + rows[-1]
-
-
-def _is_header(first: Row, below: Sequence[Row]) -> bool:
-    """A row such as 0, 1, 2 may well be a line: the shape of the whole table settles that."""
-    known = tables.words_of([cell for row in below for cell in row.cells])
-    is_odd = [
-        tables.whole_number(cell) is None and not tables.words_of([cell]) <= known
-        for cell in first.filled
-    ]
-    return len(is_odd) > 1 and 2 * sum(is_odd) >= len(is_odd)
-
-
-def _holds_marks(head: list[Row]) -> bool:
-    """Say whether it is a matrix, other than one of plain numbers, which is read faster."""
-    cells = head[len(head) // 2].cells[1:]  # The first may be a label.
-    is_numbers = len(cells) > 1 and all(tables.whole_number(cell) is not None for cell in cells)
-    return (tables.has_totals(head) or not is_numbers) and tables.marks_in(head)
-
-
-def _from_marks(given: Iterable[Row], source: str, notes: list[str]) -> Numbers:
-    rows, cells = [], 0
-    for row in given:
-        rows.append(row)
-        cells += len(row.cells) + len(row.cells[-1])
-        checks.memory(f"reading {source}", 32 * cells, "save it as .mtx or alist")
-    matrix = tables.read_matrix(rows, source)
-    notes += matrix.notes
-    return Numbers.of(np.array(matrix.marks, np.int32), [row.line for row in matrix.body])
-
-
-def _from_numbers(table: Table, margins: Margins, frame: Frame) -> list[Numbers]:
-    parts, size = [_parsed(map(frame.content, margins.body(margins.rows)), table.source)], 0
-    kept = frame.filled_columns
-    for block in table.blocks():
-        found = block.integers(frame.width, MAX_POINT) if margins.is_idle and kept else None
-        if found:
-            block.skip(found)
-            parts.append(Numbers.of(found.columns(kept).astype(np.int32, copy=False), found.lines))
-        else:
-            parts.append(_parsed(map(frame.content, margins.body(block.rows())), table.source))
-        size += parts[-1].values.nbytes
-        checks.memory(f"reading {table.source}", 2 * size)
-    return parts
-
-
-def _parsed(rows: Iterable[Row], source: str) -> Numbers:
-    values, sizes, lines = list[int](), [], []
-    for line, cells in rows:
-        is_plain = "".join(cells).isdecimal() and max(map(len, cells)) <= _SAFE_DIGITS
-        values += map(int, cells) if is_plain else (_point(cell, source, line) for cell in cells)
-        sizes.append(len(cells))
-        lines.append(line)
-    return Numbers(np.array(values, np.int32), np.array(sizes, int), np.array(lines, int))
-
-
-def _point(cell: str, source: str, line: int) -> int:
-    number = tables.whole_number(cell)
-    if number is None or not 0 <= number <= MAX_POINT:
-        advice = f"delete it, or name the columns of points with {tables.option('columns')}"
-        raise fault(source, line, f"{checks.show(cell)} is not a point number; {advice}")
-    return number
-
-
-def _from_names(rows: list[Row], source: str, notes: list[str], names: list[str]) -> Numbers:
-    rows = [Row(line, [unicodedata.normalize("NFC", c) for c in cells]) for line, cells in rows]
-    names += sorted(
-        {cell for row in rows for cell in row.cells}, key=lambda name: (len(name), name)
+    parts = []
+    for batch in body.batches(points, whole_number if are_numbers else None):
+        parts.append(_flat(batch, source))
+        checks.memory(f"reading {source}", 2 * len(parts) * parts[-1].values.nbytes)
+    numbers, notes = _Numbers(*map(np.concatenate, zip(*parts, strict=True))), body.notes()
+    lines = _fitted(numbers, source, notes, may_skip=not (table.has_lists or body.gatherer))
+    if not named:
+        return Found(lines, notes)
+    names = sorted(
+        np.array(list(named))[np.unique(lines)].tolist(), key=lambda name: (len(name), name)
     )
-    if len(names) > len(rows) and (stuck := tables.stuck_text([row.cells for row in rows[:200]])):
-        raise fault(
-            source, None, f"other text is stuck to points, as in {checks.show(stuck)}; delete it"
-        )
+    number = np.zeros(len(named), np.int32)
+    number[[named[name] for name in names]] = range(len(names))
     notes.append(f"numbered the points from 0, in the order {listed(names)}")
-    number = {name: str(i) for i, name in enumerate(names)}
-    return _parsed((Row(row.line, [number[cell] for cell in row.cells]) for row in rows), "")
+    return Found(number[lines], notes, names=tuple(names))
+
+
+def _read_matrix(table: Table, options: Options) -> Found:
+    matrix = marks.read_matrix(table, options)
+    numbers = _flat(Batch(matrix.marked, matrix.lines), table.source)
+    sizes, points = set(numbers.sizes.tolist()), len(matrix.across)
+    shape = shape_of(len(matrix.marked), min(sizes)) if len(sizes) == 1 else None
+    if not shape:
+        raise _misfit(numbers, table.source)
+    if points != shape.points:
+        raise fault(
+            table.source,
+            None,
+            f"the matrix has {points:,} columns, but {shape} has {shape.points:,} points",
+        )
+    names = matrix.across if all(matrix.across) and len(set(matrix.across)) == points else []
+    notes = [*table.notes, *matrix.notes, "took it to be an incidence matrix"]
+    return Found(numbers.values.reshape(shape.lines, -1), notes, names=tuple(names))
+
+
+def _no_point(cell: str, source: str, line: int) -> ValueError:
+    advice = f"delete it, or name the columns of points with {option('columns')}"
+    return fault(source, line, f"{checks.show(cell)} is not a point number; {advice}")
+
+
+def _flat(batch: Batch, source: str) -> _Numbers:
+    rows, lines = batch.rows, np.asarray(batch.lines, np.int64)
+    if isinstance(rows, np.ndarray):
+        values, sizes = rows.ravel(), np.full(len(rows), rows.shape[1])
+    else:
+        values, sizes = (
+            np.fromiter(itertools.chain(*rows), np.int64),
+            np.array(list(map(len, rows))),
+        )
+    if len(odd := np.flatnonzero(values.view(np.uint64) > MAX_POINT)):
+        raise _no_point(str(values[odd[0]]), source, int(lines.repeat(sizes)[odd[0]]))
+    return _Numbers(values.astype(np.int32), sizes, lines)
+
+
+def _fitted(whole: _Numbers, source: str, notes: list[str], *, may_skip: bool) -> Int32Array:
+    """Return the reading of the rows that has the shape of a plane, and add to the notes."""
+    rows = whole
+    for skipped in range(3):
+        for table, how in _readings(rows):
+            if shape_of(*table.shape):
+                notes += [
+                    f"skipped line {line} as a header" for line in whole.lines[:skipped]
+                ] + how
+                return np.ascontiguousarray(table)
+        if not (may_skip and len(rows.sizes) > 2):
+            break
+        first, rest = np.split(rows.values, rows.sizes[:1])
+        below = np.split(rest, np.cumsum(rows.sizes[1:]))
+        comes_again = any(np.array_equal(np.sort(row), first) for row in below[1:])
+        is_header = first[0] < 2 and (np.diff(first) == 1).all() and not comes_again
+        if not (is_header or len(first) < rows.sizes.max()):
+            break
+        rows = _Numbers(rest, rows.sizes[1:], rows.lines[1:])
+    raise _misfit(whole, source)
+
+
+def _misfit(rows: _Numbers, source: str) -> ValueError:
+    usual = commonest(rows.sizes.tolist())
+    for size, line in zip(rows.sizes.tolist(), rows.lines.tolist(), strict=True):
+        if size != usual:
+            return fault(source, line, f"it has {size} points, and most have {usual}")
+    advice = f"; if some columns are no points, name the others with {option('columns')}"
+    return fault(source, None, misfit(len(rows.sizes), usual) + advice * (usual > 2))
+
+
+def _readings(rows: _Numbers) -> Iterator[tuple[Int32Array, list[str]]]:
+    """Yield the rows as they are, less a column of counts or sizes, turned, and unwrapped."""
+    values, sizes, _ = rows
+    if (sizes == sizes[0]).all():
+        table = values.reshape(len(sizes), -1)
+        if shape := shape_of(len(table), table.shape[1] - 1):
+            steps = np.diff(table, axis=0)
+            is_label = (steps == 1).all(axis=0) | (table == table.shape[1] - 1).all(axis=0)
+            for column in np.flatnonzero(is_label).tolist():
+                if (rest := np.delete(table, column, axis=1)).max() <= shape.points:
+                    yield rest, [f"dropped number {column + 1} of each row"]
+        yield table, []
+        yield table.T, ["took each column to be a line"]
+    ends = np.cumsum(sizes)
+    for size in ends[1 : int(len(values) ** (1 / 3)) + 2].tolist():
+        if (
+            size
+            and not len(values) % size
+            and np.isin(np.arange(size, len(values), size), ends).all()
+        ):
+            yield values.reshape(-1, size), ["joined rows that wrap"]

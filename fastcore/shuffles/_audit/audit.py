@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from fastcore import _tables as tables
 from fastcore._core import checks, philox
 from fastcore._core.text import argument, counted
 from fastcore._run import ExecutorLike, Progress, check_workers, reporting
+from fastcore._tables.options import Options, Selection, check_options
 from fastcore.shuffles._audit.base import AuditTest, RowTest
 from fastcore.shuffles._audit.inferring_items import ItemArguments, items_of
 from fastcore.shuffles._audit.items import Items
@@ -121,7 +121,7 @@ class _Request(NamedTuple):
     workers: int | None
     executor: ExecutorLike | None
     progress: Progress
-    options: tables.Options
+    options: Options
 
 
 def audit(
@@ -138,7 +138,8 @@ def audit(
     progress: Progress = False,
     hand: int | None = None,
     ordered: bool = True,
-    columns: tables.Columns | None = None,
+    columns: Selection | None = None,
+    rows: Selection | None = None,
     separator: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -172,8 +173,8 @@ def audit(
         returns the hand; of a whole shuffle, by a function or a method, the top is taken.
     ordered : bool
         False if the order within a hand means nothing, as in sorted lottery draws.
-    columns, separator, encoding, sheet
-        How to read a log, as for `read_log`. `columns` serves an array or DataFrame too.
+    columns, rows, separator, encoding, sheet
+        How to read a log, as for `read_log`. The first two serve an array or DataFrame too.
 
     References
     ----------
@@ -204,8 +205,8 @@ def audit(
         workers=None if workers is None else check_workers(workers),
         executor=executor,
         progress=progress,
-        options=tables.Options.check(
-            columns=columns, separator=separator, encoding=encoding, sheet=sheet
+        options=check_options(
+            columns=columns, rows=rows, separator=separator, encoding=encoding, sheet=sheet
         ),
     )
     if isinstance(source, str):

@@ -14,14 +14,14 @@ import numpy as np
 
 from fastcore._core import checks
 from fastcore._core.text import argument
-from fastcore._tables import option
+from fastcore._tables.cells import Batch
+from fastcore._tables.options import option
 from fastcore.shuffles._audit import long_items
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.listed_items import MAX_ITEMS, Hands, ListedItems, labels_drawn_from
 from fastcore.shuffles._audit.long_items import LongItems, as_labels
 from fastcore.shuffles._chi_square import MIN_SHUFFLES
-from fastcore.shuffles._io.batches import Batch
-from fastcore.shuffles._io.layout import Expected
+from fastcore.shuffles._io.columns import Expected
 
 _FEWEST_LONG = 1_000
 _ROWS_TO_JUDGE = 200
@@ -68,7 +68,7 @@ class ItemArguments(NamedTuple):
     def expected(self) -> Expected:
         """What helps to tell a log's shuffles from its other columns."""
         labels = self.labels if self.labels is not None and len(self.labels) <= MAX_ITEMS else ()
-        return Expected(frozenset(map(str, labels)), self.hand)
+        return Expected({str(label): label for label in labels}, self.n, self.hand)
 
     def items(self, samples: int) -> Items:
         """Return the items that were named or counted, for an audit of so many samples."""
@@ -114,7 +114,7 @@ def items_of(batches: Iterator[Batch], given: ItemArguments, samples: int | None
     if held[0].width > MAX_ITEMS and not given.hand:
         rows = list(itertools.islice((row for batch in held for row in batch.rows), 2))
     else:
-        listed = itertools.chain.from_iterable(batch.listed() for batch in held)
+        listed = itertools.chain.from_iterable(batch.listed(0, _ROWS_TO_JUDGE) for batch in held)
         rows = list(itertools.islice(listed, _ROWS_TO_JUDGE))
     try:
         items = _items_in(rows, held, given, samples)

@@ -13,12 +13,12 @@ import numpy as np
 from fastcore._core import checks
 from fastcore._core.arrays import Int64Array
 from fastcore._run import ExecutorLike, Progress, run_chunks
+from fastcore._tables.cells import Batch
 from fastcore.shuffles._audit import few_items
 from fastcore.shuffles._audit.base import AuditTest, RowTest, SequenceTest
 from fastcore.shuffles._audit.items import CodeArray, Items
 from fastcore.shuffles._audit.rows import MAX_LAG, Rows, Stretch
 from fastcore.shuffles._dealing import Shuffles
-from fastcore.shuffles._io.batches import Batch
 
 _ITEMS_AT_ONCE = 2**18  # They stay in the cache from one test to the next.
 _ITEMS_A_CHUNK = 2**23

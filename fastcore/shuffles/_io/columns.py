@@ -1,200 +1,193 @@
-"""Settling the columns of a log that its form leaves open, by what shuffles have in common."""
+"""What shuffles have in common, and the columns of a log that only this can settle."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from functools import cache
+from typing import NamedTuple
 
-from fastcore import _tables as tables
 from fastcore._core import checks
 from fastcore._core.text import fault
-from fastcore._tables import Frame, Row
-from fastcore.shuffles._io.batches import LONG_ROW
+from fastcore._tables.cells import (
+    HOLE,
+    Rows,
+    counts,
+    counts_up,
+    is_like,
+    look,
+    mostly,
+    whole_number,
+)
+from fastcore._tables.frame import Frame
+from fastcore._tables.kinds import Kind
+from fastcore._tables.options import Options, ask, option
+from fastcore._tables.table import Table
+from fastcore.shuffles._io.batches import LONG_ROW, are_shuffled_words
 
-_MIN_ITEMS_FOR_HEADER = 8  # With fewer, 0, 1, 2, ... may well be a shuffle.
-_MIN_ROWS = 3
-
-
-def is_header(source: str, first: Row, below: Sequence[Row]) -> bool:
-    """Settle a first row that counts 0, 1, 2, or that has words which no other row has."""
-    if first.is_numbers:
-        is_shuffle = set(first.filled) <= {cell for row in below for cell in row.cells}
-        is_unlikely = len(first.filled) >= _MIN_ITEMS_FOR_HEADER and first.cells != below[0].cells
-        if is_unlikely and is_shuffle and len(first.cells) > LONG_ROW:
-            doubt = "is this a header, or an epoch that was not shuffled? If a header, delete it"
-            raise fault(source, first.line, doubt)
-        if is_shuffle and not is_unlikely and _is_odd_but_recurs(first, below):
-            doubt = "is this a header that comes again, or a shuffle with a wrong item?"
-            raise fault(source, first.line, f"{doubt} If a header, delete it everywhere")
-        return is_unlikely or not is_shuffle
-    if any(sorted(first.filled[-1]) == sorted(row.filled[-1]) for row in below[:3]):
-        return False
-    spread = Counter(word for row in below for word in tables.words_of(row.cells))
-    common = {word for word, rows in spread.items() if 2 * rows > len(below)}
-    if tables.is_mostly([cell.casefold() in common for cell in first.filled]):
-        return False  # It is a shuffle, however broken.
-    if _is_stuck_place(first, below):
-        return False
-    has_digits = any(all(row.filled[end][-1].isdigit() for row in below) for end in (0, -1))
-    if has_digits and len(below) > 10 and not re.search(r"\d", "".join(first.cells)):
-        return True
-    return bool(common) and 2 * len(common & tables.words_of(first.cells)) <= len(common) - 1
+_FEWEST_FOR_HEADER = 8  # With fewer items, 0, 1, 2, ... may well be a shuffle.
 
 
-def _is_odd_but_recurs(first: Row, below: Sequence[Row]) -> bool:
-    """Say whether all rows but its copies are shuffles of some other labels."""
-    others = [row.filled for row in below if row.cells != first.cells]
-    labels = set[str]().union(*others)
-    are_sound = all(len(set(row)) == len(row) == len(labels) for row in others)
-    return 2 * len(others) > len(below) and are_sound and not labels.issuperset(first.filled)
+class Expected(NamedTuple):
+    """What the user said of the rows. `items` maps each one's spelling to it."""
+
+    items: dict[str, Hashable]
+    n: int | None = None
+    hand: int | None = None
 
 
-def _is_stuck_place(first: Row, below: Sequence[Row]) -> bool:
-    """Say whether, with a shuffle in each column, the row could be an item that never moves."""
-    cells = first.filled[1:]  # The first may be a label.
-    are_turned = tables.is_mostly([len(set(row.filled)) < len(row.filled) for row in below])
-    return are_turned and len(cells) > 3 and len(set(cells)) == 1
+def agree(rows: Rows) -> bool:
+    """Say whether most rows hold the same labels, by a hash that ignores their order."""
+    [(_, count)] = Counter(sum(map(hash, map(str, row))) for row in rows).most_common(1)
+    return max(map(len, rows)) > 1 and 2 * count > len(rows)
 
 
-def settle(frame: Frame, items: Collection[str], source: str) -> None:
-    """Drop the columns that are no part of the shuffle. `items`, if any are known, help."""
+class Shuffles(Kind):
+    """Rows of which any two share all their labels, or hands drawn from them."""
+
+    noun = "shuffle"
+
+    def __init__(self, expected: Expected) -> None:
+        self._expected = expected
+
+    def may_be_long(self, frame: Frame) -> bool:
+        words = any(are_shuffled_words(column, self._expected.items) for column in frame.columns)
+        return not (words or agree(frame.sample) or self._expected.hand in (1, len(frame.columns)))
+
+    def fits(self, cells: Sequence[str], others: Rows) -> bool:
+        return sorted(cells) == sorted(others[-1])
+
+    def needs(self, column: Sequence[str], rest: Rows) -> bool:
+        rows = list(zip(column, rest, strict=True))
+        if agree([[cell, *row] for cell, row in rows]) or are_shuffled_words(column, ()):
+            return True
+        labels = set[str]().union(*rest)
+        return not counts_up(column) and mostly(c in labels and c not in row for c, row in rows)
+
+    def is_header(self, cells: Sequence[str], below: Rows) -> bool | None:
+        if not counts(cells) or len(cells) < len(below[0]) or cells == below[0]:
+            return False
+        copies = sum(row == cells for row in below)
+        if not set[str]().union(*(row for row in below if row != cells)).issuperset(cells):
+            return None if copies and len(cells) < _FEWEST_FOR_HEADER else True
+        return None if len(cells) > LONG_ROW else len(cells) >= _FEWEST_FOR_HEADER
+
+    def is_stranger(self, cells: Sequence[str], others: Rows) -> bool | None:
+        seen = Counter(cell for row in others for cell in row)
+        if mostly(len(set(row)) < len(row) for row in others) and len(set(cells[1:])) == 1:
+            return False  # With a shuffle in each column, it is an item that never moves.
+        if not set(map(look, cells)) <= set(map(look, seen)):
+            return True
+        if len(others[-1]) == 1 or 20 * list(seen.values()).count(1) > seen.total():
+            return False  # New labels keep coming.
+        return None if len(cells) == len(others[-1]) or look(cells[0]) == "0" else True
+
+
+def settle(frame: Frame, table: Table, options: Options, expected: Expected) -> None:
+    """Settle the columns that stage two has kept, and check the proportions of what is left."""
+    source = table.source
+    if options.separator is None and expected.hand != 1 and not agree(frame.sample):
+        _cut_words(frame, expected.items, source)
+    if table.has_lists and len(frame.sample) > 10 and counts_up(frame.columns[0]):
+        frame.drop([] if agree(frame.sample) else [0])  # A counter, as the rows of a query have.
+    if sum(map(any, frame.columns)) < 2 and expected.hand != 1:
+        doubt = "a shuffle needs two items or more; say with --separator what parts them."
+        raise ask(source, None, doubt, {"each character is one": {"separator": ""}})
+    if options.columns or table.has_lists:
+        return
+    if frame.width > 5 * LONG_ROW:  # It would be slow to judge each column.
+        return
     frame.drop(_surplus(frame, source))
-    rows = [[cell for cell in row if cell] for row in frame.sample]
-    if agree(rows):
-        if len(rows) >= _MIN_ROWS:
-            _settle_constants(frame, items, source)
-    elif len(rows) > 10 and not (frame.numbered or are_hands(rows) or _share_labels(rows)):
-        advice = f"name them with {tables.option('columns')} or {tables.option('separator')}"
-        if are_apart(rows):
+    rows, columns = frame.without(), list(filter(any, frame.columns))
+    if len(rows) > 2:
+        _settle_constants(frame, expected.items, source)
+    if len(rows) <= 10 or agree(rows) or frame.numbered or expected.hand:
+        return
+    spread = Counter(label for column in columns for label in set(column))
+    if not all(any(spread[label] > 1 for label in column) for column in columns):
+        advice = f"name them with {option('columns')} or {option('separator')}"
+        if len(spread) == sum(map(len, rows)):
             advice += "; if the rows are batches of one permutation, save it with an item a line"
         raise fault(source, None, f"no columns hold the same items on most rows; {advice}")
 
 
-def drop_counter(frame: Frame) -> None:
-    """Drop a number that counts the lists of a log from inside them, as a query's rows have."""
-    columns = frame.columns
-    counts = (
-        len(frame.sample) > 10 and len(columns) > 2 and tables.is_running(columns[0], gaps=True)
-    )
-    if counts and not agree(frame.sample):  # In rotations, the first item counts too.
-        frame.drop([0])
-
-
-def are_hands(rows: Sequence[Sequence[str]]) -> bool:
-    """Say whether rows differ in their labels, though each column draws on those of another."""
-    if agree(rows) or _share_labels(rows):
-        return False
-    columns = list(map(set, zip(*rows, strict=False)))
-    spread = Counter(label for column in columns for label in column)
-    return all(any(spread[label] > 1 for label in column) for column in columns)
-
-
-def are_apart(rows: Sequence[Sequence[str]]) -> bool:
-    """Say whether several rows have no label twice, like the batches of one permutation."""
-    return len(rows) > 1 and len(rows) < len(set().union(*rows)) == sum(map(len, rows))
-
-
-def _share_labels(rows: Sequence[Sequence[str]]) -> bool:
-    """Rows that disagree, but draw on one set of labels, are for the audit to report."""
-    return len(set().union(*rows)) <= max(map(len, rows)) + 1
-
-
-def agree(rows: Sequence[Sequence[str]]) -> bool:
-    """Say whether most rows hold the same labels."""
-    [(usual, count)] = Counter(tuple(sorted(row)) for row in rows).most_common(1)
-    return len(usual) > 1 and 2 * count > len(rows)
+def _cut_words(frame: Frame, items: Collection[str], source: str) -> None:
+    """Cut a column of words into the letters that are shuffled, if that is the one reading."""
+    found = [i for i, column in enumerate(frame.columns) if are_shuffled_words(column, items)]
+    if len(found) != 1:
+        return
+    words, size = frame.columns[found[0]], len(next(iter(items), "."))
+    for longer in () if items else (2, 3):
+        if agree(pieces := [re.findall("." * longer, word) for word in words]):
+            doubt = f"is {checks.show(words[0])} made of pieces or letters? Spaces would say."
+            choices = {
+                "pieces": {"items": sorted(pieces[0])},
+                "letters": {"items": sorted(words[0])},
+            }
+            raise ask(source, None, doubt, choices)
+    frame.keep(found, only=True)
+    frame.then(lambda cells: re.findall(f".{{1,{size}}}", unicodedata.normalize("NFC", cells[0])))
 
 
 def _surplus(frame: Frame, source: str) -> list[int]:
-    """Find the columns that vary, and hold something beyond what nearly every row holds."""
-    columns = frame.columns
-    rows = list(zip(*columns, strict=True))
-    counts = [Counter(row) for row in rows]
-    flawed_rows = max(len(rows) // 10, int(len(rows) >= _MIN_ROWS))
+    """Find the columns that hold something beyond what nearly every row holds."""
+    columns, counted = frame.columns, [Counter(row) for row in frame.sample]
+    flawed = max(len(counted) // 10, int(len(counted) > 2))
 
     @cache
     def usual(label: str) -> int:
-        return sorted(count[label] for count in counts)[flawed_rows]
+        return sorted(count[label] for count in counted)[flawed]
 
     def is_surplus(column: Sequence[str]) -> bool:
-        both = zip(column[:30], counts, strict=False)
-        return tables.is_mostly([label and count[label] > usual(label) for label, count in both])
+        return mostly(
+            c and count[c] > usual(c) for c, count in zip(column[:30], counted, strict=False)
+        )
 
-    surplus = [i for i, column in enumerate(columns) if is_surplus(column)]
-    rest_agree = agree([[cell for i, cell in enumerate(row) if i not in surplus] for row in rows])
-
-    def is_other(i: int) -> bool:
-        """With no heading, a column of the items themselves may be an extra item on each row."""
-        if "".join(frame.headings[i : i + 1]) in frame.numbered:
-            return False
-        if tables.is_running(columns[i], gaps=len(rows) > 10):
-            return True
-        if any(frame.headings[i : i + 1]) or not all(map(usual, columns[i])):
-            return rest_agree
-        is_narrow = 1 < len(set(columns[i])) <= min(len(columns) // 2, len(rows) // 10)
-        if rest_agree and is_narrow and frame.file_columns:
-            every = range(len(columns))
-            if_note, if_item = (frame.as_option(c) for c in (sorted({*every} - {*surplus}), every))
-            what = f"{frame.column_name(i)} holds a few of the items again: is that a fault?"
-            ways = f"If it is a note, give {if_note}; if an item, {if_item}"
-            raise fault(source, None, f"{what} {ways}")
-        return False
-
-    return list(filter(is_other, surplus))
+    surplus = [
+        i
+        for i, c in enumerate(columns)
+        if frame.headings[i] not in frame.numbered and is_surplus(c)
+    ]
+    if not agree(frame.without(surplus)):  # Among hands, a column of items shares them with others.
+        spread = Counter(label for column in columns for label in set(column))
+        shares = [sum(spread[label] > 1 for label in column) / len(column) for column in columns]
+        return [i for i in surplus if shares[i] < 0.1 and sum(share > 0.5 for share in shares) > 1]
+    # With no heading, a column of the items themselves may be an extra item on each row.
+    extra = [i for i in surplus if not frame.headings[i] and all(map(usual, columns[i]))]
+    for i in extra:
+        if frame.places and 1 < len(set(columns[i])) <= min(len(columns) // 2, len(counted) // 10):
+            doubt = f"{frame.column_name(i)} holds a few of the items again: is that a fault?"
+            raise ask(source, None, doubt, _note_or_item(frame, i, surplus))
+    return [i for i in surplus if i not in extra]
 
 
 def _settle_constants(frame: Frame, items: Collection[str], source: str) -> None:
     """A column that never changes may be a note, or an item that a faulty shuffle never moves."""
-    columns = frame.columns
-    fixed = {
-        i: column[0] for i, column in enumerate(columns) if column[0] and len(set(column)) == 1
-    }
-    moving = [i for i, column in enumerate(columns) if i not in fixed and any(column)]
-    labels = {label for i in moving for label in columns[i] if label}
-    if not labels:
-        if frame.width >= 2 * len(columns) and frame.file_columns:
-            way = f"name those of the shuffle with {tables.option('columns')}"
-            raise fault(source, None, f"only a few columns are alike on all rows; {way}")
-        return
-    verdicts = {i: _is_item(frame, i, labels, items, spare=len(fixed)) for i in fixed}
-    kept = sorted([*moving, *(i for i in fixed if verdicts[i] is not False)])
+    columns, places = frame.columns, frame.places
+    fixed = {i: c[1] for i, c in enumerate(columns) if c[1] and 10 * c.count(c[1]) > 9 * len(c)}
+    labels = {label for i, c in enumerate(columns) if i not in fixed for label in c if label}
 
-    def advice(columns: list[int], items: str) -> str:
-        return frame.as_option(columns) if frame.file_columns else f"--items {items} it"
+    def is_item(i: int, value: str) -> bool | None:
+        if {value, str(whole_number(value))} & {*items} or frame.headings[i] in frame.numbered:
+            return True
+        if items:
+            return bool(HOLE.fullmatch(value))
+        is_apart = places and all(abs(places[i] - place) != 1 for place in places)
+        is_evident = is_like(value, labels, len(fixed)) and not (is_apart or frame.numbered)
+        return True if (is_evident and not HOLE.fullmatch(value)) or not places else None
 
-    for i, value in fixed.items():
-        what = f"{frame.column_name(i)} always holds {checks.show(value)}"
-        if verdicts[i] is None:
-            if_note = advice([j for j in kept if j in moving or verdicts[j]], "without")
-            ways = f"If it is a note, give {if_note}; if an item, {advice(kept, 'with')}"
-            raise fault(source, None, f"{what}: is that an item which never moves? {ways}")
-        if verdicts[i]:
-            if_not = advice([j for j in kept if j != i], "without")
-            frame.notes.append(f"{what}, taken as an item that never moves; if not, give {if_not}")
-    frame.drop([i for i in fixed if not verdicts[i]])
+    verdicts = {i: is_item(i, value) for i, value in fixed.items() if labels}
+    notes = [i for i, verdict in verdicts.items() if not verdict]
+    for i, verdict in verdicts.items():
+        what = f"{frame.column_name(i)} always holds {checks.show(fixed[i])}"
+        if verdict is None:
+            doubt = f"{what}: is that an item which never moves?"
+            raise ask(source, None, doubt, _note_or_item(frame, i, notes))
+        frame.notes += [f"{what}, taken as an item that never moves"] * verdict
+    frame.drop(notes)
 
 
-def _is_item(
-    frame: Frame, i: int, labels: set[str], items: Collection[str], *, spare: int
-) -> bool | None:
-    """Judge a constant column. None is for one that could well be either."""
-    value, heading = frame.columns[i][0], "".join(frame.headings[i : i + 1])
-    if value in items or str(tables.whole_number(value)) in items or heading in frame.numbered:
-        return True
-    if tables.is_hole(value):
-        return bool(items) or None
-    if items or value.endswith((":", "=")):
-        return False
-    if tables.is_like(value, labels, spare):
-        return None if frame.numbered or _stands_apart(frame, i) else True
-    sides = frame.columns[:i], frame.columns[i:]
-    is_amid = not heading and all(labels & set().union(*side) for side in sides)
-    are_numbers = all(tables.whole_number(label) is not None for label in labels)
-    return False if are_numbers and (value[0].isalnum() or not is_amid) else None
-
-
-def _stands_apart(frame: Frame, i: int) -> bool:
-    """Say whether, in the file, a column that was dropped stood between this and all the others."""
-    if not frame.file_columns:
-        return False
-    return all(abs(number - frame.file_columns[i]) != 1 for number in frame.filled_columns)
+def _note_or_item(frame: Frame, i: int, notes: list[int]) -> dict[str, dict[str, str]]:
+    kept = [j for j in range(len(frame.columns)) if j not in notes]
+    without, whole = frame.span(kept), frame.span(sorted([*kept, i]))
+    return {"a note": {"columns": without}, "an item": {"columns": whole}}

@@ -7,24 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from fastcore import _tables as tables
 from fastcore._core import checks
 from fastcore._core.arrays import LabelArray
-from fastcore._core.text import fault
-from fastcore.shuffles._io.batches import (
-    Batch,
-    from_array,
-    require_width,
-    rows_a_batch,
-    with_columns,
-)
-from fastcore.shuffles._io.layout import Expected, Layout
+from fastcore._core.text import counted, fault
+from fastcore._tables.cells import Batch
+from fastcore._tables.columns import named_columns
+from fastcore._tables.formats import read_table
+from fastcore._tables.options import Options, Selection, check_options
+from fastcore._tables.streams import Source, opened
+from fastcore._tables.table import Table
+from fastcore.shuffles._io.batches import from_array, rows_a_batch
+from fastcore.shuffles._io.columns import Expected
+from fastcore.shuffles._io.layout import Layout
 
 
 def read_log(
     path: str | os.PathLike[str],
     *,
-    columns: tables.Columns | None = None,
+    columns: Selection | None = None,
+    rows: Selection | None = None,
     separator: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -36,15 +37,9 @@ def read_log(
     Parameters
     ----------
     path : str or Path
-        Text, CSV, JSON, JSON Lines, xlsx or .npy, with a shuffle on each row. It may be gzipped.
-    columns : str or list, optional
-        The columns that count: headings, or numbers from 1 and ranges such as "3-54" or "3-".
-    separator : str, optional
-        What stands between cells; "" if each character is one.
-    encoding : str, optional
-        Needed for an old encoding other than Windows-1252, or when an error asks for it.
-    sheet : str, optional
-        Which table to read, if a workbook, JSON or text file holds several.
+        Text, CSV, JSON, xlsx, Parquet or .npy, with a shuffle on each row. It may be gzipped.
+    columns, rows, separator, encoding, sheet : optional
+        How to read a table, where it leaves doubt. See the manual's page on reading files.
 
     Returns
     -------
@@ -61,16 +56,18 @@ def read_log(
     """
     path = checks.path("path", path)
     checks.memory(f"reading {path}", 8 * path.stat().st_size, "audit streams it instead")
-    parts: list[LabelArray] = []
-    options = tables.Options.check(
-        columns=columns, separator=separator, encoding=encoding, sheet=sheet
+    options = check_options(
+        columns=columns, rows=rows, separator=separator, encoding=encoding, sheet=sheet
     )
-    size = 0
-    with tables.opened(path) as source:
-        for batch in from_log(source, options, Expected(), []):
-            require_width(batch, parts[0].shape[1] if parts else None, str(path))
-            parts.append(_compact(np.asarray(batch.rows)))
-            size += parts[-1].size * max(8, parts[-1].itemsize)  # A packed file's size said little.
+    parts, size = list[LabelArray](), 0
+    with opened(path) as source:
+        for batch in from_log(source, options, Expected({}), [], None):
+            _require_width(batch, parts[0].shape[1] if parts else None, str(path))
+            part = np.asarray(batch.rows)
+            # Filling fresh memory costs nearly as much as parsing, so small integers are narrowed.
+            is_small = part.dtype.kind in "iu" and 0 <= part.min() <= part.max() < 2**16
+            parts.append(part.astype(np.uint16) if is_small else part)
+            size += part.size * max(8, part.itemsize)  # A packed file's size said little.
             checks.memory(f"reading {path}", size, "audit streams it instead")
     if not parts:
         raise fault(str(path), None, "it holds no shuffles")
@@ -78,27 +75,46 @@ def read_log(
     return np.concatenate(parts, dtype=np.int64 if is_whole else None)
 
 
-def _compact(part: LabelArray) -> LabelArray:
-    """Narrow integers that fit, since filling fresh memory costs nearly as much as parsing."""
-    if np.can_cast(part.dtype, np.int64) and 0 <= part.min() <= part.max() < 2**16:
-        return part.astype(np.uint16)
-    return part
+def _require_width(batch: Batch, width: int | None, source: str) -> None:
+    """Refuse a row that is not of this width, or if none is known yet, of the usual one."""
+    sizes = [batch.width] if isinstance(batch.rows, np.ndarray) else list(map(len, batch.rows))
+    width = width or int(np.median(sizes))
+    for i in (i for i, size in enumerate(sizes) if size != width):
+        line = None if batch.lines is None else int(batch.lines[i])
+        raise fault(source, line, f"a row has {counted(sizes[i], 'item')}, not {width}")
 
 
 def from_log(
-    source: tables.Source, options: tables.Options, expected: Expected, notes: list[str]
+    log: Source | Table, options: Options, expected: Expected, notes: list[str], samples: int | None
 ) -> Iterator[Batch]:
-    """Yield the shuffles of an open log. `notes` are kept up to date with how it was read."""
-    if source.stream.peek(len(np.lib.format.MAGIC_PREFIX)).startswith(np.lib.format.MAGIC_PREFIX):
+    """Yield the shuffles of a log, and no more than `samples`. `notes` are kept up to date."""
+    if isinstance(log, Source) and log.stream.peek().startswith(np.lib.format.MAGIC_PREFIX):
         notes[:] = ["read as a NumPy array"]
-        for batch in _from_npy(source.stream, source.name):
-            yield with_columns(batch, options, source.name)
+        yield from selected(_from_npy(log.stream, log.name), options, log.name)
         return
-    layout = Layout(tables.read_table(source, options), options, expected)
+    layout = Layout(
+        read_table(log, options) if isinstance(log, Source) else log, options, expected, samples
+    )
+    left = samples or checks.INT64_MAX
     for batch in layout.batches():
         notes[:] = layout.notes()
-        yield batch
+        yield batch if len(batch.rows) <= left else Batch(batch.rows[:left], batch.lines)
+        if (left := left - len(batch.rows)) <= 0:
+            return
     notes[:] = layout.notes()
+
+
+def selected(batches: Iterator[Batch], options: Options, source: str) -> Iterator[Batch]:
+    """Keep the rows and columns of an array that the user named, if any."""
+    first = 1
+    for batch in batches if options.columns or options.rows else ():
+        rows, lines = np.asarray(batch.rows), np.arange(first, first := first + len(batch.rows))
+        if options.columns:
+            rows = rows[:, named_columns(options.columns, [], rows.shape[1], source)]
+        spans = [(span.start <= lines) & (lines < span.stop) for span in options.rows or ()]
+        rows = rows[np.any(spans, axis=0)] if spans else rows
+        yield from [Batch(rows)] if len(rows) else []
+    yield from batches
 
 
 def _from_npy(stream: "io.BufferedReader[Any]", source: str) -> Iterator[Batch]:

@@ -10,19 +10,15 @@ from typing import IO, Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 
-from fastcore import _tables as tables
 from fastcore._core import checks
 from fastcore._core.arrays import LabelArray
-from fastcore.shuffles._io.batches import (
-    LONGEST_ROW,
-    Batch,
-    are_labels,
-    from_array,
-    from_iterable,
-    with_columns,
-)
-from fastcore.shuffles._io.layout import Expected
-from fastcore.shuffles._io.logs import from_log
+from fastcore._tables.arrays import read_frame
+from fastcore._tables.cells import Batch
+from fastcore._tables.options import Options
+from fastcore._tables.streams import opened, source_of
+from fastcore.shuffles._io.batches import LONGEST_ROW, are_labels, from_array, from_iterable
+from fastcore.shuffles._io.columns import Expected
+from fastcore.shuffles._io.logs import from_log, selected
 
 _PART, _ENTRIES_JUDGED = 2**16, 200
 
@@ -72,7 +68,7 @@ class Opened(NamedTuple):
 
 @contextmanager
 def reading(
-    source: RowSource, options: tables.Options, expected: Expected, samples: int | None
+    source: RowSource, options: Options, expected: Expected, samples: int | None
 ) -> Iterator[Opened]:
     """Open a source, for its batches.
 
@@ -80,49 +76,54 @@ def reading(
     """
     notes: list[str] = []
     if isinstance(source, os.PathLike):
-        with tables.opened(Path(source)) as log:
-            yield Opened(from_log(log, options, expected, notes), notes)
+        with opened(Path(source)) as log:
+            yield Opened(from_log(log, options, expected, notes, samples), notes)
     elif hasattr(source, "read"):
-        log = tables.source_of(source, str(getattr(source, "name", "the log")))
-        yield Opened(from_log(log, options, expected, notes), notes)
+        log = source_of(source, str(getattr(source, "name", "the log")))
+        yield Opened(from_log(log, options, expected, notes, samples), notes)
     elif isinstance(source, SupportsArray):
-        refuse_options(options._replace(columns=None))
-        array, headings = checks.plain_array("source", source), getattr(source, "columns", ())
-        batches = _from_any_array(array, expected.hand)
-        batches = (with_columns(batch, options, "source", headings) for batch in batches)
-        yield Opened(batches, notes, len(array) if array.ndim == 2 else None)
+        refuse_options(options._replace(columns=None, rows=None))
+        if hasattr(source, "iloc") and hasattr(source, "columns"):
+            yield Opened(
+                from_log(read_frame(source, options), options, expected, notes, samples), notes
+            )
+            return
+        array = checks.plain_array("source", source)
+        batches = selected(_from_any_array(array, expected), options, "source")
+        yield Opened(batches, notes, len(array) if array.ndim == 2 and not options.rows else None)
     elif isinstance(source, Iterable):
         refuse_options(options)
         rows = len(source) if isinstance(source, Sized) else None
-        yield Opened(_rows_or_one(source, samples, expected.hand), notes, rows)
+        yield Opened(_rows_or_one(source, samples, expected), notes, rows)
     else:
         raise TypeError(
             f"source must be a function, rows, a Path or a method's name, not {checks.show(source)}"
         )
 
 
-def _from_any_array(array: LabelArray, hand: int | None) -> Iterator[Batch]:
+def _from_any_array(array: LabelArray, expected: Expected) -> Iterator[Batch]:
     """Read rows, or one permutation, which may stand in a column."""
+    items, _, hand = expected
     if array.ndim == 2 and array.shape[1] == 1 and not hand:
         array = array[:, 0]
     if array.ndim != 1 or not len(array):
         return from_array(array)
     if hand == 1 and not np.ndim(array[0]):
         return from_array(array[:, np.newaxis])
-    is_one = not hand and are_labels(array[:_ENTRIES_JUDGED].tolist())
+    is_one = not hand and are_labels(array[:_ENTRIES_JUDGED].tolist(), items)
     return from_array(array[np.newaxis]) if is_one else from_iterable(array.tolist())
 
 
-def _rows_or_one(source: Iterable[Any], samples: int | None, hand: int | None) -> Iterator[Batch]:
+def _rows_or_one(source: Iterable[Any], samples: int | None, expected: Expected) -> Iterator[Batch]:
     """Read rows, or labels that make one permutation, as a data loader's sampler yields."""
-    entries = iter(source)
+    entries, (items, _, hand) = iter(source), expected
     first = list(itertools.islice(entries, 1))
     if is_text := bool(first) and isinstance(first[0], str):  # Other rows may be reused.
         first += itertools.islice(entries, min(samples or _ENTRIES_JUDGED, _ENTRIES_JUDGED) - 1)
     every = itertools.chain(first, entries)
-    if first and hand == 1 and (is_text or are_labels(first)):
+    if first and hand == 1 and (is_text or are_labels(first, items)):
         return from_iterable([label] for label in itertools.islice(every, samples))
-    if first and not hand and are_labels(first):
+    if first and not hand and are_labels(first, items):
         return from_array(_one_row(every)[np.newaxis])
     return from_iterable(itertools.islice(every, samples))
 
@@ -135,7 +136,7 @@ def _one_row(labels: Iterator[Any]) -> LabelArray:
     return np.concatenate(parts)
 
 
-def refuse_options(options: tables.Options) -> None:
+def refuse_options(options: Options) -> None:
     """Refuse any option for reading, as the source is no log."""
     for name, value in options._asdict().items():
         if value is not None:

@@ -1,0 +1,56 @@
+"""What stage two must know of the rows that it looks for."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from fastcore._tables.cells import Rows
+from fastcore._tables.frame import Frame
+
+
+class Kind:
+    """Rows of which any two share one label, as cards and lines do. A log overrides each test.
+
+    A test that returns None leaves a doubt, about which the user is asked.
+    """
+
+    noun = "card"
+
+    def may_be_long(self, frame: Frame) -> bool:
+        """Say whether to look for the long form, with one value a line."""
+        width = len(frame.columns)
+        return width > 1 and len(frame.sample) > width * (width + 1) + 2
+
+    def fits(self, cells: Sequence[str], others: Rows) -> bool:
+        """Say whether a row stands to nearly all others as rows of this kind do."""
+        labels = set(cells)
+        meeting = sum(len(labels.intersection(other)) == 1 for other in others)
+        return 4 * meeting >= 3 * len(others)
+
+    def needs(self, column: Sequence[str], rest: Rows) -> bool | None:
+        """Say whether rows need a column to be of this kind, or None if it changes little."""
+        whole, without = (
+            misfit([[cell, *row] for cell, row in zip(column, rest, strict=True)]),
+            misfit(rest),
+        )
+        return True if 2 * whole < without else False if without < whole else None
+
+    def is_header(self, cells: Sequence[str], below: Rows) -> bool | None:
+        """Judge a first row that counts, as in ``0, 1, 2``."""
+        return False
+
+    def is_stranger(self, cells: Sequence[str], others: Rows) -> bool | None:
+        """Say whether to skip a row at the edge, most of whose cells no other row has."""
+        return None
+
+
+def misfit(rows: Rows) -> float:
+    """Return how far labels are from recurring once for each pair of rows.
+
+    It counts and does not check, so a few wrong labels barely change it.
+    """
+    copies = Counter(filter(None, itertools.chain.from_iterable(rows)))
+    pairs = math.comb(len(rows), 2)
+    meetings = sum(n * math.comb(count, 2) for count, n in Counter(copies.values()).items())
+    return abs(meetings - pairs) / max(1, pairs)
