@@ -233,7 +233,8 @@ class _Hasher:
         is_shared = any(value is each for each in _SHARED_GENERATORS)
         if is_output or is_shared or isinstance(value, _WITHOUT_SETTINGS):
             return ["without settings"]
-        if hasattr(kind, "__dlpack__") and not isinstance(value, np.ndarray):  # A tensor.
+        is_array = hasattr(kind, "__dlpack__") and hasattr(kind, "dtype")
+        if is_array and not isinstance(value, np.ndarray):  # A tensor.
             return [kind, str(value.dtype), value.tolist()]
         if isinstance(value, range):
             return [repr(value)]

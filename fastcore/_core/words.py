@@ -148,6 +148,6 @@ class Stream(NamedTuple):
 @extending.register_jitable  # type: ignore[untyped-decorator]
 def new_stream(seed: int, sample: int) -> Stream:
     """Start a sample's stream, in Python or in code that may allocate."""
-    states = np.empty(1, _STATE)
+    states = np.zeros(1, _STATE)
     states[0].seed, states[0].sample, states[0].drawn = seed, sample, 0
     return Stream(OwnedWords(states))

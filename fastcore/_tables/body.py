@@ -66,7 +66,7 @@ class Body:
             frame.keep(chosen, only=not options.columns[-1].endswith("-"))
         self._width, self.gatherer = width, None
         if width <= MOST_COLUMNS and self._kind.may_be_long(frame) and not packed_columns(frame):
-            self.gatherer = long_form(Frame(usual, headings), chosen, self.source)
+            self.gatherer = long_form(Frame(usual, headings), chosen, self._kind, self.source)
         if self.gatherer:
             frame = Frame(sample, headings)
             frame.keep(self.gatherer.columns, only=True)

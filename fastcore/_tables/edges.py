@@ -77,7 +77,10 @@ def is_outside(row: Row, frame: Frame, kind: Kind, *, is_set_apart: bool) -> boo
         return False
     words = re.findall(r"[^\s,;\[\]]+", content[0]) if len(content) == 1 < width else content
     is_whole = len(content) == width
-    if any(2 * _foreign(some, others) < len(some) + is_whole for some in (content, words)):
+    is_phrase = look(content[0]) == "Aa" and not is_whole  # Such as "Order 3".
+    if any(
+        2 * _foreign(some, others) <= len(some) - is_phrase for some in (content, words or content)
+    ):
         return False
     if len(content) > 1 and kind.fits(content, others):
         return False

@@ -16,6 +16,8 @@ class Kind:
     """
 
     noun = "card"
+    may_be_endless = False
+    """Whether one row in long form may fill the whole sample."""
 
     def may_be_long(self, frame: Frame) -> bool:
         """Say whether to look for the long form, with one value a line."""

@@ -13,6 +13,7 @@ from fastcore._core.text import fault, listed
 from fastcore._tables.cells import TIME, Batch, Row, counts_up, is_number, mostly, whole_number
 from fastcore._tables.columns import ROW_NAME
 from fastcore._tables.frame import Frame
+from fastcore._tables.kinds import Kind
 from fastcore._tables.options import ask
 
 MOST_COLUMNS = 12
@@ -21,7 +22,7 @@ _FEWEST_LINES, _FEWEST_IN_A_COLUMN, _FEWEST_IN_COLUMNS = 12, 30, 500
 _ROWS_JUDGED, _MOST_KEYS = 40, 2**16
 
 
-def long_form(frame: Frame, chosen: Sequence[int], source: str) -> "Gatherer | None":
+def long_form(frame: Frame, chosen: Sequence[int], kind: Kind, source: str) -> "Gatherer | None":
     """Say what part each of the `chosen` columns plays, if just one of them holds values.
 
     The key is the coarsest under which values do not recur. With none, the first row is endless:
@@ -32,7 +33,8 @@ def long_form(frame: Frame, chosen: Sequence[int], source: str) -> "Gatherer | N
     fixed = [i for i in runs if len(runs[i]) == 1]
     keys = sorted((i for i in runs if 1 < len(runs[i]) <= 0.6 * lines), key=lambda i: len(runs[i]))
     places = [i for i, heading in enumerate(frame.headings) if _PLACE.fullmatch(heading)]
-    for key in [None] * (lines >= _FEWEST_IN_A_COLUMN) + keys * (lines >= _FEWEST_LINES):
+    may_be_endless = kind.may_be_endless and lines >= _FEWEST_IN_A_COLUMN
+    for key in [None] * may_be_endless + keys * (lines >= _FEWEST_LINES):
         groups = [slice(lines if keys else _ROWS_JUDGED**2)] if key is None else runs[key]
         varying = [i for i in runs if not 0 < len(runs[i]) <= len(groups)]
         parts = {i: [columns[i][group] for group in groups[:_ROWS_JUDGED]] for i in varying}

@@ -41,7 +41,7 @@ def _is_marked(cells: list[str]) -> bool:
     """Say whether a row has a mark for yes, and is marks but for a label and a few faults."""
     marks = [_MARKS.get(cell.lower()) for cell in cells if cell]
     strays = marks[1:].count(None)
-    needed = max(1, strays) + (len(marks) != 2)
+    needed = max(1, 2 * strays) + (len(marks) != 2)
     return len(cells) > 2 and any(marks) and len(marks) - marks.count(None) >= needed
 
 

@@ -332,7 +332,7 @@ def test_semicolons_part_rows_of_numbers_but_not_long_names():
     assert decks.read_deck(FILE) == decks.Deck(cards)
 
 
-@pytest.mark.parametrize("cell", ["2.5", "nan", "inf", "-1.0", "1e300"])
+@pytest.mark.parametrize("cell", ["2.5", "nan", "inf", "-1", "1e300"])
 def test_a_late_float_that_is_no_point_is_named(cell):
     lines = planes.projective_plane(16).lines
     np.savetxt(FILE, lines)

@@ -62,7 +62,7 @@ def read_deck(
     >>> from fastcore import decks
     >>> _ = Path("deck.csv").write_text("Card 1,sun,moon\\nCard 2,Sun,star\\nCard 3,moon,star\\n")
     >>> decks.read_deck("deck.csv").notes[1:]
-    ("dropped labels such as 'Card 1'", 'merged Sun into sun')
+    ("dropped column 1, which holds 'Card 1'", 'merged Sun into sun')
     """
     path, layout = checks.path("path", path), checks.choice("layout", layout, LAYOUTS)
     given = {"columns": columns, "rows": rows, "separator": separator, "sheet": sheet}

@@ -5,7 +5,7 @@ import numbers
 import re
 import string
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from fastcore._core import checks
 from fastcore._core.arrays import LabelArray
 from fastcore._tables.cells import Batch, commonest, mostly
+from fastcore._tables.options import ask
 
 _ITEMS_A_BATCH, _FIRST_ROWS, _FEWEST_WORDS = 2**18, 200, 30
 LONGEST_ROW = 10**8
@@ -53,6 +54,19 @@ def are_shuffled_words(words: Sequence[str], items: Collection[str]) -> bool:
     return 2 * count > len(distinct) or is_as_long
 
 
+def word_cutter(
+    words: Sequence[str], items: Collection[str], source: str
+) -> Callable[[str], list[str]]:
+    """Return the way to cut words: into `items`, or into letters if that is the one reading."""
+    for size in (2, 3) if len(set(words)) > 2 and not items else ():
+        pieces = [sorted(re.findall("." * size, word)) for word in set(words)]
+        if len(pieces[0]) > 2 and mostly(some == pieces[0] for some in pieces):
+            doubt = f"is {checks.show(words[0])} made of pieces or letters? Spaces would say."
+            choices = {"pieces": {"items": pieces[0]}, "letters": {"items": sorted(words[0])}}
+            raise ask(source, None, doubt, choices)
+    return re.compile(f".{{1,{min(map(len, items), default=1)}}}", re.DOTALL).findall
+
+
 def are_labels(entries: Sequence[Any], items: Collection[str]) -> bool:
     """Say whether the first entries of a source are labels, rather than whole shuffles."""
     if not isinstance(entries[0], str):
@@ -62,16 +76,18 @@ def are_labels(entries: Sequence[Any], items: Collection[str]) -> bool:
     return are_many and not are_lines and not are_shuffled_words(list(map(str, entries)), items)
 
 
-def from_iterable(rows: Iterable[Any]) -> Iterator[Batch]:
+def from_iterable(rows: Iterable[Any], cut: Callable[[str], list[str]] = list) -> Iterator[Batch]:
     """Yield copies of the rows, because a generator may reuse one list."""
-    copies = map(_copy, rows)
+    copies = (_copy(row, cut) for row in rows)
     for first in copies:
         yield Batch([first, *itertools.islice(copies, rows_a_batch(len(first)) - 1)])
 
 
-def _copy(row: Any) -> list[Any] | LabelArray:
+def _copy(row: Any, cut: Callable[[str], list[str]]) -> list[Any] | LabelArray:
     if isinstance(row, str) and any(c.isspace() or c == "," for c in row):
         raise TypeError("source holds lines of text; pass the log's Path, or the open file")
+    if isinstance(row, str):
+        return cut(row)
     if hasattr(row, "__array__"):
         row = checks.plain_array("source", row)
         if row.ndim == 1 and len(row) > LONG_ROW:

@@ -1,6 +1,5 @@
 """What shuffles have in common, and the columns of a log that only this can settle."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
@@ -23,7 +22,7 @@ from fastcore._tables.frame import Frame
 from fastcore._tables.kinds import Kind
 from fastcore._tables.options import Options, ask, option
 from fastcore._tables.table import Table
-from fastcore.shuffles._io.batches import LONG_ROW, are_shuffled_words
+from fastcore.shuffles._io.batches import LONG_ROW, are_shuffled_words, word_cutter
 
 _FEWEST_FOR_HEADER = 8  # With fewer items, 0, 1, 2, ... may well be a shuffle.
 
@@ -45,7 +44,7 @@ def agree(rows: Rows) -> bool:
 class Shuffles(Kind):
     """Rows of which any two share all their labels, or hands drawn from them."""
 
-    noun = "shuffle"
+    noun, may_be_endless = "shuffle", True
 
     def __init__(self, expected: Expected) -> None:
         self._expected = expected
@@ -87,7 +86,11 @@ def settle(frame: Frame, table: Table, options: Options, expected: Expected) -> 
     """Settle the columns that stage two has kept, and check the proportions of what is left."""
     source = table.source
     if options.separator is None and expected.hand != 1 and not agree(frame.sample):
-        _cut_words(frame, expected.items, source)
+        found = [i for i, c in enumerate(frame.columns) if are_shuffled_words(c, expected.items)]
+        if len(found) == 1:
+            cut = word_cutter(frame.columns[found[0]], expected.items, source)
+            frame.keep(found, only=True)
+            frame.then(lambda cells: cut(unicodedata.normalize("NFC", cells[0])))
     if table.has_lists and len(frame.sample) > 10 and counts_up(frame.columns[0]):
         frame.drop([] if agree(frame.sample) else [0])  # A counter, as the rows of a query have.
     if sum(map(any, frame.columns)) < 2 and expected.hand != 1:
@@ -109,24 +112,6 @@ def settle(frame: Frame, table: Table, options: Options, expected: Expected) -> 
         if len(spread) == sum(map(len, rows)):
             advice += "; if the rows are batches of one permutation, save it with an item a line"
         raise fault(source, None, f"no columns hold the same items on most rows; {advice}")
-
-
-def _cut_words(frame: Frame, items: Collection[str], source: str) -> None:
-    """Cut a column of words into the letters that are shuffled, if that is the one reading."""
-    found = [i for i, column in enumerate(frame.columns) if are_shuffled_words(column, items)]
-    if len(found) != 1:
-        return
-    words, size = frame.columns[found[0]], len(next(iter(items), "."))
-    for longer in () if items else (2, 3):
-        if agree(pieces := [re.findall("." * longer, word) for word in words]):
-            doubt = f"is {checks.show(words[0])} made of pieces or letters? Spaces would say."
-            choices = {
-                "pieces": {"items": sorted(pieces[0])},
-                "letters": {"items": sorted(words[0])},
-            }
-            raise ask(source, None, doubt, choices)
-    frame.keep(found, only=True)
-    frame.then(lambda cells: re.findall(f".{{1,{size}}}", unicodedata.normalize("NFC", cells[0])))
 
 
 def _surplus(frame: Frame, source: str) -> list[int]:

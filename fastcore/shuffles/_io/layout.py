@@ -108,7 +108,8 @@ class Layout:
         )
         for batch in batches:
             if gatherer and gatherer.is_endless:
-                yield from (Batch(self._epoch(row)[np.newaxis]) for row in batch.rows)
+                for row, line in zip(batch.rows, np.asarray(batch.lines), strict=True):
+                    yield Batch(self._epoch(row)[np.newaxis], [line])
             elif self._is_turned or (gatherer and _are_columns(batch.listed(0, _COLUMNS_JUDGED))):
                 yield self._turned([batch, *batches])
             else:

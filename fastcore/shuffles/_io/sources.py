@@ -16,7 +16,13 @@ from fastcore._tables.arrays import read_frame
 from fastcore._tables.cells import Batch
 from fastcore._tables.options import Options
 from fastcore._tables.streams import opened, source_of
-from fastcore.shuffles._io.batches import LONGEST_ROW, are_labels, from_array, from_iterable
+from fastcore.shuffles._io.batches import (
+    LONGEST_ROW,
+    are_labels,
+    from_array,
+    from_iterable,
+    word_cutter,
+)
 from fastcore.shuffles._io.columns import Expected
 from fastcore.shuffles._io.logs import from_log, selected
 
@@ -103,15 +109,13 @@ def reading(
 
 def _from_any_array(array: LabelArray, expected: Expected) -> Iterator[Batch]:
     """Read rows, or one permutation, which may stand in a column."""
-    items, _, hand = expected
-    if array.ndim == 2 and array.shape[1] == 1 and not hand:
+    if array.ndim == 2 and array.shape[1] == 1 and not expected.hand:
         array = array[:, 0]
     if array.ndim != 1 or not len(array):
         return from_array(array)
-    if hand == 1 and not np.ndim(array[0]):
-        return from_array(array[:, np.newaxis])
-    is_one = not hand and are_labels(array[:_ENTRIES_JUDGED].tolist(), items)
-    return from_array(array[np.newaxis]) if is_one else from_iterable(array.tolist())
+    if not expected.hand and are_labels(array[:_ENTRIES_JUDGED].tolist(), expected.items):
+        return from_array(array[np.newaxis])
+    return _rows_or_one(array.tolist(), None, expected)
 
 
 def _rows_or_one(source: Iterable[Any], samples: int | None, expected: Expected) -> Iterator[Batch]:
@@ -125,7 +129,8 @@ def _rows_or_one(source: Iterable[Any], samples: int | None, expected: Expected)
         return from_iterable([label] for label in itertools.islice(every, samples))
     if first and not hand and are_labels(first, items):
         return from_array(_one_row(every)[np.newaxis])
-    return from_iterable(itertools.islice(every, samples))
+    cut = word_cutter(list(map(str, first)), items, "source") if is_text else list
+    return from_iterable(itertools.islice(every, samples), cut)
 
 
 def _one_row(labels: Iterator[Any]) -> LabelArray:
