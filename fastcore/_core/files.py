@@ -24,7 +24,7 @@ from fastcore.errors import BackupWarning
 
 _BYTES_AT_ONCE = 2**26
 _LONGEST_STEM = 240  # A name may have 255 bytes.
-_SECONDS_A_WAIT = 0.05
+_SECONDS_PER_WAIT = 0.05
 _LOCKED: dict[Path, object] = {}
 
 
@@ -148,7 +148,7 @@ def locked(path: Path, *, patience: float = 0) -> Iterator[None]:
             except BlockingIOError:
                 if time.monotonic() >= deadline:
                     raise
-                time.sleep(_SECONDS_A_WAIT)
+                time.sleep(_SECONDS_PER_WAIT)
         yield
 
 

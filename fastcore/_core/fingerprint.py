@@ -57,18 +57,9 @@ def fingerprint(value: object) -> Fingerprint:
     return _Hasher(homes).fingerprint(value)
 
 
-class Hashed(NamedTuple):
-    """Stands for a value whose fingerprint is known already."""
-
-    known: Fingerprint
-
-
 def fingerprints(values: Mapping[str, object]) -> dict[str, Fingerprint]:
     """Hash named values."""
-    return {
-        name: dict(value.known) if isinstance(value, Hashed) else fingerprint(value)
-        for name, value in values.items()
-    }
+    return {name: fingerprint(value) for name, value in values.items()}
 
 
 def first_change(old: Fingerprint, new: Fingerprint, name: str) -> str | None:

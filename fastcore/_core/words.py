@@ -59,7 +59,7 @@ class Words(NamedTuple):
         return uint64(self.buffer[at])
 
     def fraction(self, bound: int) -> int:
-        """Draw a word whose product with `bound` has an exactly uniform high half."""
+        """Draw a word that, as a fraction of 2**32, times `bound` has an exactly uniform floor."""
         w = self.cursor.drawn
         return philox.accepted(self.seed, self.cursor.sample, self.purpose, w, self.word(), bound)
 
@@ -96,7 +96,7 @@ class WordSource(Protocol):
 
 @struct
 class OwnedWords(NamedTuple):
-    """Words of the users' purpose, which may be returned and stored like any other value.
+    """Words for users that own their state, so they may be returned and stored like any value.
 
     `Words` may not: Numba copies its record on return, and a record keeps no array alive.
     """

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 _Result = TypeVar("_Result")
 
-_SECONDS_A_SLICE = 0.1
+_SECONDS_PER_SLICE = 0.1
 _MOST_ITERATIONS = 2**24
 _MAX_GROWTH = 32
 
@@ -47,5 +47,5 @@ def time_slices(first: int = 2**20) -> Iterator[int]:
         stop_if_cancelled()
         started = time.perf_counter()
         yield iterations
-        seconds = max(time.perf_counter() - started, _SECONDS_A_SLICE / _MAX_GROWTH)
-        iterations = min(_MOST_ITERATIONS, 1 + int(iterations * _SECONDS_A_SLICE / seconds))
+        seconds = max(time.perf_counter() - started, _SECONDS_PER_SLICE / _MAX_GROWTH)
+        iterations = min(_MOST_ITERATIONS, 1 + int(iterations * _SECONDS_PER_SLICE / seconds))

@@ -43,7 +43,7 @@ def run_chunks(
     Parameters
     ----------
     task : callable
-        A module-level function, so that any executor can pickle it.
+        A function. A process pool can pickle only one at the top level of a module.
     params : object
         The first argument of every task.
     total : int

@@ -24,7 +24,7 @@ _MAX_WORKERS = 4096
 _MAX_GROWTH = 16
 _MIN_TASKS_PER_WORKER = 8
 _SECONDS_BETWEEN_COUNTS = 2.0
-_SECONDS_A_WAIT = 0.1  # On Windows Ctrl-C cannot end a wait.
+_SECONDS_PER_WAIT = 0.1  # On Windows Ctrl-C cannot end a wait.
 
 
 @runtime_checkable
@@ -96,7 +96,7 @@ class Pool:
         while not future.done():  # `wait` alone would miss a future that is merely cancelled.
             stop_if_cancelled()  # This run may be a task of another.
             self._check_cluster()
-            wait([future], _SECONDS_A_WAIT)
+            wait([future], _SECONDS_PER_WAIT)
         if future.cancelled():
             self._check_cluster()
             raise BrokenExecutor("the run's tasks were cancelled from outside")

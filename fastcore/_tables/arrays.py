@@ -12,7 +12,7 @@ from fastcore._tables.options import Options
 from fastcore._tables.streams import Source
 from fastcore._tables.table import Table
 
-_CELLS_A_BLOCK, _FEWEST_ROWS = 2**15, 200
+_CELLS_PER_BLOCK, _FEWEST_ROWS = 2**15, 200
 
 
 class ArrayBlock(NamedTuple):
@@ -57,7 +57,7 @@ def read_parquet(source: Source, options: Options) -> Table:
 
 def _with_columns(table: Table, columns: list[Any], options: Options) -> Table:
     count = len(columns[0]) if columns else 0
-    step = count + 1 if options.rows else max(_FEWEST_ROWS, _CELLS_A_BLOCK // (len(columns) or 1))
+    step = count + 1 if options.rows else max(_FEWEST_ROWS, _CELLS_PER_BLOCK // (len(columns) or 1))
     blocks = (ArrayBlock(i + 1, [c[i : i + step] for c in columns]) for i in range(0, count, step))
     table.head = list(next(blocks).rows()) if count else []
     table.blocks = blocks if count > step else None

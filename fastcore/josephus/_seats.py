@@ -17,7 +17,7 @@ _Places = TypeVar("_Places", int, WholeArray)
 
 # The memory that one query takes: a survivor at one k is looked up, and others are sorted.
 _BYTES_A_LOOK_UP = 24
-_BYTES_A_QUERY = 120
+_BYTES_PER_QUERY = 120
 _USUAL = {value: np.array(value, np.int64) for value in range(-1, 64)}
 """Most calls have a small k, and the default start and place. Nothing writes to these."""
 _N, _K, _START, _ASKED, _SOUND = range(5)
@@ -138,7 +138,7 @@ def _common_shape(
     if len(shaped) > 1:
         _require_aligned(dict(zip(names, given, strict=True)))
     is_by_table = shaped.keys() == {"n"} and asked.item() < 0
-    return checks.common_shape(shaped, _BYTES_A_LOOK_UP if is_by_table else _BYTES_A_QUERY)
+    return checks.common_shape(shaped, _BYTES_A_LOOK_UP if is_by_table else _BYTES_PER_QUERY)
 
 
 def _flatten(array: WholeArray, shape: tuple[int, ...]) -> WholeArray:
@@ -181,7 +181,7 @@ def _survey(
         return _ASKED, at, 0.0
     steps = 0.0
     for i in range(estimated):
-        steps += cost.STEPS_A_QUERY + cost.steps_of_one(small.at(n, i), small.at(k, i), 1)
+        steps += cost.STEPS_PER_QUERY + cost.steps_of_one(small.at(n, i), small.at(k, i), 1)
         if steps > small.MAX_STEPS:
             return _SOUND, 0, math.inf
     return _SOUND, 0, steps

@@ -17,7 +17,7 @@ from fastcore._run import ExecutorLike, Progress, reporting, run_chunks
 from fastcore.montecarlo._record import ERROR, Record
 
 _FIRST_TEST = 1024
-_TESTS_A_DOUBLING = 8
+_TESTS_PER_DOUBLING = 8
 _Params = TypeVar("_Params")
 _Counts: TypeAlias = Mapping[str, ArrayLike]
 
@@ -30,7 +30,7 @@ def _stopping_points(start: int) -> Iterator[int]:
     """Yield the numbers of samples at which a run is tested, from `start` on."""
     power = _FIRST_TEST
     while True:
-        points = range(power, 2 * power, power // _TESTS_A_DOUBLING)
+        points = range(power, 2 * power, power // _TESTS_PER_DOUBLING)
         yield from (point for point in points if point >= start)
         power *= 2
 

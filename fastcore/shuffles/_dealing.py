@@ -47,7 +47,7 @@ __all__ = [
     "tile_to_rows",
 ]
 
-_ITEMS_A_CHUNK = 2**22
+_ITEMS_PER_CHUNK = 2**22
 
 
 @struct
@@ -84,7 +84,7 @@ class Shuffles(NamedTuple):
 
     def fill(self, first: int, rows: IntArray) -> None:
         """Write the samples from `first` on, one in each row of a contiguous array."""
-        if self.n * self.method.passes > _ITEMS_A_CHUNK:
+        if self.n * self.method.passes > _ITEMS_PER_CHUNK:
             self._fill_in_stages(first, rows)
             return
         tiles, at_once = self.tiles(), self.chunk()
@@ -107,7 +107,7 @@ class Shuffles(NamedTuple):
                 stop_if_cancelled()
                 _shuffle_row(stage, words, row, scratch)
 
-    def chunk(self, items: int = _ITEMS_A_CHUNK) -> int:
+    def chunk(self, items: int = _ITEMS_PER_CHUNK) -> int:
         """Return an even number of samples that cost about as much as this many items."""
         unit = LANES if self.n <= MAX_ITEMS else 2
         return max(1, items // (self.n * self.method.passes * unit)) * unit

@@ -120,7 +120,7 @@ def test_small_arrays(function, monkeypatch):
         usual | {"base": base, name: odd}
         for base, name, odd in itertools.product((0, 1), usual, ODD + ODD_ROWS)
     ]
-    steps = small.MAX_STEPS - cost.STEPS_A_QUERY
+    steps = small.MAX_STEPS - cost.STEPS_PER_QUERY
     cases += [usual | {"n": np.arange(count) + 9} for count in (500, 5000)]
     cases += [usual | {"n": [n], "k": 2**63 - 1} for n in (steps, steps + 1)]
     fast = [outcome(function, case) for case in cases]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from fastcore import josephus
 from fastcore.errors import LimitError
-from fastcore.josephus._methods import cost, lanes, walk
+from fastcore.josephus._methods import batches, lanes, walk
 from tests.naive import josephus as naive
 from tests.published import JOSEPHUS
 
@@ -130,7 +130,7 @@ def test_a_grid_with_a_few_huge_circles_and_any_number_of_threads():
 
 
 def test_walks_resume_when_their_time_slice_ends(monkeypatch):
-    monkeypatch.setattr(cost, "STEPS_A_BATCH", 7)
+    monkeypatch.setattr(batches, "STEPS_PER_BATCH", 7)
     monkeypatch.setattr("fastcore._run.cancellation._MOST_ITERATIONS", 7)
     n, k = np.array([[500], [10**6], [10**6 + 5]]), [3, 30, 700]
     expected = [[naive.by_counting(int(a), b, int(a)) for b in k] for a in n[:, 0]]

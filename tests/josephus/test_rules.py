@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from fastcore import josephus
 from fastcore.errors import LimitError
 from fastcore.josephus import Line, Lives, Steps
-from fastcore.josephus._methods import cost, ranks, tree
+from fastcore.josephus._methods import batches, ranks, tree
 from tests.naive import josephus as naive
 
 pytestmark = pytest.mark.usefixtures("either_way")
@@ -111,7 +111,7 @@ def test_rules_that_amount_to_a_plain_k(k, circle):
 )
 def test_short_blocks_and_time_slices_change_nothing(rule, monkeypatch):
     expected = josephus.order(200, rule, start=7, base=0).tolist()
-    for module, name in (cost, "STEPS_A_BATCH"), (ranks, "_BLOCK"), (tree, "_BATCH"):
+    for module, name in (batches, "STEPS_PER_BATCH"), (ranks, "_BLOCK"), (tree, "_BATCH"):
         monkeypatch.setattr(module, name, 7)
     monkeypatch.setattr("fastcore._run.cancellation._MOST_ITERATIONS", 7)
     check(rule, (200, 7, 0), expected)

@@ -71,7 +71,7 @@ def test_matches_agree_with_twins(names, decoys):
 @pytest.mark.parametrize("name", NAMES)
 def test_threads_and_chunks_change_nothing(name, monkeypatch):
     expected = memory.simulate(6, 3000, player=name, decoys=1, rng=1, workers=1)
-    monkeypatch.setattr("fastcore.memory._backends.choice._MOVES_A_CHUNK", 2**14)
+    monkeypatch.setattr("fastcore.memory._backends.choice._MOVES_PER_CHUNK", 2**14)
     assert memory.simulate(6, 3000, player=name, decoys=1, rng=1, workers=2) == expected
 
 

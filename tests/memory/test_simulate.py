@@ -27,7 +27,7 @@ def by_hand(pairs, games, **options):
 )
 @pytest.mark.parametrize("workers", [1, 2])
 def test_simulate_plays_the_boards_that_deal_returns(pairs, shuffle, workers, monkeypatch):
-    monkeypatch.setattr("fastcore.memory._backends.choice._CARDS_DEALT_A_CHUNK", 2**10)
+    monkeypatch.setattr("fastcore.memory._backends.choice._CARDS_DEALT_PER_CHUNK", 2**10)
     result = memory.simulate(pairs, 700, shuffle=shuffle, rng=pairs, workers=workers)
     assert result.histogram.tolist() == by_hand(pairs, 700, shuffle=shuffle, rng=pairs)
 
@@ -130,7 +130,7 @@ def test_one_bad_board_among_many_is_named(player, copies):
 def test_play_goes_on_from_any_game(workers, monkeypatch):
     options = {"player": "forgetful:3", "rng": 1}
     whole = memory.play(memory.deal(5, 900, rng=1), **options)
-    monkeypatch.setattr("fastcore.memory._backends.choice._MOVES_A_CHUNK", 2**11)
+    monkeypatch.setattr("fastcore.memory._backends.choice._MOVES_PER_CHUNK", 2**11)
     rest = memory.play(memory.deal(5, 800, first=100, rng=1), first=100, workers=workers, **options)
     assert rest.tolist() == whole[100:].tolist()
 

@@ -61,7 +61,7 @@ def test_the_example_has_the_exact_mean_of_limited_4(recent):
 def test_it_plays_the_games_of_limited_4_on_any_threads(
     recent, pairs, decoys, workers, monkeypatch
 ):
-    monkeypatch.setattr("fastcore.memory._backends.choice._MOVES_A_CHUNK", 2**14)
+    monkeypatch.setattr("fastcore.memory._backends.choice._MOVES_PER_CHUNK", 2**14)
     options = {"decoys": decoys, "rng": 2**64 - 1, "workers": workers}
     ours, theirs = (memory.simulate(pairs, 99, player=p, **options) for p in (recent, "limited:4"))
     assert counts(ours) == counts(theirs)

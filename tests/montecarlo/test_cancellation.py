@@ -171,5 +171,5 @@ def test_the_size_of_a_time_slice_changes_no_game(player, monkeypatch):
 )
 def test_shuffles_in_stages_are_the_same_shuffles(method, n, monkeypatch):
     expected = shuffles.permutations(n, 5, method=method, rng=1)
-    monkeypatch.setattr(_dealing, "_ITEMS_A_CHUNK", 1)
+    monkeypatch.setattr(_dealing, "_ITEMS_PER_CHUNK", 1)
     assert (shuffles.permutations(n, 5, method=method, rng=1) == expected).all()

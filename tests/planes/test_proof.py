@@ -29,7 +29,7 @@ def verdicts(lines):
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize("q", [2, 3, 4, 5, 8, 9, 16, 25, 27, 31])
 def test_a_desarguesian_plane_passes_in_any_numbering(build, q, monkeypatch):
-    monkeypatch.setattr(bad_pairs, "CELLS_A_CHUNK", 999)
+    monkeypatch.setattr(bad_pairs, "CELLS_PER_CHUNK", 999)
     assert {verdicts(relabelled(build(q), seed).lines) for seed in range(5)} == {(True, True)}
 
 

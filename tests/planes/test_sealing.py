@@ -81,7 +81,7 @@ def test_a_plane_ignores_changes_to_the_table_it_was_given_and_the_shape_of_its_
 @pytest.mark.parametrize("method", ["exact", "random"])
 @pytest.mark.parametrize("point", [10**9, -(10**9)])
 def test_a_table_is_verified_as_it_was_before_progress_changed_it(monkeypatch, method, point):
-    monkeypatch.setattr(bad_pairs, "CELLS_A_CHUNK", 64)
+    monkeypatch.setattr(bad_pairs, "CELLS_PER_CHUNK", 64)
     table = planes.projective_plane(29).lines.copy()
 
     def spoil(done, total):

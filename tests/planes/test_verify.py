@@ -61,7 +61,7 @@ def affine_part(q):
 @pytest.mark.parametrize("q", [3, 4, 32])
 @pytest.mark.parametrize("affine", [False, True])
 def test_planted_faults_are_caught_with_a_true_witness(method, fault, q, affine, monkeypatch):
-    monkeypatch.setattr(bad_pairs, "CELLS_A_CHUNK", 2**12)
+    monkeypatch.setattr(bad_pairs, "CELLS_PER_CHUNK", 2**12)
     sound = affine_part(q) if affine else planes.projective_plane(q).lines
     assert planes.verify(sound, method=method)
     last = len(sound) - 1

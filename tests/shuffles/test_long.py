@@ -181,7 +181,7 @@ def test_the_detectable_correlation_is_caught_nine_times_in_ten():
 
 @pytest.mark.parametrize("items", [range(N), range(N, 0, -1), np.arange(N) % 7])
 def test_every_source_and_any_number_of_threads_give_one_result(items, monkeypatch):
-    monkeypatch.setattr("fastcore.shuffles._audit.tally._ITEMS_A_CHUNK", 4 * N)
+    monkeypatch.setattr("fastcore.shuffles._audit.tally._ITEMS_PER_CHUNK", 4 * N)
     rows = np.asarray(items)[shuffles.permutations(N, 15, rng=1)]
     expected = shuffles.audit(rows, items=items, rng=1)
     assert (expected.ok, expected.kind) == (True, "long")

@@ -12,7 +12,7 @@ from fastcore.josephus._methods import cost, lives, periodic, ranks, small, tree
 from fastcore.josephus._rules import Lives, Rule, Steps
 from fastcore.josephus._seats import Circles
 
-_STEPS_A_RANK, _STEPS_A_SEAT_WITH_LIVES, _STEPS_TO_START = 5, 25, 5000
+_STEPS_PER_RANK, _STEPS_A_SEAT_WITH_LIVES, _STEPS_TO_START = 5, 25, 5000
 _STEPS_FOR_PERIODS = 25_000  # About what `periodic` takes to start.
 
 
@@ -89,12 +89,12 @@ def _jumps_laps(rule: object, n: WholeArray, max_steps: int) -> TypeGuard[Steps]
         return False
     if not len(n) or (largest := int(n.max())) > ranks.MAX_N:
         return True
-    by_ranks = _STEPS_A_RANK * largest + _STEPS_TO_START
+    by_ranks = _STEPS_PER_RANK * largest + _STEPS_TO_START
     if len(n) == 1 and by_ranks <= min(_STEPS_FOR_PERIODS, max_steps):
         return False
     length = sum(map(abs, rule.first + cast(tuple[int, ...], rule.pattern)))
     is_one_circle = largest == n.min() and largest <= cost.MAX_ORDERED
-    ordering = cost.ORDER_STEPS_A_SEAT * largest + _STEPS_TO_START
+    ordering = cost.ORDER_STEPS_PER_SEAT * largest + _STEPS_TO_START
     return length <= periodic.MAX_COMPILED and not (
         is_one_circle and len(n) * min(largest, length) > ordering
     )
@@ -105,9 +105,9 @@ def _plans(rule: int | Rule, circles: Circles, removals: WholeArray) -> Iterator
     if not len(circles.n):
         return
     checks.integer("n, for this rule,", circles.n.max(), limit=ranks.MAX_N)
-    a_seat = _STEPS_A_SEAT_WITH_LIVES if isinstance(rule, Lives) else cost.ORDER_STEPS_A_SEAT
+    a_seat = _STEPS_A_SEAT_WITH_LIVES if isinstance(rule, Lives) else cost.ORDER_STEPS_PER_SEAT
     for n, first, at, total in _groups(circles, removals):
-        singly = _STEPS_A_RANK * int(total) + _STEPS_TO_START * len(at)
+        singly = _STEPS_PER_RANK * int(total) + _STEPS_TO_START * len(at)
         ordering = a_seat * n + _STEPS_TO_START
         by_order = isinstance(rule, Lives) or (n <= cost.MAX_ORDERED and ordering < singly)
         yield _Plan(n, first, at, by_order, ordering if by_order else singly)

@@ -23,10 +23,11 @@ from fastcore.josephus._methods import (
     tree,
     walk,
 )
+from fastcore.josephus._methods.batches import in_batches
 from fastcore.josephus._methods.cost import Budget
 
-_TABLE_STEPS_A_QUERY = 100
-_QUERIES_A_TABLE = 64
+_TABLE_STEPS_PER_QUERY = 100
+_QUERIES_PER_TABLE = 64
 _ORDER_STEPS_TO_START = 10**5
 
 
@@ -44,18 +45,20 @@ def suits_order(n: WholeArray, k: WholeArray, size: WholeArray, max_steps: int) 
     """Say whether many queries share one circle, whose order is less work than their walks."""
     if not (is_repeated(n) and is_repeated(k)) or n[0] > cost.MAX_ORDERED:
         return False
-    ordering = cost.ORDER_STEPS_A_SEAT * int(n[0]) + _ORDER_STEPS_TO_START
-    step = min(k[0], n[0])  # A longer one costs as much.
-    return ordering <= min(max_steps, float(cost.steps(n, step, size).sum()))
+    ordering = cost.ORDER_STEPS_PER_SEAT * int(n[0]) + _ORDER_STEPS_TO_START
+    capped_k = min(k[0], n[0])  # A larger k costs as much.
+    return ordering <= min(max_steps, float(cost.steps(n, capped_k, size).sum()))
 
 
 def suits_ranks(n: WholeArray, k: WholeArray, max_steps: int) -> bool:
     """Say whether one seat's index is quicker by ranks, as its k is too large for the walk."""
-    is_wide = (
+    k_is_huge = (
         len(n) == 1 and k[0] > checks.INT64_MAX and huge.has_quick_remainders(int(k[0]), int(n[0]))
     )
     return bool(
-        is_wide and n[0] * cost.interpreted_step(int(n[0])) <= max_steps and max_steps > cost.TRIAL
+        k_is_huge
+        and n[0] * cost.interpreted_step(int(n[0])) <= max_steps
+        and max_steps > cost.TRIAL
     )
 
 
@@ -66,8 +69,8 @@ def table_for(
     if len(n) < 2 or _holds_objects(n, k):
         return None
     counts, largest = k[:1] if is_repeated(k) else table.few_among(k), int(n.max())
-    affordable = min(table.MAX_STEPS, max_steps, _TABLE_STEPS_A_QUERY * len(n))
-    if not 0 < len(counts) <= max(1, len(n) // _QUERIES_A_TABLE):
+    affordable = min(table.MAX_STEPS, max_steps, _TABLE_STEPS_PER_QUERY * len(n))
+    if not 0 < len(counts) <= max(1, len(n) // _QUERIES_PER_TABLE):
         return None
     if sum(cost.exact_steps(largest, each, size) for each in counts.tolist()) > affordable:
         return None
@@ -105,28 +108,28 @@ def places(n: WholeArray, k: WholeArray, size: WholeArray, budget: Budget) -> Wh
     screening.screen_places(n, k, size, budget.max_steps)
     by_walk = np.lexsort((n, size, k))
     n, k, size = n[by_walk], k[by_walk], size[by_walk]
-    # Queries that differ only in n are stops on one walk.
-    goes_on = np.concatenate([[False], (k[1:] == k[:-1]) & (size[1:] == size[:-1])])
-    steps = cost.steps(n, k, np.where(goes_on, np.roll(n, 1), size))
+    # Queries that differ only in n are answered along one walk.
+    continues = np.concatenate([[False], (k[1:] == k[:-1]) & (size[1:] == size[:-1])])
+    steps = cost.steps(n, k, np.where(continues, np.roll(n, 1), size))
     budget.require(steps, n, k)
     fits_a_lane = (size == 1) & (n <= lanes.MAX_N) & (k < lanes.MAX_K)
-    in_lanes = _suit_lanes(np.where(fits_a_lane, n, np.inf), steps, goes_on)
+    in_lanes = _suit_lanes(np.where(fits_a_lane, n, np.inf), steps, continues)
     result = np.empty(len(n), np.int64)
     if in_lanes.any():
         result[by_walk[in_lanes]] = lanes.survivors(n[in_lanes], k[in_lanes], budget.workers)
         rest = ~in_lanes
         n, k, size = n[rest], k[rest], size[rest]
-        by_walk, goes_on, steps = by_walk[rest], goes_on[rest], steps[rest]
+        by_walk, continues, steps = by_walk[rest], continues[rest], steps[rest]
     found = (k - 1) % size
-    size[goes_on] = walk.GOES_ON
-    cost.in_batches(walk.grow_each, (n, k, size, found), steps, budget.workers, goes_on)
+    size[continues] = walk.GOES_ON
+    in_batches(walk.grow_each, (n, k, size, found), steps, budget.workers, continues)
     result[by_walk] = found
     return result
 
 
-def _suit_lanes(lane_steps: FloatArray, walk_steps: FloatArray, goes_on: BoolArray) -> BoolArray:
+def _suit_lanes(lane_steps: FloatArray, walk_steps: FloatArray, continues: BoolArray) -> BoolArray:
     """Mark the queries of each walk that would cost more than a lane for each of its stops."""
-    walk_of = np.cumsum(~goes_on) - 1
+    walk_of = np.cumsum(~continues) - 1
     cheaper = np.bincount(walk_of, lane_steps) < lanes.GAIN * np.bincount(walk_of, walk_steps)
     chosen = cheaper[walk_of]
     return np.asarray(chosen & (chosen.sum() >= lanes.MIN_QUERIES))
@@ -151,8 +154,8 @@ def _huge_places(n: WholeArray, k: WholeArray, size: WholeArray, budget: Budget)
     is_huge = _past_64_bits(n, k)
     columns = [array[is_huge].tolist() for array in (k, size, n, np.arange(len(n)))]
     stops = sorted(map(_Stop, *columns))
-    goes_on = [i > 0 and stop.goes_on_from(stops[i - 1]) for i, stop in enumerate(stops)]
-    starts = [stops[i - 1].n if goes_on[i] else stop.size for i, stop in enumerate(stops)]
+    continues = [i > 0 and stop.goes_on_from(stops[i - 1]) for i, stop in enumerate(stops)]
+    starts = [stops[i - 1].n if continues[i] else stop.size for i, stop in enumerate(stops)]
     steps = [place_steps(stop.n, stop.k, start) for stop, start in zip(stops, starts, strict=True)]
     positions = [stop.position for stop in stops]
     budget.require(np.array(steps, object), n[positions], k[positions])
@@ -160,7 +163,7 @@ def _huge_places(n: WholeArray, k: WholeArray, size: WholeArray, budget: Budget)
     if not is_huge.all():
         result[~is_huge] = places(*_as_int64(~is_huge, n, k, size), budget)
     found = 0
-    for stop, start, resumes in zip(stops, starts, goes_on, strict=True):
+    for stop, start, resumes in zip(stops, starts, continues, strict=True):
         if resumes:
             found = huge.grow(stop.n, stop.k, start, found)
         else:
@@ -184,7 +187,7 @@ def sizes(n: WholeArray, k: WholeArray, place: WholeArray, budget: Budget) -> Wh
     if float(steps.sum()) > budget.max_steps:
         walk.shrink_each(k, size, place, trial)
         budget.require(steps * (place >= 0), n, k, bound="up to")
-    cost.in_batches(walk.shrink_each, (k, size, place), steps, budget.workers)
+    in_batches(walk.shrink_each, (k, size, place), steps, budget.workers)
     return size
 
 
@@ -194,18 +197,18 @@ def _huge_sizes(n: WholeArray, k: WholeArray, place: WholeArray, budget: Budget)
 
     is_huge = _past_64_bits(n, k)
     to_mpz = np.frompyfunc(mpz, 1, 1)
-    step, size, ahead = [to_mpz(array[is_huge].astype(object)) for array in (k, n, place)]
+    huge_k, size, ahead = [to_mpz(array[is_huge].astype(object)) for array in (k, n, place)]
     weight = cost.interpreted_step(int(size.max(initial=0)))
-    walks = [cost.exact_steps(int(a), int(b), 1) for a, b in zip(size, step, strict=True)]
+    walks = [cost.exact_steps(int(a), int(b), 1) for a, b in zip(size, huge_k, strict=True)]
     steps = np.array(walks, object) * weight
     shrink = interpreted(walk.shrink_each)
     if steps.sum() > budget.max_steps:
-        shrink(step, size, ahead, min(budget.max_steps, cost.LONG_TRIAL) // weight + 1)
+        shrink(huge_k, size, ahead, min(budget.max_steps, cost.LONG_TRIAL) // weight + 1)
         budget.require(steps * (ahead >= 0), n[is_huge], k[is_huge], bound="up to")
     result = np.empty(len(n), object)
     if not is_huge.all():
         result[~is_huge] = sizes(*_as_int64(~is_huge, n, k, place), budget)
-    shrink(step, size, ahead, checks.INT64_MAX)
+    shrink(huge_k, size, ahead, checks.INT64_MAX)
     result[is_huge] = np.frompyfunc(int, 1, 1)(size)
     return result
 

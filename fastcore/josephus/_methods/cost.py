@@ -1,4 +1,4 @@
-"""What queries cost, in *steps* of the 64-bit walk: limiting it, and sharing it among threads."""
+"""What queries cost, in *steps* of the 64-bit walk, and the limit on that."""
 
 import numbers
 from collections.abc import Callable
@@ -7,23 +7,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fastcore._core import checks
-from fastcore._core.arrays import BoolArray, FloatArray, WholeArray
+from fastcore._core.arrays import FloatArray, WholeArray
 from fastcore._core.compiler.jit import jitable, kernel
 from fastcore._core.text import argument
-from fastcore._run import check_workers, run_chunks, time_slices
+from fastcore._run import check_workers
 from fastcore.errors import LimitError
 
 MAX_STEPS = 10**11
 TRIAL, LONG_TRIAL = 2**22, 2**26
 """The steps for which work of unknown length is tried, before its worst case refuses it."""
-STEPS_A_QUERY = 30
+STEPS_PER_QUERY = 30
 """What a query costs before its first step."""
-ORDER_STEPS_A_SEAT = 10
+ORDER_STEPS_PER_SEAT = 10
 MAX_ORDERED = 10**8
 """The most people whose whole order is made to answer queries."""
 
 _INTERPRETED = 50  # About how many compiled steps cost as much as one lap past 64 bits.
-STEPS_A_BATCH = 2**24
 
 
 @jitable
@@ -107,29 +106,3 @@ class Budget(NamedTuple):
             worst = np.argmax(steps)
             total = steps.sum() if steps.dtype == object else float(steps.sum())
             require(total, self.max_steps, describe(n[worst], k[worst], len(n)), bound=bound)
-
-
-def in_batches(
-    advance: Callable[..., bool],
-    state: tuple[WholeArray, ...],
-    steps: FloatArray | WholeArray,
-    workers: int | None,
-    goes_on: BoolArray | None = None,
-) -> None:
-    """Run many walks on threads, in batches of about equal work.
-
-    ``advance(*state, iterations)`` is called on each batch until it says that all are done.
-    Each query takes so many `steps`. One that `goes_on` from the one before stays in its batch.
-    """
-    costs = np.minimum(steps + STEPS_A_QUERY, STEPS_A_BATCH).astype(float, copy=False)
-    starts = np.arange(len(steps)) if goes_on is None else np.flatnonzero(~goes_on)
-    numbers = (np.cumsum(costs) - costs)[starts] // STEPS_A_BATCH
-    cuts = [*starts[np.diff(numbers, prepend=-1) > 0].tolist(), len(steps)]
-
-    def finish_batch(_: None, number: int, following: int) -> None:
-        batch = [array[cuts[number] : cuts[following]] for array in state]
-        for iterations in time_slices():
-            if advance(*batch, iterations):
-                break
-
-    run_chunks(finish_batch, None, len(cuts) - 1, chunk=1, workers=workers)

@@ -19,7 +19,7 @@ from fastcore.josephus._methods import walk
 
 _Mpz: TypeAlias = Any  # An integer of gmpy2, which has no type stubs.
 
-_LAPS_A_LEAF = 32
+_LAPS_PER_LEAF = 32
 _FEW, _BLOCK = 50, 2**15
 _LIMB = 32
 _MOST_LIMBS = 18
@@ -59,7 +59,7 @@ def _approach(d: _Mpz, k: _Mpz, end: _Mpz) -> _Mpz:
         return gain**laps, k**laps
 
     def run(d: _Mpz, laps: int) -> _Mpz:
-        if laps <= _LAPS_A_LEAF:
+        if laps <= _LAPS_PER_LEAF:
             for _ in range(laps):
                 d -= d // less
             return d

@@ -22,7 +22,7 @@ GAIN = 12
 
 _MAX_SINGLE = 2**21
 _BATCH = 256
-_STEPS_A_CHUNK = 2**27
+_STEPS_PER_CHUNK = 2**27
 
 _Reals: TypeAlias = Float32Array | FloatArray
 
@@ -42,7 +42,7 @@ def survivors(n: Int64Array, k: Int64Array, workers: int | None) -> Int64Array:
         real_k[:], real_places[:] = counts[start:stop], 0.5
         _run(sizes[start:stop], real_k, real_places, places[start:stop])
 
-    chunk = max(1, _STEPS_A_CHUNK // (_BATCH * int(sizes[-1]))) * _BATCH
+    chunk = max(1, _STEPS_PER_CHUNK // (_BATCH * int(sizes[-1]))) * _BATCH
     run_chunks(run_batches, None, len(padded), chunk=chunk, workers=workers)
     result = np.empty(len(n), np.int64)
     result[by_size] = places[-len(n) :]

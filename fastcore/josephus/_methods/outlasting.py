@@ -17,7 +17,7 @@ from fastcore.josephus._methods import cost
 
 MAX_N, MAX_K = 10**8, 2**62
 _WHEEL_STEPS, _MAX_TURN, _MOST_IN_A_WHEEL = 2**16, 2**24, 16
-_STEPS_A_CHUNK = 2**21
+_STEPS_PER_CHUNK = 2**21
 _MOST_FOR_A_PERIOD = 42  # The least common multiple of 1 to 43 is past `MAX_K`.
 
 
@@ -55,7 +55,7 @@ def least(n: int, places: Int64Array, k_min: int, budget: cost.Budget) -> int:
         if done * a_turn >= cost.LONG_TRIAL:
             cost.require(min(expected, turns * a_turn), budget.max_steps, work)
         stop = min(turns, 4 * done + 1, budget.max_steps // a_turn + 1)
-        chunk = max(1, _STEPS_A_CHUNK // a_turn)
+        chunk = max(1, _STEPS_PER_CHUNK // a_turn)
         if k := first_found(try_turns, stop, start=done, chunk=chunk, workers=budget.workers):
             return k
         done = stop

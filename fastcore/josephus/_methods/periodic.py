@@ -13,6 +13,7 @@ from fastcore._core import checks
 from fastcore._core.arrays import WholeArray
 from fastcore._core.compiler.jit import interpreted, kernel
 from fastcore.josephus._methods import cost
+from fastcore.josephus._methods.batches import in_batches
 from fastcore.josephus._rules import Steps
 
 MAX_COMPILED = 2**62
@@ -75,7 +76,7 @@ def _run(
         advance(pattern, *state, min(budget.max_steps, cost.TRIAL) // weight + 1)
         work = work * (state[2] >= 0)
     budget.require(work, n, np.full(len(n), rule), bound="up to")
-    cost.in_batches(partial(advance, pattern), state, work, 1 if is_huge else budget.workers)
+    in_batches(partial(advance, pattern), state, work, 1 if is_huge else budget.workers)
     return state[1].astype(n.dtype), state[2].astype(n.dtype)
 
 

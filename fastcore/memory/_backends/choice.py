@@ -15,8 +15,8 @@ from fastcore.memory._players.perfect import Perfect
 from fastcore.memory._players.strategy import Strategy
 from fastcore.shuffles._dealing import Method, Shuffles
 
-_CARDS_DEALT_A_CHUNK, _CARDS_READ_A_CHUNK = 2**25, 2**21
-_MOVES_A_CHUNK = 2**22
+_CARDS_DEALT_PER_CHUNK, _CARDS_READ_PER_CHUNK = 2**25, 2**21
+_MOVES_PER_CHUNK = 2**22
 _LOGGING_COST = 40  # Of a move, as in `Compiled.move_cost`.
 _MIN_LANE_GAMES = 24  # With fewer, most lanes would idle.
 
@@ -71,8 +71,8 @@ class PerfectAlone(Backend):
 
     def chunk(self, job: Job) -> int:
         if job.shuffle is None:
-            return _CARDS_READ_A_CHUNK // job.config.setup.cards
-        return job.shuffles(0).chunk(_CARDS_DEALT_A_CHUNK)
+            return _CARDS_READ_PER_CHUNK // job.config.setup.cards
+        return job.shuffles(0).chunk(_CARDS_DEALT_PER_CHUNK)
 
     def play(self, job: Job, boards: AnyBoards, seed: int) -> Played | None:
         """Hand the boards on if any has a decoy."""
@@ -91,11 +91,12 @@ class OnePass(Backend):
 
     def accepts(self, job: Job) -> bool:
         policies, fits = job.config.policies, job.config.setup.pairs <= one_pass.MAX_PAIRS
+        # Only players who forget nothing turn new cards in order.
         forget_nothing = bool(policies) and all(each.in_order for each in policies)
         return forget_nothing and fits and bool(job.shuffle and job.shuffles(0).tiles())
 
     def chunk(self, job: Job) -> int:
-        return job.shuffles(0).chunk(_CARDS_DEALT_A_CHUNK // (2 * job.config.setup.seats))
+        return job.shuffles(0).chunk(_CARDS_DEALT_PER_CHUNK // (2 * job.config.setup.seats))
 
     def count(self, job: Job, seed: int, start: int, stop: int) -> Counts:
         tiles = job.shuffles(seed).tiles()
@@ -104,7 +105,10 @@ class OnePass(Backend):
 
 
 class Lanes(Backend):
-    """Built-in players but `lstm`, with pairs + decoys up to 127: a game in each SIMD lane."""
+    """Built-in players but `lstm`, with pairs + decoys up to 127: a game in each SIMD lane.
+
+    `lanes.alone` plays one seat where it has rules for the policy, and `lanes.matches` all else.
+    """
 
     def accepts(self, job: Job) -> bool:
         pairs, decoys, _ = job.config.setup
@@ -155,7 +159,7 @@ class InPython(Backend):
         return True
 
     def chunk(self, job: Job) -> int:
-        return in_python.GAMES_A_COPY
+        return in_python.GAMES_PER_COPY
 
     def play(self, job: Job, boards: AnyBoards, seed: int) -> Played:
         return in_python.play(job.config, boards.encoded(), seed, job.flips)
@@ -183,4 +187,4 @@ def _scalar_games(job: Job) -> int:
     typical_moves = cards**2 // 4 + cards if all(player.forgets for player in players) else cards
     cost = sum(player.move_cost(config.setup) for player in players)
     cost += 0 if job.flips is None else _LOGGING_COST
-    return _MOVES_A_CHUNK // ((min(config.max_moves, typical_moves) + cards) * cost)
+    return _MOVES_PER_CHUNK // ((min(config.max_moves, typical_moves) + cards) * cost)

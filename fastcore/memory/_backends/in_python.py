@@ -19,7 +19,7 @@ from fastcore.memory._players.strategy import Strategy
 
 _Result = TypeVar("_Result")
 
-GAMES_A_COPY = 64
+GAMES_PER_COPY = 64
 """The players are copied afresh at each multiple of this many games."""
 
 
@@ -28,7 +28,7 @@ def play(config: GameConfig, boards: Boards, seed: int, flips: list[list[int]] |
     played = Played.empty(len(boards.codes), config.setup.seats)
     for i, board in enumerate(boards.faces()):
         number = boards.first_game + i
-        if i == 0 or number % GAMES_A_COPY == 0:
+        if i == 0 or number % GAMES_PER_COPY == 0:
             copies = config._replace(players=tuple(map(copy.deepcopy, config.players)))
         game = Game.from_board(board, seats=config.setup.seats)
         driver = Driver(game, copies, seed, number)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeGuard
 
 from fastcore._core import checks, paths, user_code
-from fastcore._core.fingerprint import Hashed, fingerprint
 from fastcore._run import OWN_THREADS, ExecutorLike
 from fastcore.memory._game.game import MAX_SEATS
 from fastcore.memory._game.seat import Either, Mind
@@ -173,17 +172,4 @@ def users_players(players: Sequence[Player]) -> dict[str, object]:
     for player in players:
         if not _is_built_in(player):
             by_role.setdefault(role_of(key_of(player)), []).extend([type(player), player])
-    return {role: _unless_hashed(parts) for role, parts in by_role.items()}
-
-
-def _unless_hashed(parts: list[object]) -> object:
-    """Spare a lone strategy a second hashing: `check_setup` has just found it as it was made."""
-    match parts:
-        case [kind, Strategy() as strategy] if kind is Strategy:
-            return _hashed(strategy, strategy.key)
-    return parts
-
-
-@lru_cache
-def _hashed(strategy: Strategy, key: str) -> Hashed:
-    return Hashed(fingerprint([Strategy, strategy]))
+    return dict(by_role)

@@ -16,8 +16,8 @@ from fastcore.memory._players.lstm_model import (
     new_cells,
 )
 
-_WORK_A_STEP = 20  # In random words.
-_WEIGHTS_A_MOVE = 4096  # Cells that use this many take as long as the simplest move.
+_WORK_PER_STEP = 20  # In random words.
+_WEIGHTS_PER_MOVE = 4096  # Cells that use this many take as long as the simplest move.
 
 
 @struct
@@ -43,7 +43,7 @@ class LstmMind(NamedTuple):
                     seat.remember(card)
                 else:
                     seat.forget(card)
-                seat.standing.work += _WORK_A_STEP
+                seat.standing.work += _WORK_PER_STEP
 
 
 class Lstm(NamedBySettings):
@@ -90,7 +90,7 @@ class Lstm(NamedBySettings):
         return LstmMind(new_cells(self.weights, setup.seats * setup.cards))
 
     def move_cost(self, setup: Setup) -> int:
-        return 1 + setup.cards * self.weights.gates.size // _WEIGHTS_A_MOVE
+        return 1 + setup.cards * self.weights.gates.size // _WEIGHTS_PER_MOVE
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the weights as .npz. Other weights of that name are kept, with a `BackupWarning`.

@@ -26,7 +26,7 @@ from fastcore.memory._players.strategy_calls import Arguments, Entries, entries_
 
 _MAX_MIND = 10**8
 NO_FACE = -1
-_WORK_A_FLIP = 8  # In random words. It is a guess, as is the cost of a move.
+_WORK_PER_FLIP = 8  # In random words. It is a guess, as is the cost of a move.
 
 
 @struct
@@ -85,7 +85,7 @@ class StrategyMind(NamedTuple):
 
     def ask(self, seat: Seat, entry: int) -> int:
         seat.standing.asked = seat.number
-        seat.standing.work += _WORK_A_FLIP
+        seat.standing.work += _WORK_PER_FLIP
         return int64(call_at(entry, self.arguments[uint64(seat.number)]))
 
 

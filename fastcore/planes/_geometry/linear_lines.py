@@ -19,7 +19,7 @@ MAX_ORDER = 46_337
 Products: TypeAlias = Callable[[Int64Array, Int64Array], Int64Array]
 """Gives m∘x for a column of slopes and the row of every x."""
 
-_CELLS_A_CHUNK = 2**23
+_CELLS_PER_CHUNK = 2**23
 _LANES = 16  # The int32 values in a SIMD vector.
 
 
@@ -52,7 +52,7 @@ def linear_lines(gf: Field, shape: Shape, products: Products, workers: int | Non
         mx = products(np.arange(start, stop)[:, None], np.arange(q)).astype(np.int32)
         _fill(gf.p, first=start, xq=xq, products=mx, sums=sums, lines=lines)
 
-    run_chunks(fill_slopes, None, q, chunk=max(1, _CELLS_A_CHUNK // q**2), workers=workers)
+    run_chunks(fill_slopes, None, q, chunk=max(1, _CELLS_PER_CHUNK // q**2), workers=workers)
     fill_lines_without_slope(lines, shape)
     return lines
 

@@ -17,7 +17,7 @@ from fastcore.planes._invariants import backtracking, desarguesian
 from fastcore.planes._invariants.backtracking import orbits_of
 from fastcore.planes._invariants.colouring import coloured_tables
 from fastcore.planes._invariants.tables import POINTS, Tables, verified_geometry
-from fastcore.planes._verify.bad_pairs import rows_a_chunk
+from fastcore.planes._verify.bad_pairs import rows_per_chunk
 
 MAX_ORDER = 81
 
@@ -149,7 +149,7 @@ def _line_images(
 ) -> Int64Array:
     """Return each line's image under a map of points, checked without the search's code."""
     lines, found = source.lines, np.empty(source.shape.lines, np.int64)
-    marks, step = np.full(source.shape.points, -1, np.int32), rows_a_chunk(source.lines)
+    marks, step = np.full(source.shape.points, -1, np.int32), rows_per_chunk(source.lines)
     is_valid = np.array_equal(np.sort(images), np.arange(len(images)))
     for start in range(0, len(lines), step):
         some, theirs = lines[start : start + step], found[start : start + step]

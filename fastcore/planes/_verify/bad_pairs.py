@@ -16,24 +16,25 @@ from fastcore._core.compiler.jit import int64, kernel, uint64
 from fastcore._run import Progress, first_found, run_chunks
 from fastcore.planes._shape import Shape
 
-CELLS_A_CHUNK = 2**24
+CELLS_PER_CHUNK = 2**24
+"""The entries of a table of lines that make one chunk."""
 
 BadPair: TypeAlias = tuple[int, int]
-_WORDS = simd.LINE // 8  # The 64-bit words in a SIMD vector.
+_WORDS = simd.LINE // 8  # The 64-bit words in a SIMD vector, which fills a cache line.
 _BLOCK = 64 * _WORDS
 ERROR_BOUND = 2.0**-64
 
 
-def rows_a_chunk(lines: Int32Array) -> int:
+def rows_per_chunk(lines: Int32Array) -> int:
     """Return how many lines make a chunk, the work of one call of a kernel."""
-    return max(1, CELLS_A_CHUNK // int(lines.shape[1]))
+    return max(1, CELLS_PER_CHUNK // int(lines.shape[1]))
 
 
 def by_bit_sets(
     lines: Int32Array, shape: Shape, *, workers: int | None, progress: Progress
 ) -> BadPair | None:
     """Compare every pair of lines, a block of 512 at a time against all lines before its end."""
-    rows = max(_BLOCK, CELLS_A_CHUNK // shape.line_size)
+    rows = max(_BLOCK, CELLS_PER_CHUNK // shape.line_size)
     # Each task compares the lines from a start to a stop with the block that begins at some line.
     tasks = [
         (block, start, min(start + rows, block + _BLOCK, len(lines)))
@@ -49,7 +50,7 @@ def by_bit_sets(
                 return line, next(int(i) for i in block + np.flatnonzero(shared > 1) if i != line)
         return None
 
-    chunk = max(1, CELLS_A_CHUNK // lines.size)
+    chunk = max(1, CELLS_PER_CHUNK // lines.size)
     return first_found(search, len(tasks), chunk=chunk, workers=workers, progress=progress)
 
 
@@ -88,7 +89,7 @@ def at_random(
     """Test AᵀA x = qx + (Σx)1, modulo 2**64, on one random vector. A is the incidence matrix.
 
     If the lines are no plane, some two points lie on no line together. That entry of
-    AᵀA - qI - J is -1, which is odd, so exactly one value in 2**64 of its factor hides it.
+    AᵀA - qI - J is -1, which is odd, so one value in 2**64 of the matching entry of x hides it.
     """
     x = philox.long_words(seed, 0, philox.VERIFYING, shape.points)
     y = np.zeros_like(x)
@@ -99,7 +100,7 @@ def at_random(
         _add_products(lines[start:stop], both.ravel())
         return both[:, 1]
 
-    chunk, add = max(1, 4 * CELLS_A_CHUNK // shape.line_size), y.__iadd__
+    chunk, add = max(1, 4 * CELLS_PER_CHUNK // shape.line_size), y.__iadd__
     run_chunks(
         multiply, None, len(lines), chunk=chunk, fold=add, workers=workers, progress=progress
     )
@@ -124,7 +125,7 @@ def _bad_pair_near(lines: Int32Array, shape: Shape, wrong: int) -> BadPair:
     More than q + 1 lines through a point include a bad pair. If no point has more, all have q + 1,
     and those through `wrong` cover some point twice.
     """
-    parts = np.array_split(lines, math.ceil(lines.size / CELLS_A_CHUNK))
+    parts = np.array_split(lines, math.ceil(lines.size / CELLS_PER_CHUNK))
     degrees = np.zeros(shape.points, np.int64)
     for part in parts:
         degrees += np.bincount(part.ravel(), minlength=shape.points)

@@ -198,7 +198,7 @@ def _are_linear(
     def search(start: int, stop: int) -> bool | None:
         return _has_nonlinear_line(job, start, stop, np.empty(len(sums) + 1, np.uint16)) or None
 
-    chunk = bad_pairs.rows_a_chunk(lines)
+    chunk = bad_pairs.rows_per_chunk(lines)
     if first_found(search, len(lines), chunk=chunk, workers=workers, progress=progress):
         return False
     return bool(np.count_nonzero(np.bincount(equations[~has_no_slope])) == shape.order**2)
@@ -252,7 +252,7 @@ def _lines_holding(lines: Int32Array, points: list[int], workers: int | None) ->
     def search(_: None, start: int, stop: int) -> None:
         _mark_points_held(lines[start:stop], sought, held[start:stop])
 
-    run_chunks(search, None, len(lines), chunk=bad_pairs.rows_a_chunk(lines), workers=workers)
+    run_chunks(search, None, len(lines), chunk=bad_pairs.rows_per_chunk(lines), workers=workers)
     return held
 
 
@@ -267,7 +267,7 @@ def _parallels(
     def search(_: None, start: int, stop: int) -> None:
         _mark_axes_met(lines[start:stop], axes_through, met[start:stop])
 
-    run_chunks(search, None, len(lines), chunk=bad_pairs.rows_a_chunk(lines), workers=workers)
+    run_chunks(search, None, len(lines), chunk=bad_pairs.rows_per_chunk(lines), workers=workers)
     return [np.append(axis, np.flatnonzero(~met >> bit & 1)) for bit, axis in enumerate(axes)]
 
 

@@ -160,7 +160,7 @@ def find_malformed_line(lines: Int32Array, shape: Shape, workers: int | None) ->
         line = _first_malformed(lines, start, stop, np.zeros(shape.points, np.int32))
         return line if line >= 0 else None
 
-    return first_found(search, len(lines), chunk=bad_pairs.rows_a_chunk(lines), workers=workers)
+    return first_found(search, len(lines), chunk=bad_pairs.rows_per_chunk(lines), workers=workers)
 
 
 def _describe_malformed(points: WholeArray, line: int, shape: Shape) -> str:

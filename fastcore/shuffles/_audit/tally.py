@@ -21,7 +21,7 @@ from fastcore.shuffles._audit.rows import MAX_LAG, Rows, Stretch
 from fastcore.shuffles._dealing import Shuffles
 
 _ITEMS_AT_ONCE = 2**18  # They stay in the cache from one test to the next.
-_ITEMS_A_CHUNK = 2**23
+_ITEMS_PER_CHUNK = 2**23
 
 
 class Tally:
@@ -122,7 +122,7 @@ def count_method(
         _count_chunk,
         run,
         samples,
-        chunk=run.shuffles.chunk(max(_ITEMS_A_CHUNK, worth_merging)),
+        chunk=run.shuffles.chunk(max(_ITEMS_PER_CHUNK, worth_merging)),
         fold=tally.merge,
         workers=workers,
         executor=executor,

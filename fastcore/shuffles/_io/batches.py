@@ -15,15 +15,15 @@ from fastcore._core.arrays import LabelArray
 from fastcore._tables.cells import Batch, commonest, mostly
 from fastcore._tables.options import ask
 
-_ITEMS_A_BATCH, _FIRST_ROWS, _FEWEST_WORDS = 2**18, 200, 30
+_ITEMS_PER_BATCH, _FIRST_ROWS, _FEWEST_WORDS = 2**18, 200, 30
 LONGEST_ROW = 10**8
 LONG_ROW = 2_000
 """Longer rows come a few at a time, and arrays of them are never made into lists."""
 
 
-def rows_a_batch(n: int) -> int:
+def rows_per_batch(n: int) -> int:
     """Return how many rows of `n` items to handle at once."""
-    return max(_FIRST_ROWS if n <= LONG_ROW else 1, _ITEMS_A_BATCH // max(1, n))
+    return max(_FIRST_ROWS if n <= LONG_ROW else 1, _ITEMS_PER_BATCH // max(1, n))
 
 
 def from_array(rows: LabelArray) -> Iterator[Batch]:
@@ -32,7 +32,7 @@ def from_array(rows: LabelArray) -> Iterator[Batch]:
         raise ValueError(
             f"source must be one permutation or have a shuffle a row, not shape {rows.shape}"
         )
-    step = rows_a_batch(rows.shape[1])
+    step = rows_per_batch(rows.shape[1])
     return (Batch(rows[start : start + step]) for start in range(0, len(rows), step))
 
 
@@ -80,7 +80,7 @@ def from_iterable(rows: Iterable[Any], cut: Callable[[str], list[str]] = list) -
     """Yield copies of the rows, because a generator may reuse one list."""
     copies = (_copy(row, cut) for row in rows)
     for first in copies:
-        yield Batch([first, *itertools.islice(copies, rows_a_batch(len(first)) - 1)])
+        yield Batch([first, *itertools.islice(copies, rows_per_batch(len(first)) - 1)])
 
 
 def _copy(row: Any, cut: Callable[[str], list[str]]) -> list[Any] | LabelArray:

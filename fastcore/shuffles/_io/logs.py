@@ -16,7 +16,7 @@ from fastcore._tables.formats import read_table
 from fastcore._tables.options import Options, Selection, check_options
 from fastcore._tables.streams import Source, opened
 from fastcore._tables.table import Table
-from fastcore.shuffles._io.batches import from_array, rows_a_batch
+from fastcore.shuffles._io.batches import from_array, rows_per_batch
 from fastcore.shuffles._io.columns import Expected
 from fastcore.shuffles._io.layout import Layout
 
@@ -131,7 +131,7 @@ def _from_npy(stream: "io.BufferedReader[Any]", source: str) -> Iterator[Batch]:
         cause = f"it must hold numbers or text, a shuffle a row, not {dtype} of shape {shape}"
         raise fault(source, None, cause)
     count, n = shape
-    step = count if by_columns else rows_a_batch(n)
+    step = count if by_columns else rows_per_batch(n)
     checks.memory(f"reading {source}", step * n * dtype.itemsize, "save it in C order")
     for start in range(0, count, step):
         size = min(step, count - start) * n * dtype.itemsize

@@ -1,9 +1,11 @@
 """The rules of Memory in SIMD lanes, for any number of seats and any `Policy`.
 
-Each seat has words of its own. In a round, a lane makes a block for the seat that is next to need
-one. The words go first to that seat's draws for forgetting, and then, if it is the mover, to
-picking cards. A lane that has two cards by then ends its move. If it leaves words over, it makes
-the same block again when that seat next draws.
+Each seat has random words of its own. Each time round the main loop, a lane makes a block of them
+for its *drawer*, the seat that is next to need one. They go first to that seat's draws for
+forgetting, and then, if it is the mover, to picking cards. A lane that has two cards by then ends
+its move. If it leaves words over, it makes the same block again when that seat next draws.
+
+A *row* is an array with one entry for each lane.
 """
 
 from collections.abc import Sequence
@@ -40,7 +42,7 @@ HELD, PARTNER_HELD = 0, 1
 
 @struct
 class DuelTables(NamedTuple):
-    """Looks up, for each lane, the move that its mover's table of the duel gives."""
+    """Looks up, for each lane, how many unseen cards its mover turns in the duel: 0, 1 or 2."""
 
     tables: Int8Array
     """As `PolicyMind.new_cards`."""
@@ -242,7 +244,7 @@ class LaneMatches(NamedTuple):
         words.make_blocks()
 
     def pick_in_order(self, words: LaneWords, seat: int) -> None:
-        """Let a seat's word n pick position n. It holds all that was seen, so passes over that."""
+        """Let a seat's word n pick position n. It holds all that was seen, so skips those."""
         start = simd.astype(read(words.blocks) * BLOCK, np.uint8)
         for w in range(BLOCK):
             write_where(read(words.drawer) == seat, words.picks[w], start + w)
@@ -267,9 +269,12 @@ class LaneMatches(NamedTuple):
         """Return the mover's two cards, or `NONE` for any that the block does not give."""
         first, used, known_second = read(table.first), read(self.used), every(NONE)
         # A seat held no pair when it last missed, and since then each seat has shown two cards.
-        sure = memory.newest_of_a_pair(2 * len(self.policies) - 1)
-        is_sure = may_move & (first == NONE) & (sure != NONE)
-        first, second = simd.where(is_sure, sure, first), simd.where(is_sure, sure ^ 1, NONE)
+        held_pair = memory.newest_of_a_pair(2 * len(self.policies) - 1)
+        takes_pair = may_move & (first == NONE) & (held_pair != NONE)
+        first, second = (
+            simd.where(takes_pair, held_pair, first),
+            simd.where(takes_pair, held_pair ^ 1, NONE),
+        )
         if len(self.duels.tables):
             passes, known_second, before = self.follow_duel(table, memory, may_move)
             is_pass = passes & (first == NONE)
@@ -283,8 +288,8 @@ class LaneMatches(NamedTuple):
             nearest = memory.nearest(card)
             is_picking = may_pick & (second == NONE) & (used == w)
             turns = is_picking & (nearest != HELD) & (card != first) & table.is_left(card)
-            after_opening = simd.where(nearest == PARTNER_HELD, card ^ 1, known_second)
-            second = simd.where(turns, simd.where(first == NONE, after_opening, card), second)
+            second_if_known = simd.where(nearest == PARTNER_HELD, card ^ 1, known_second)
+            second = simd.where(turns, simd.where(first == NONE, second_if_known, card), second)
             first = simd.where(turns & (first == NONE), card, first)
             used += ones(is_picking)
         write(self.used, used)
