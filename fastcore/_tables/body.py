@@ -16,7 +16,7 @@ from fastcore._tables.edges import comments_among, evident_header, is_outside
 from fastcore._tables.frame import Frame
 from fastcore._tables.kinds import Kind
 from fastcore._tables.long_form import MOST_COLUMNS, long_form
-from fastcore._tables.options import Options, ask
+from fastcore._tables.options import END, Options, ask
 from fastcore._tables.table import Block, Table, filled
 from fastcore.errors import FormatError
 
@@ -46,7 +46,11 @@ class Body:
         rows, options = self._table.above + self._table.head, self._options
         if options.header is None:
             return evident_header(rows, self._width, self._kind, options.columns or ())
-        return next(r for r in rows if len(r.filled) >= self._width - 1) if options.header else None
+        return (
+            max(rows[:MAX_EDGE], key=lambda r: 2 * len(r.filled) > self._width)
+            if options.header
+            else None
+        )
 
     def _fit(self, rows: list[Row]) -> None:
         """Work out the frames from the rows of the usual width."""
@@ -94,10 +98,10 @@ class Body:
             if self._is_comment(row):
                 self._skip(row, "a comment")
                 continue
-            is_title = self.header and row.line < self.header.line
-            verdict = is_title or self._is_header(rows[i:]) or self._is_outside(rows[i : i + 3])
-            if verdict is False and self._is_header(rows[i:]) is None:
-                verdict = None
+            if self.header and row.line < self.header.line:
+                verdict: bool | None = True
+            elif (verdict := self._is_header(rows[i:])) is False:
+                verdict = self._is_outside(rows[i : i + 3], at_top=True)
             if verdict is None and not self._options.rows and self._options.header is not False:
                 raise self._question(row, f"{row.line + 1}-", f"{row.line}-")
             if not verdict or len(self._skips) > MAX_EDGE:
@@ -109,14 +113,14 @@ class Body:
     def _is_header(self, rows: list[Row]) -> bool | None:
         """Judge a first row of numbers that count the columns, or that are fewer than those."""
         first, frame = rows[0].filled, self.frames[-1]
-        is_headed = self.header and frame.sample[0][0].isdigit()
+        is_headed = self.header and frame.sample[-1][0].isdigit()
         if self.gatherer or is_headed or self._table.has_lists or self._options.header is False:
             return False
         if not (counts(first) or (len(first) < min(4, self._width) and "".join(first).isdigit())):
             return False
         return self._kind.is_header(first, [frame.content(row.cells) for row in rows[1:]])
 
-    def _is_outside(self, rows: list[Row]) -> bool | None:
+    def _is_outside(self, rows: list[Row], *, at_top: bool = False) -> bool | None:
         """Judge a row at the edge, given it and the next two inwards."""
         row, table = rows[0], self._table
         if table.headings or (table.has_lists and len(row.cells) > 1):
@@ -124,15 +128,17 @@ class Body:
         if self.gatherer and self._width > 1:
             return len(row.cells) != self._width and not row.cells[0].isdigit()
         gaps = [abs(a.line - b.line) for a, b in pairwise(rows)]
-        is_set_apart = len(gaps) > 1 and gaps[0] > gaps[1]
-        return is_outside(row, self.frames[-1], self._kind, is_set_apart=is_set_apart)
+        is_apart, frame = len(gaps) > 1 and gaps[0] > gaps[1], self.frames[-1]
+        may_head = at_top and (not self.header or frame.sample[-1][0].isdigit())  # As units may.
+        return is_outside(row, frame, self._kind, may_head=may_head, is_apart=is_apart)
 
     def _end_of(self, rows: list[Row]) -> tuple[int, bool]:
         """Return where the footers start, and whether the first of them is in doubt."""
         named_ends = [span.stop - 1 for span in self._options.rows or ()]
         for end in range(len(rows), max(1, len(rows) - MAX_EDGE), -1):
             row = rows[end - 1]
-            verdict = self._is_comment(row) or self._is_outside(rows[max(0, end - 3) : end][::-1])
+            is_aside = self._is_comment(row) or row.cells == self._header_again()
+            verdict = is_aside or self._is_outside(rows[max(0, end - 3) : end][::-1])
             if verdict is None and row.line not in named_ends:
                 return end - 1, True
             if not verdict:
@@ -142,6 +148,10 @@ class Body:
     def _question(self, row: Row, without: str, whole: str) -> FormatError:
         doubt = f"{show(' '.join(row.filled))} is unlike the {self._kind.noun}s: is it one?"
         return ask(self.source, row.line, doubt, {"not": {"rows": without}, "so": {"rows": whole}})
+
+    def rows_but(self, row: Row) -> dict[str, str]:
+        """Return the option that leaves out one more row."""
+        return {"rows": self._options.rows_but(range(row.line, row.line + 1), self.head[0].line)}
 
     def _skip(self, row: Row, what: str) -> None:
         self._count += row.line not in self._skips
@@ -171,7 +181,10 @@ class Body:
         yield self._inside(held[:end])
         if is_in_doubt:
             first, line = self.head[0].line, held[end].line
-            raise self._question(held[end], f"{first}-{line - 1}", f"{first}-{line}")
+            without, whole = (
+                self._options.rows_but(range(n, END), first) for n in (line, line + 1)
+            )
+            raise self._question(held[end], without, whole)
         for row in held[end:]:
             self._skip(row, "a comment" if self._is_comment(row) else "a footer")
 
@@ -190,43 +203,44 @@ class Body:
             return []
         return [] if cells[0] and set(frame.content(cells)) <= set(frame.sample[-1]) else cells
 
-    def batches(self, read: Callable[[Row], list[Any]], code: Any) -> Iterator[Batch]:
+    def batches(self, read: Callable[[Row], list[Any]], encode: Any) -> Iterator[Batch]:
         """Yield what `read` makes of each row's content, gathered if the table is in long form.
 
-        Unless `code` is None, plain blocks come as arrays of the integers that it makes of cells.
+        Unless `encode` is None, plain blocks come as arrays of the integers that it makes of cells.
         """
         frame, gatherer = self.only_frame(), self.gatherer
-        kept = [i for i, column in zip(frame.places, frame.columns, strict=False) if any(column)]
-        converters: dict[int, Any] = dict.fromkeys(set(range(self._width)) - {*frame.places}, len)
-        converters |= dict.fromkeys({*frame.places} - {*kept}, {"": 0}.__getitem__)
-        if code and not (code is whole_number and "".join(frame.sample[-1]).isdigit()):
-            converters |= dict.fromkeys(kept, lru_cache(2**16)(lambda cell: code(cell.strip())))
-        again: Any = (
-            [whole_number(header[i]) for i in kept] if (header := self._header_again()) else []
-        )
-
-        def at_once(block: Block) -> Batch | None:
-            is_fast = code and kept and frame.is_plain
-            found = block.numbers(self._width, kept, converters) if is_fast else None
-            has_header = (
-                found and again and None not in again and np.equal(found.rows, again).all(1).any()
-            )
-            return None if has_header else found
 
         def parsed(row: Row) -> tuple[int, Any]:
             content = Row(row.line, frame.cells(row.cells))
             if gatherer and len(row.cells) != self._width:
-                raise fault(
-                    self.source, row.line, f"it has {len(row.cells)} cells, not {self._width}"
-                )
+                cause = f"it has {len(row.cells)} cells, not {self._width}"
+                raise fault(self.source, row.line, cause)
             return row.line, gatherer.line(content, read) if gatherer else read(content)
 
-        batches = (
-            batch
-            for part in self.parts(at_once)
-            for batch in ([part] if isinstance(part, Batch) else Batch.of(map(parsed, part)))
-        )
-        return gatherer.rows(batches) if gatherer else batches
+        def lines() -> Iterator[Batch]:
+            for part in self.parts(self._fast_path(frame, encode)):
+                yield from [part] if isinstance(part, Batch) else Batch.of(map(parsed, part))
+
+        return gatherer.rows(lines()) if gatherer else lines()
+
+    def _fast_path(self, frame: Frame, encode: Any) -> Callable[[Block], Batch | None]:
+        """A converter raises for a cell that needs the slow path. `len` takes any cell."""
+        kept = [i for i, column in zip(frame.places, frame.columns, strict=False) if any(column)]
+        if not (encode and kept and frame.is_plain):
+            return lambda _: None
+        converters: dict[int, Any] = dict.fromkeys(set(range(self._width)) - {*frame.places}, len)
+        converters |= dict.fromkeys({*frame.places} - {*kept}, ("",).index) | frame.label_checks
+        if not (encode is whole_number and "".join(frame.sample[-1]).isdigit()):
+            converters |= dict.fromkeys(kept, lru_cache(2**16)(lambda cell: encode(cell.strip())))
+        header = [whole_number(cells[i]) for cells in [self._header_again()] if cells for i in kept]
+
+        def at_once(block: Block) -> Batch | None:
+            found = block.numbers(self._width, kept, converters)
+            if found and header and None not in header:
+                return None if np.equal(found.rows, np.array(header)).all(1).any() else found
+            return found
+
+        return at_once
 
 
 def _usual_width(rows: list[Row]) -> int:

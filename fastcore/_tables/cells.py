@@ -21,7 +21,7 @@ MAX_EDGE = 10
 PACKED = "\x1f"
 """What parts the items of a list that is one cell of a record."""
 NUMBERED = re.compile(r"(\D*)([0-9]{1,18})(\D*)")
-TIME = re.compile(r"\d:\d\d|\d{4}([-/.])\d\d?\1\d|\d([-/.])\d\d?\2\d{4}")
+TIME = re.compile(r"\d\d?:\d\d|\d{4}([-/.])\d\d?\1\d|\d\d?([-/.])\d\d?\2\d{4}")
 FORMULA = re.compile(r"'*(?:[=+@]|-(?![0-9.]+$))")
 """What a spreadsheet would run. In delimited text, one more apostrophe before it keeps it text."""
 SHEET_ERROR = re.compile(r"#(N/A|DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)")
@@ -100,7 +100,7 @@ def whole_numbers(cells: list[str]) -> list[int | None]:
 def text_of(value: Any) -> str:
     """Spell a value as a cell of a CSV file would."""
     if isinstance(value, list | tuple | np.ndarray):
-        return PACKED.join(map(text_of, value))
+        return PACKED.join(map(text_of, value)) or "[]"
     if isinstance(value, float | np.floating):
         return "" if np.isnan(value) else str(int(value) if value.is_integer() else value)
     text = "" if value is None else str(value).strip()

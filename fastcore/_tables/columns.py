@@ -59,31 +59,30 @@ def frames_of(frame: Frame, kind: Kind, options: Options) -> list[Frame]:
     size = max(map(len, groups.values()), default=0)
     groups = {name: group for name, group in groups.items() if len(group) >= min(3, size)}
     if size < 3 and (packed := packed_columns(frame)):
-        return [_part(frame, [i], frame.headings[i], cut) for i, cut in packed.items()]
+        return [_unpacked(_part(frame, [i], frame.headings[i]), cut) for i, cut in packed.items()]
     if len(groups) > 1:
         return [_part(frame, group, name) for name, group in groups.items()]
     if not options.columns and options.labels is not False:
         group = next(iter(groups.values()), [])
         frame.numbered = {frame.headings[i] for i in group}
-        dropped, in_order = (
-            _label_columns(frame, kind),
-            dict(zip(sorted(group), group, strict=True)),
-        )
+        in_order = dict(zip(sorted(group), group, strict=True))
+        dropped = _label_columns(frame, kind)
         frame.keep([in_order.get(i, i) for i in range(len(frame.columns)) if i not in dropped])
     return [frame]
 
 
-def _part(
-    frame: Frame, kept: list[int], name: str, cut: Callable[..., list[str]] | None = None
-) -> Frame:
+def _part(frame: Frame, kept: list[int], name: str) -> Frame:
     part = deepcopy(frame)
-    part.keep(kept, only=True)
+    part.keep(kept)
     part.name, part.origin = name or frame.span(kept), frame.span(kept)
-    if cut:
-        part.then(lambda row: cut(row[0]))
-        part.strip_labels()
-        part.strip_words()
     return part
+
+
+def _unpacked(frame: Frame, cut: Callable[[str], list[str]]) -> Frame:
+    frame.then(lambda row: cut(row[0]) + row[1:])
+    frame.strip_labels()
+    frame.strip_words()
+    return frame
 
 
 def _label_columns(frame: Frame, kind: Kind) -> set[int]:
@@ -91,34 +90,53 @@ def _label_columns(frame: Frame, kind: Kind) -> set[int]:
     width = len(frame.columns)
     judged = range(width) if width <= _MOST_JUDGED else [*range(_FEW), *range(width - _FEW, width)]
     columns = {i: frame.columns[i] for i in judged if any(frame.columns[i])}
-    usual = commonest(look(column[-1]) for column in columns.values())
-    dropped = {i for i, column in columns.items() if mostly(map(TIME.search, column[:_FEW]))}
-    dropped = dropped if len(dropped) < len(columns) - 1 else set()
+    times = {i for i, column in columns.items() if mostly(map(TIME.search, column[:_FEW]))}
+    dropped = times if len(times) < len(columns) - 1 else set()
     if frame.numbered and not frame.headings[0]:
         dropped.add(0)  # It stands under an empty corner.
     counters = [i for i, column in columns.items() if counts_up(column)]
     counters = counters if len(counters) < 4 else [counters[0], counters[-1]]
+    usual = commonest([look(column[-1]) for column in columns.values()] or [""])
     for i, column in reversed(columns.items()):
-        if i in dropped or (heading := frame.headings[i]) in frame.numbered:
+        if i in dropped or frame.headings[i] in frame.numbered or len(dropped) + 2 > len(columns):
             continue
-        is_named = ROW_NAME.fullmatch(heading) and frame.headings.count(heading) == 1
-        is_headed = is_named or (frame.numbered and heading)
-        if len(set(column)) == 1:  # Such as the first word of "Deal 17", or else a stuck item.
-            labels = set[str]().union(*frame.without({i, *dropped})) if is_headed or dropped else ()
-            is_in_front = any(i < j < min(_FEW, width - 1) for j in dropped) and column[0].isalpha()
-            is_note = labels and (is_headed or is_in_front) and not cells.is_like(column[0], labels)
-            dropped |= {i} if is_note and not cells.HOLE.fullmatch(column[0]) else set()
-            continue
-        is_unlike = len(set(column)) == len(column) > 2 and usual not in map(look, column[:_FEW])
-        if (is_headed or is_unlike or i in counters) and len(dropped) + 1 < len(columns):
-            rest = frame.without({i, *dropped})
-            is_needed = not (is_headed and [i] == counters) and kind.needs(column, rest)
-            if is_needed is None:
-                labels = set[str]().union(*rest)
-                is_alike = len(counters) > 1 or len(column) < 4 or cells.is_like(column[-1], labels)
-                is_needed = is_alike and not is_headed and stem(column[0]) in map(stem, labels)
-            dropped |= set() if is_needed else {i}
+        is_unlike = len(set(column)) == len(column) > 3 and usual not in map(look, column[:_FEW])
+        if len(set(column)) == 1:
+            is_label = _is_note(frame, i, dropped)
+        else:
+            is_suspect = is_unlike or i in counters or _is_headed_apart(frame, i)
+            is_label = is_suspect and _is_label(frame, i, dropped, counters, kind)
+        dropped |= {i} if is_label else set()
     return dropped
+
+
+def _is_headed_apart(frame: Frame, i: int) -> bool:
+    """Say whether a column's heading names the rows, or is not among the numbered ones."""
+    heading = frame.headings[i]
+    names_rows = ROW_NAME.fullmatch(heading) and frame.headings.count(heading) == 1
+    return bool(names_rows or (frame.numbered and heading))
+
+
+def _is_note(frame: Frame, i: int, dropped: set[int]) -> bool:
+    """Judge a constant column. A note is headed apart, or starts a label, as in ``Deal 17``."""
+    value, last = frame.columns[i][0], min(_FEW, len(frame.columns) - 1)
+    starts_label = value.isalpha() and any(i < other < last for other in dropped)
+    if not (starts_label or _is_headed_apart(frame, i)) or cells.HOLE.fullmatch(value):
+        return False
+    return not cells.is_like(value, set[str]().union(*frame.without({i, *dropped})))
+
+
+def _is_label(frame: Frame, i: int, dropped: set[int], counters: list[int], kind: Kind) -> bool:
+    """Judge a column that looks like labels, by whether the rows need it."""
+    column, rest = frame.columns[i], frame.without({i, *dropped})
+    is_headed = _is_headed_apart(frame, i)
+    if is_headed and counters == [i]:
+        return True
+    if (is_needed := kind.needs(column, rest)) is not None:
+        return not is_needed
+    labels = set[str]().union(*rest)
+    is_alike = len(counters) > 1 or len(column) < 4 or cells.is_like(column[-1], labels)
+    return is_headed or not (is_alike and stem(column[0]) in map(stem, labels))
 
 
 def packed_columns(frame: Frame) -> dict[int, Callable[[str], list[str]]]:

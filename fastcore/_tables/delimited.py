@@ -40,12 +40,15 @@ class Delimited:
     ) -> None:
         self._source, self._ends = source, list[re.Pattern[str]]()
         sample = [x for x in sample if not (_RULE.fullmatch(x) or x.startswith("# "))] or sample
+        is_latex = mostly(line.endswith("\\\\") and " & " in line for line in sample)
         for name, end in _ENDS.items() if spaces and separator is None else ():
             if len(sample) > 1 and _shows(end, sample):
                 self._ends.append(end)
                 notes.append(f"dropped the {name} at the ends of lines")
                 sample = list(map(self._trimmed, sample))
-        self.separator = separator_of(sample, spaces) if separator is None else separator
+        if separator is None:
+            separator = " & " if is_latex else separator_of(sample, spaces)
+        self.separator = separator
         self.form = f"text separated by {_NAMES.get(self.separator, repr(self.separator))}"
 
     def _trimmed(self, line: str) -> str:
@@ -55,7 +58,9 @@ class Delimited:
 
     def plain(self, text: str) -> tuple[str, str] | None:
         """Return a block and its separator for NumPy, unless it needs more than splitting."""
-        is_plain = len(self.separator) == 1 and not (self._ends or '"' in text or "#" in text)
+        is_plain = len(self.separator) == 1 and not (
+            self._ends or any(map(text.__contains__, ('"', "#", "//")))
+        )
         return (text, self.separator) if is_plain else None
 
     def rows(self, first: int, text: str, is_last: bool) -> Iterator[Row]:

@@ -72,7 +72,7 @@ class Json:
                 self._notes += [f"read only the table {name!r}"] if len(tables) > 1 else []
                 value = value[name]
             else:
-                value = [value[key] for key in _lists(value)] or list(value.values())
+                value = list(value.values())
         rows = list(self._entries(value if _is_nested(value) else [value], 1))
         return Table(
             self._source, "JSON", rows, self._notes, None, self.headings, not self.headings
@@ -93,7 +93,7 @@ class Json:
         if len(lists := _lists(entry)) == 1:
             return self._flat(entry[lists[0]], number)
         self.headings = self.headings or list(entry)
-        keys = dict.fromkeys([*self.headings, *entry]) if self.headings[0] in entry else entry
+        keys = dict.fromkeys([*self.headings, *entry]) if entry.keys() & self.headings else entry
         return [PACKED.join(self._flat(entry.get(key), number)) for key in keys]
 
     def _flat(self, value: Any, number: int) -> list[str]:

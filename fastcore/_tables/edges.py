@@ -12,6 +12,7 @@ from fastcore._tables.frame import Frame
 from fastcore._tables.kinds import Kind
 
 _COMMENT = re.compile(rf"(?!{cells.SHEET_ERROR.pattern})(#(?!\d)|//)")
+_SENTENCE = re.compile(r"[A-Z][a-z]* (\S+ )*[a-z].*|.*:")
 _ROWS_JUDGED, _CELLS_JUDGED = 40, 100
 
 
@@ -63,34 +64,56 @@ def _is_header(row: list[str], below: Rows, new: list[bool], kind: Kind) -> bool
             return (all(new) or len(below) > 2) and not kind.fits(filled, below)
     is_numbered = families(row).keys() - set(map(stem, below[-1]))
     is_alphabet = "".join(filled).lower() == string.ascii_lowercase[: max(2, len(filled))]
-    is_evident = is_numbered or is_alphabet or any(map(ROW_NAME.fullmatch, filled))
+    is_named = mostly(map(ROW_NAME.fullmatch, filled))
+    is_evident = is_numbered or is_alphabet or is_named
     return sum(new) == len(filled) and bool(is_evident)
 
 
-def is_outside(row: Row, frame: Frame, kind: Kind, *, is_set_apart: bool) -> bool | None:
-    """Say whether a row at the edge is no part of the body, or None if it may be a faulty one."""
+def is_outside(
+    row: Row, frame: Frame, kind: Kind, *, may_head: bool, is_apart: bool
+) -> bool | None:
+    """Say whether a row at the edge is no part of the body, or None if it may be a faulty one.
+
+    `may_head` says that it could be the header, and `is_apart` that a blank line sets it apart.
+    """
     content, sample = frame.content(row.cells), frame.without()
     others, width = [other for other in sample if other != content], commonest(map(len, sample))
-    if not content:  # A title in a column of labels, or a label whose row has lost every item.
-        return not any(map(str.isdigit, row.filled[0])) or " " in row.filled[0][-4:-2]
+    if not content:
+        return not frame.is_labelled(row.cells)
     if 2 * len(others) < len(sample) or any(map(HOLE.fullmatch, content)):
         return False
-    words = re.findall(r"[^\s,;\[\]]+", content[0]) if len(content) == 1 < width else content
-    is_whole = len(content) == width
-    is_phrase = look(content[0]) == "Aa" and not is_whole  # Such as "Order 3".
-    if any(
-        2 * _foreign(some, others) <= len(some) - is_phrase for some in (content, words or content)
+    words = re.findall(r"[^\s,;\[\]]+", content[0]) if len(content) == 1 < width else []
+    is_phrase = len(content) == 2 < width and [*map(look, content)] == [
+        "Aa",
+        "0",
+    ]  # Such as "Order 3".
+    known = max(len(some) - _foreign(some, others) for some in (content, words))
+    if (2 * known >= len(words or content) and not is_phrase) or (
+        known and kind.fits(content, others)
     ):
         return False
-    if len(content) > 1 and kind.fits(content, others):
-        return False
     looks = {look(cell) for other in others[:_ROWS_JUDGED] for cell in other[:_CELLS_JUDGED]}
-    own = set(map(look, content))
-    is_sentence = len(own) > 1 and not own <= looks and look(content[0]) == "Aa"
-    is_prose = is_sentence or (looks <= {"0", ""} and not own <= looks) or content[-1].endswith(":")
-    if is_prose or len(content) == 1 < width or (is_set_apart and not is_whole):
-        return True
-    return kind.is_stranger(content, others)
+    own, among_numbers = set(map(look, content)), looks <= {"0", ""}
+    is_in_a_column = not (may_head or is_apart or frame.cells(row.cells)[0]) and len(content) == 1
+    if (
+        frame.is_labelled(row.cells)
+        or is_in_a_column
+        or (known and not among_numbers)
+        or own == {"0"}
+    ):
+        return kind.is_stranger(content, others)
+    is_sentence, is_unlike = _is_sentence(content) and not _is_sentence(others[0]), not own <= looks
+    cannot_be_a_row = among_numbers or (kind.has_new_header and len(set(content)) > 1)
+    if len(content) == width > 1:
+        is_prose = is_unlike and (is_sentence or (may_head and cannot_be_a_row))
+    else:
+        is_prose = is_sentence or is_apart or len(words) > 2
+        is_prose |= is_unlike and (cannot_be_a_row or len(content) == 1)
+    return True if is_prose else kind.is_stranger(content, others)
+
+
+def _is_sentence(words: Sequence[str]) -> bool:
+    return bool(_SENTENCE.fullmatch(" ".join(words[:_ROWS_JUDGED])[:_CELLS_JUDGED]))
 
 
 def _foreign(content: Sequence[str], others: Rows) -> int:

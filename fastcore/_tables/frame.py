@@ -33,6 +33,9 @@ class Frame:
         """If a table has several frames: this one's heading, and its columns in the file."""
         self.is_plain = True
         """Whether the steps only choose among columns."""
+        self.label_checks: dict[int, Callable[[str], int]] = {}
+        """For the file's column in which labels end, a function that raises for any other cell."""
+        self._start = commonest(_start_of(row) for row in sample)
         self.notes: list[str] = []
         self._steps: list[Callable[[list[str]], list[str]]] = []
 
@@ -46,6 +49,11 @@ class Frame:
         """Return a row's content, without empty cells."""
         return list(filter(None, self.cells(cells)))
 
+    def is_labelled(self, cells: list[str]) -> bool:
+        """Say whether a row starts with a numbered label, just as the others do."""
+        has_labels = self.places[:1] != [0] or not self.is_plain
+        return has_labels and "0" in self._start and _start_of(cells) == self._start
+
     def then(self, step: Callable[[list[str]], list[str]], kept: Sequence[int] = ()) -> None:
         """Add a step. `kept` are the columns that it leaves, unless it cuts cells up."""
         self._steps.append(step)
@@ -55,7 +63,7 @@ class Frame:
         self.places = [self.places[i] for i in kept] if self.places else []
 
     def keep(self, kept: list[int], *, only: bool = False) -> None:
-        """Keep some columns in this order. Unless `only`, so are cells past the usual width."""
+        """Keep some columns in this order. Past the usual width, `only` keeps just labels."""
         width, last = len(self.columns), self.columns[-1]
         for i in sorted(set(range(width)) - set(kept)):
             if value := next(filter(None, self.columns[i]), ""):
@@ -65,10 +73,13 @@ class Frame:
             self.notes.append(f"took the columns in the order {order}")
         # A label at the end must not slide into the place of an item that a row has lost.
         ends_in_label = not only and width - 1 not in kept and all(last) and len(set(last)) > 1
+        labels = set[str]().union(*self.sample) if only and width - 1 in kept else ()
 
         def pick(cells: list[str]) -> list[str]:
             cells = cells[:-1] if ends_in_label else cells
-            surplus = [] if only else cells[width - ends_in_label :]
+            surplus = [
+                cell for cell in cells[width - ends_in_label :] if not only or cell in labels
+            ]
             return [cells[i] if i < len(cells) else "" for i in kept] + surplus
 
         if only or kept != list(range(width)):
@@ -107,18 +118,21 @@ class Frame:
         if not are_items and rests[0][0] and (len(rests[0]) > 1 or width < 3):
             self.notes.append(f"dropped labels such as {show(' '.join(self.sample[0][: at + 1]))}")
             self.is_plain = rests == [row[at + 1 :] for row in self.sample]
+            self.label_checks = dict.fromkeys(self.places[at : at + 1], _label_end)
             is_even = len(set(map(len, rests))) == 1
             kept = range(width - len(rests[0]), width) if is_even else ()
             self.then(partial(_unlabelled, at), kept)
 
     def strip_words(self) -> None:
         """Take off words that share a cell with the first value, and ``and`` before the last."""
-        if len(self.columns) < 3:
+        if len(self.columns) < 2:
             return
         first, *middle, last = self.columns
         others = set[str]().union(*middle)
         fronts, _, values = zip(*(cell.rpartition(" ") for cell in first), strict=True)
-        have_fronts = mostly(fronts) and others.isdisjoint(first) and not counts_up(first)
+        have_fronts = (
+            middle and mostly(fronts) and others.isdisjoint(first) and not counts_up(first)
+        )
         are_labels = mostly(value in others for value in values) and len(set(first)) > 1
         are_numbered = mostly(re.search(r"\d", front) for front in fronts)
         if have_fronts and (are_labels or are_numbered) and not mostly(" " in c for c in others):
@@ -129,10 +143,20 @@ class Frame:
             self.then(lambda row: [*row[:-1], *filter(None, _AND.split(row[-1]))])
 
 
+def _start_of(cells: list[str]) -> str:
+    """Return a row's text up to its first number, which becomes 0: ``Card 0:``."""
+    found = re.match(r"\D{0,20}\d+[^\w ]?", "\t".join(cells[:3]) + "\t")
+    return re.sub(r"\d+", "0", found[0]) if found else ""
+
+
 def _labelled(cells: list[str]) -> list[int]:
     """Find the cells near the front in which a label ends, unless every cell looks so."""
     found = [i for i, cell in enumerate(cells[:_MOST_IN_FRONT]) if _LABEL.match(cell)]
     return [] if len(found) == len(cells[:_MOST_IN_FRONT]) > 1 else found
+
+
+def _label_end(cell: str) -> int:
+    return [bool(_LABEL.fullmatch(cell.strip()))].index(True)
 
 
 def _unlabelled(usual: int, cells: list[str]) -> list[str]:

@@ -18,6 +18,8 @@ class Kind:
     noun = "card"
     may_be_endless = False
     """Whether one row in long form may fill the whole sample."""
+    has_new_header = False
+    """Whether new words that look unlike the labels are surely no row, but a header or title."""
 
     def may_be_long(self, frame: Frame) -> bool:
         """Say whether to look for the long form, with one value a line."""
@@ -43,7 +45,7 @@ class Kind:
         return False
 
     def is_stranger(self, cells: Sequence[str], others: Rows) -> bool | None:
-        """Say whether to skip a row at the edge, most of whose cells no other row has."""
+        """Judge a row at the edge that is mostly new, and is not prose: keep it, or ask."""
         return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from fastcore._core.text import fault
 from fastcore._tables.cells import TIME, Row, is_number, mostly
+from fastcore._tables.streams import MAX_LINE
 
 EMPTY_LIST = "this list holds nothing, and so is no row; delete it if that is no fault"
 _CLOSING = {"[": "]", "(": ")", "{": "}"}
@@ -72,6 +73,11 @@ class Lists:
         """Parse a block, which starts on line `first`. A list may stay open until the next."""
         line, at = first - self._open.count("\n"), 0
         text = self._open + _TYPE_NAME.sub(r"\1", text)
+        if self._open and not is_last and _CLOSING[self._bracket] not in text[len(self._open) :]:
+            self._open = text
+            if len(text) < MAX_LINE:
+                return
+            is_last = True
         for found in _INNERMOST[self._bracket].finditer(text):
             if found[1] is None or (_MORE_TEXT.match(text, found.end()) and not _is_list(found)):
                 continue
@@ -96,6 +102,11 @@ class Lists:
         """Yield the lines between two lists, but for the rest of a line that one ended on."""
         text = "".join(lines) + prefix
         self._depth += text.count(self._bracket) - text.count(_CLOSING[self._bracket])
+        after_opening = text.rpartition("[")[2] if "[" in text and self._bracket == "[" else ""
+        if self._depth < 0 or re.fullmatch(r"[^\w\]({#]*+\w[^\]({]*+", after_opening):
+            raise fault(
+                self._source, first + ("[" not in "".join(lines[:1])), "a bracket is not matched"
+            )
         for number, line in enumerate(map(str.strip, lines[follows:]), first + follows):
             if re.search(r"\w", line) and not (line.endswith(self._bracket) or "```" in line):
                 yield Row(number, [line])

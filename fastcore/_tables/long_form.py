@@ -18,7 +18,7 @@ from fastcore._tables.options import ask
 
 MOST_COLUMNS = 12
 _PLACE = re.compile(r"(?!.*(old|orig))(\w+[ _])?(pos|position|place|order)", re.IGNORECASE)
-_FEWEST_LINES, _FEWEST_IN_A_COLUMN, _FEWEST_IN_COLUMNS = 12, 30, 500
+_FEWEST_LINES, _FEWEST_IN_A_COLUMN, _FEWEST_IN_COLUMNS = 12, 30, 150
 _ROWS_JUDGED, _MOST_KEYS = 40, 2**16
 
 
@@ -28,46 +28,52 @@ def long_form(frame: Frame, chosen: Sequence[int], kind: Kind, source: str) -> "
     The key is the coarsest under which values do not recur. With none, the first row is endless:
     it goes on past the sample, and any constant column may prove a key.
     """
-    columns, lines = frame.columns, len(frame.sample)
-    runs = {i: _runs(columns[i]) for i in chosen if any(columns[i])}
+    lines = len(frame.sample)
+    runs = {i: _runs(frame.columns[i]) for i in chosen if any(frame.columns[i])}
     fixed = [i for i in runs if len(runs[i]) == 1]
     keys = sorted((i for i in runs if 1 < len(runs[i]) <= 0.6 * lines), key=lambda i: len(runs[i]))
-    places = [i for i, heading in enumerate(frame.headings) if _PLACE.fullmatch(heading)]
-    may_be_endless = kind.may_be_endless and lines >= _FEWEST_IN_A_COLUMN
-    for key in [None] * may_be_endless + keys * (lines >= _FEWEST_LINES):
-        groups = [slice(lines if keys else _ROWS_JUDGED**2)] if key is None else runs[key]
+    trials = [([key], runs[key]) for key in keys if lines >= _FEWEST_LINES]
+    if kind.may_be_endless and lines >= _FEWEST_IN_A_COLUMN:
+        trials.insert(0, (fixed, [slice(None)]))
+    for key, groups in trials:
         varying = [i for i in runs if not 0 < len(runs[i]) <= len(groups)]
-        parts = {i: [columns[i][group] for group in groups[:_ROWS_JUDGED]] for i in varying}
-        counters = [i for i in varying if _all_count(parts[i])]
-        others = [i for i in varying if i not in counters and not _are_batches(parts[i])]
-        place = [i for i in places if i in others + counters and len(others + counters) > 1]
-        place = (place or [i for i in places if i not in chosen])[:1]
-        others = [i for i in others if i or frame.headings[0] or not place]  # As pandas' index is.
-        values = [i for i in others if i not in place] or [i for i in counters if i not in place][
-            -1:
-        ]
-        are_rivals = key is None and len(values) > 1 and lines >= _FEWEST_IN_COLUMNS
-        if are_rivals and all(_are_distinct(parts[i][0]) for i in values):
-            raise _which_column(frame, fixed, values, source)
-        if len(values) != 1:
-            continue
-        [value] = values
-        starts = parts[value] if keys else [parts[value][0][:_FEWEST_IN_A_COLUMN]]
-        if not mostly(map(_are_distinct, starts)) and [key] != keys[-1:]:
-            continue
-        rivals = [i for i in counters if i not in (value, *place)]
-        if key is not None:
-            place = [i for i in place or rivals[-1:] if all(map(is_number, columns[i]))]
-            return Gatherer(frame, [key], place, value, source, is_endless=False)
-        if any(frame.headings[i] for i in rivals) and not mostly(map(is_number, columns[value])):
-            raise _which_column(frame, fixed, [value, *rivals], source)
-        return Gatherer(frame, fixed, place, value, source, is_endless=True)
+        parts = {i: [frame.columns[i][group] for group in groups[:_ROWS_JUDGED]] for i in varying}
+        values, place, counters = _roles(frame, parts, chosen)
+        # Epochs may stand end to end in a lone column, for stage three to refuse.
+        stop = None if keys or len(values) > 1 else _FEWEST_IN_A_COLUMN
+        distinct = [i for i in values if mostly(_are_distinct(part[:stop]) for part in parts[i])]
+        is_endless = len(groups) == 1
+        if len(values) > 1 and distinct and len(parts[values[0]][0]) >= _FEWEST_IN_COLUMNS:
+            if distinct == values or (key and len(values) < 4):
+                raise _which_column(frame, key, distinct, source)
+        elif len(values) == 1 and (distinct or (not is_endless and key == keys[-1:])):
+            has_numbers = mostly(map(is_number, frame.columns[values[0]]))
+            if is_endless and any(frame.headings[i] for i in counters) and not has_numbers:
+                raise _which_column(frame, key, values + counters, source)
+            place = place or ([] if is_endless else counters[-1:])
+            place = [i for i in place if all(map(is_number, frame.columns[i]))]
+            return Gatherer(frame, key, place, values[0], source, is_endless=is_endless)
     return None
+
+
+def _roles(
+    frame: Frame, parts: dict[int, list[Any]], chosen: Sequence[int]
+) -> tuple[list[int], ...]:
+    """Find the columns of values, any that is headed as their places, and others that count."""
+    counters = [i for i in parts if _all_count(parts[i])]
+    others = [i for i in parts if i not in counters and not _are_batches(parts[i])]
+    headed = [i for i, heading in enumerate(frame.headings) if _PLACE.fullmatch(heading)]
+    place = [i for i in headed if i in others + counters and len(others + counters) > 1]
+    place = (place or [i for i in headed if i not in chosen])[:1]
+    index = [0] if place and not frame.headings[0] else []  # As pandas writes it.
+    counters = [i for i in counters if i not in place]
+    values = [i for i in others if i not in place + index] or counters[-1:]
+    return values, place, [i for i in counters if i not in values]
 
 
 def _which_column(frame: Frame, keys: list[int], values: list[int], source: str) -> ValueError:
     choices = {frame.column_name(i): {"columns": frame.span([*keys, i])} for i in values}
-    doubt = "each column could be one long permutation; if all are epochs, give each a row."
+    doubt = "which column holds the items? If each is an epoch, give each a row instead."
     return ask(source, None, doubt, choices)
 
 

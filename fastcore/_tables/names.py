@@ -26,7 +26,8 @@ def read_names(path: Path, options: Options) -> tuple[list[str], list[str]]:
     header = next((r for r in top + rows[:MAX_EDGE] if _is_header(r, rows, wanted)), None)
     start = sum(row.line <= header.line for row in rows) if header else 0
     start += not start and len(rows) > 2 and "".join(rows[0].cells).endswith(":")
-    skipped, rows = rows[:start], rows[start:]
+    skipped = [row for i, row in enumerate(rows) if i < start or row.cells[0].startswith("# ")]
+    rows = [row for row in rows[start:] if not row.cells[0].startswith("# ")]
     notes = [f"skipped {row.named}" for row in skipped]
     if not rows:
         raise fault(name, None, "there are no names below the header")
@@ -47,7 +48,7 @@ def read_names(path: Path, options: Options) -> tuple[list[str], list[str]]:
     names = [frame.content(row.cells) for row in rows]
     for row, cells in zip(rows, names, strict=True):
         if len(cells) != 1:
-            advice = f"choose one with {option('columns')}, and quote a name with a comma"
+            advice = f"choose one with {option('columns')}, or keep all by --separator '\\t'"
             cause = (
                 f"there is more than one name here; {advice}" if cells else "the name is missing"
             )
@@ -56,7 +57,12 @@ def read_names(path: Path, options: Options) -> tuple[list[str], list[str]]:
 
 
 def _is_header(row: Row, rows: list[Row], wanted: set[str]) -> bool:
-    """In a lone column, ``name`` heads the others only below comments, or a title set apart."""
+    """A header has an empty corner, or a heading.
+
+    In a lone column, ``name`` heads the others only below comments, or a title set apart.
+    """
+    if row is rows[0] and len(rows) > 2 and row.cells[:1] == [""] and rows[1].cells[0]:
+        return True
     if sum(cell.lower() in wanted for cell in row.cells) != 1 or (len(rows) == 1 and row.line):
         return False
     above = [other for other in rows[:MAX_EDGE] if other.line < row.line]

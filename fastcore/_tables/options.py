@@ -31,6 +31,13 @@ class Options(NamedTuple):
     def wants(self, line: int) -> bool:
         return not self.rows or any(line in span for span in self.rows)
 
+    def rows_but(self, gone: range, first: int) -> str:
+        """Spell the lines that are wanted, or else all from the `first` on, less some."""
+        spans = self.rows or [range(first, END)]
+        ends = [(s.start, min(s.stop, gone.start)) for s in spans]
+        ends += [(max(s.start, gone.stop), s.stop) for s in spans]
+        return ",".join(f"{a}-{b - 1 if b < END else ''}" for a, b in sorted(ends) if a < b)
+
 
 def check_options(**given: Any) -> Options:
     """Check a user's arguments."""

@@ -78,6 +78,7 @@ def read_text(source: Source, texts: Iterator[str], options: Options, spaces: bo
         for pattern, cause in _REFUSED.items():
             if re.search(pattern, "\n".join(line[:60] for line in sample), re.MULTILINE):
                 raise fault(name, None, cause)
+        start = _extended(start, texts, lambda _: "rec(" in sample[0], _MAX_DOCUMENT)
         if "rec(" in sample[0] and (fields := dict(_GAP_FIELD.findall(start))):
             key = choose(fields, list(fields), options.sheet, name)
             notes.append(f"read only {key!r} of a GAP record")
@@ -174,7 +175,7 @@ def _paragraph(lines: dict[int, str], wanted: str | None, source: str) -> range 
 
     runs = itertools.groupby(enumerate(lines), lambda entry: entry[1] - entry[0])
     parts = [part for _, run in runs if len(part := [number for _, number in run]) > 2]
-    if len(parts) < 2 or any(line.lstrip()[0] in "[{" for line in lines.values()):
+    if not 1 < len(parts) < 5 or any(line.lstrip()[0] in "[{" for line in lines.values()):
         return None
     tables = [list(itertools.chain(*alike)) for _, alike in itertools.groupby(parts, form)]
     # A few lines above or below a far longer table are its titles or footnotes.

@@ -270,7 +270,7 @@ def test_an_array_file_and_a_column_for_each_epoch():
     np.save("row.npy", ROW)
     assert shuffles.audit(Path("row.npy")).tests == shuffles.audit(ROW).tests
     np.savetxt(LOG, ROWS.T, "%d")
-    with pytest.raises(FormatError, match="each column could be one long permutation.*--columns"):
+    with pytest.raises(FormatError, match="which column holds the items.*--columns"):
         shuffles.audit(LOG)
     assert shuffles.audit(LOG, columns="1").tests == shuffles.audit(ROW).tests
 

@@ -44,12 +44,12 @@ class _Cards(Kind):
         size, used = commonest(map(len, below)), set[str]().union(*below)
         sizes = {str(number) for number in (len(below), len(used), size, size - 1)}
         is_header = counts(cells) if len(cells) >= size else sizes.issuperset(cells)
-        if not is_header or faults([cells, *below]) == faults(below):
+        if not is_header or len(below) < 3 or faults([cells, *below]) == faults(below):
             return False
         if set(cells) in map(set, below[1:]):
             return self._doubt
         is_full = len(below) == size * (size - 1) + 1
-        return is_full or cells[0] not in used or (len(below) > 2 and self._doubt)
+        return is_full or cells[0] not in used or self._doubt
 
     def is_stranger(self, cells: Sequence[str], others: Rows) -> bool | None:
         is_card = len(cells) == len(others[0]) and any(set(cells) & set(other) for other in others)
@@ -80,9 +80,8 @@ def read_rows(table: Table, options: Options, *, may_ask: bool) -> Reading:
         if is_open:
             _doubt_columns([frame.cells(row.cells) for row in rows[:_CARDS_JUDGED]], frame, source)
         for row in (rows[i] for i in _strangers(cards) if 0 < i < len(cards) - 1):
-            others = {"rows": f"{rows[0].line}-{row.line - 1},{row.line + 1}-"}
             doubt = f"{' '.join(row.filled)[:60]!r} is unlike the cards: is it one?"
-            raise ask(source, row.line, doubt, {"not": others, "so": _AS_IT_IS})
+            raise ask(source, row.line, doubt, {"not": body.rows_but(row), "so": _AS_IT_IS})
     alone = ["found one card only; if that is several, give each a line"] * (len(cards) == 1)
     return Reading(cards, ["a card on each row", *body.notes(), *alone])
 

@@ -1,6 +1,7 @@
 """Stage three for a deck: telling the layout of a table, and reading it as cards."""
 
 import itertools
+import math
 import re
 import statistics
 import unicodedata
@@ -32,6 +33,7 @@ from fastcore.errors import FormatError, LimitError
 LAYOUTS = ("auto", "rows", "columns", "pairs", "matrix", "matrix-by-symbol")
 _MAX_ROWS, _MAX_CELLS = 5 * MAX_CARDS, 4 * 10**6
 _WORST_FIT = 0.3
+"""The most faults, for each pair of cards, with which another layout than rows is believed."""
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
 _POINT_ZERO = re.compile(r"([0-9]+)(\.0+)?(E\+00)?")
 _CARD_HEADING = re.compile(r"(#+ )?card ?#?[0-9]+:?", re.IGNORECASE)
@@ -73,33 +75,19 @@ def tidy(rows: Iterable[Row], source: str) -> list[Row]:
 
 
 def _reading(table: Table, layout: str, options: Options) -> Reading:
-    """Another layout than rows must fit far better, or a faulty deck might pass for it."""
-    rows = table.head[table.head[0].cells[:2] == ["Card", "Symbol1"] :]
-    if options == Options() and all(r.cells[0] == card_label(i) for i, r in enumerate(rows, 1)):
-        notes = ["a card on each row", f"dropped labels such as {card_label(1)!r}", *table.notes]
-        return Reading([row.filled[1:] for row in rows], notes)
-    cards = [row.filled for row in table.head]
-    distinct = [column for column in zip(*cards, strict=False) if len(set(column)) == len(cards)]
-    has_labels = any(len(cards) != 2 or counts_up(column) for column in distinct)
-    if (layout, options) == ("auto", Options()) and not (has_labels or faults(cards)):
-        return Reading(cards, ["a card on each row", *table.notes])
+    if not table.head:
+        raise fault(table.source, None, "it holds no rows")
+    is_free = layout in ("auto", "rows") and not (
+        options.columns or options.header or options.labels is not None
+    )
+    if is_free and (found := _as_written(table)):
+        return found
     if layout.startswith("matrix") or (layout == "auto" and marks.holds_marks(table, options)):
         return _read_matrix(table, layout, options)
-    table = table if options.columns else replace(table, head=_from_blocks(table.head))
     if layout in ("columns", "pairs"):
         return (_read_columns if layout == "columns" else _read_pairs)(table, options)
-    cards = [row.filled for row in table.head]
-    size = statistics.median_low(map(len, cards))
-    is_by_symbol = [stem(cell).rstrip("s") for cell in cards[0]] == ["symbol", "card"]
-    is_long = (size == 2 and len(cards) > 6) or is_by_symbol
-    if layout == "auto" and (is_long or len(cards) < size <= MAX_CARDS):
-        with suppress(FormatError):
-            other = (_read_pairs if is_long else _read_columns)(table, options)
-            worst = _WORST_FIT if len(other.cards) > 6 else 0.01
-            is_game = len(other.cards) > 2 and commonest(map(len, other.cards)) > 2
-            if is_game and misfit(other.cards) < min(worst, misfit(cards) / 3):
-                return other
-    return read_rows(table, options, may_ask=layout == "auto")
+    found = _in_other_layout(table, options) if layout == "auto" else None
+    return found or read_rows(table, options, may_ask=layout == "auto")
 
 
 def card_label(number: int) -> str:
@@ -107,16 +95,40 @@ def card_label(number: int) -> str:
     return f"Card {number}:"
 
 
-def _from_blocks(rows: list[Row]) -> list[Row]:
-    """Make a row of what stands under each heading such as ``Card 1``, if there are any."""
+def _as_written(table: Table) -> Reading | None:
+    """Read cards that leave no doubt: after our labels, under headings, or valid as they stand."""
+    rows, notes = table.head, ["a card on each row", *table.notes]
+    body = rows[1:] if rows[0].cells[:2] == ["Card", "Symbol1"] else rows
+    if all(row.cells[0] == card_label(i) for i, row in enumerate(body, 1)):
+        return Reading([row.filled[1:] for row in body], [*notes, "dropped the labels"])
     texts = [re.sub(r"^([-*•]|[0-9]+[.)]) ", "", " ".join(row.filled)) for row in rows]
     starts = [i for i, text in enumerate(texts) if _CARD_HEADING.fullmatch(text)]
-    if not counts_up([texts[i] for i in starts]) or 2 * len(starts) > len(rows):
-        return rows
-    cards = rows[: starts[0]]
-    for a, b in itertools.pairwise([*starts, len(rows)]):
-        cards.append(Row(rows[a].line, rows[a + 1].filled if b == a + 2 else texts[a + 1 : b]))
-    return [card for card in cards if card.cells]
+    if counts_up([texts[i] for i in starts]) and 2 * len(starts) <= len(rows) + 1:
+        blocks = itertools.pairwise([*starts, len(rows)])
+        cards = [rows[a + 1].filled if b == a + 2 else texts[a + 1 : b] for a, b in blocks]
+        cards = [[cell for cell in card if not cell.startswith("# ")] for card in cards]
+        titles = [f"skipped {row.named} as a title" for row in rows[: starts[0]]]
+        return Reading(cards, ["a card under each heading", *table.notes, *titles])
+    cards = [row.filled for row in rows]
+    distinct = [column for column in zip(*cards, strict=False) if len(set(column)) == len(cards)]
+    may_have_labels = any(len(cards) != 2 or counts_up(column) for column in distinct)
+    return None if may_have_labels or faults(cards) else Reading(cards, notes)
+
+
+def _in_other_layout(table: Table, options: Options) -> Reading | None:
+    """Pairs or columns must fit far better than rows, or a faulty deck might pass for them."""
+    cards = [row.filled for row in table.head]
+    size = statistics.median_low(map(len, cards))
+    is_by_symbol = [stem(cell).rstrip("s") for cell in cards[0]] == ["symbol", "card"]
+    is_long = (size == 2 and len(cards) > 6) or is_by_symbol
+    with suppress(FormatError):
+        if is_long or len(cards) < size <= MAX_CARDS:
+            other = (_read_pairs if is_long else _read_columns)(table, options)
+            count = len(other.cards)
+            allowed = min(_WORST_FIT, misfit(cards) / 3) * math.comb(count, 2) if count > 6 else 0
+            is_game = count > 2 and commonest(map(len, other.cards)) > 2
+            return other if is_game and faults(other.cards) <= allowed else None
+    return None
 
 
 def _read_columns(table: Table, options: Options) -> Reading:
@@ -134,11 +146,19 @@ def _read_columns(table: Table, options: Options) -> Reading:
 def _read_pairs(table: Table, options: Options) -> Reading:
     """Read rows of a card's label and one of its symbols, in any order."""
     copies = Counter(cell for row in table.head for cell in row.filled)
-    top = table.head[: MAX_EDGE * (options.header is None and not table.headings)]
-    titles = list(itertools.takewhile(lambda row: max(copies[c] for c in row.filled) == 1, top))
-    titles = titles or table.head[: bool(options.header)]
+    stems = {stem(cell) for cell in table.head[-1].cells}
+
+    def is_title(row: Row) -> bool:
+        return all(copies[cell] == 1 and stem(cell) not in stems - {""} for cell in row.filled)
+
+    may_have_header = options.header is None and not table.headings
+    titles = list(itertools.takewhile(is_title, table.head[:MAX_EDGE] if may_have_header else []))
+    titles = table.head[:1] if options.header else titles
     headings = table.headings or (titles[-1].cells if titles else [])
-    rows = [row.cells for row in table.head[len(titles) :]]
+    comments = [row for row in table.head[len(titles) :] if row.cells[0].startswith("# ")]
+    rows = [row.cells for row in table.head[len(titles) :] if not row.cells[0].startswith("# ")]
+    if not rows:
+        raise fault(table.source, None, "it holds no rows but a header")
     if options.columns:
         kept = named_columns(options.columns, headings, max(map(len, rows)), table.source)
         headings, *rows = ([r[i] for i in kept if i < len(r)] for r in [headings, *rows])
@@ -152,15 +172,18 @@ def _read_pairs(table: Table, options: Options) -> Reading:
         for name, symbol in ((cell, first) if is_reversed else (first, cell) for cell in others):
             label = name or (label if not is_reversed else "")
             cards[label] += [symbol] if symbol and label else []
-    notes = [*table.notes, *(f"skipped {row.named}" for row in titles)]
-    return Reading([c for c in cards.values() if c], ["a card and one symbol on each row", *notes])
+    notes = [*table.notes, *(f"skipped {row.named}" for row in titles + comments)]
+    return Reading(
+        [card for name, card in cards.items() if name],
+        ["a card and one symbol on each row", *notes],
+    )
 
 
 def _read_matrix(table: Table, layout: str, options: Options) -> Reading:
     matrix = marks.read_matrix(table, options)
     down = [name or str(i) for i, name in enumerate(matrix.down, 1)]
     across = [name or str(i) for i, name in enumerate(matrix.across, 1)]
-    by_card = [[across[i] for i in row] for row in matrix.marked if row]
+    by_card = [[across[i] for i in row] for row in matrix.marked]
     columns = defaultdict[int, list[str]](list)
     for name, row in zip(down, matrix.marked, strict=True):
         for i in row:

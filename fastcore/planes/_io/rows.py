@@ -81,7 +81,8 @@ def read_rows(table: Table, options: Options) -> Found:
         parts.append(_flat(batch, source))
         checks.memory(f"reading {source}", 2 * len(parts) * parts[-1].values.nbytes)
     numbers, notes = _Numbers(*map(np.concatenate, zip(*parts, strict=True))), body.notes()
-    lines = _fitted(numbers, source, notes, may_skip=not (table.has_lists or body.gatherer))
+    may_skip = are_numbers and not (table.has_lists or body.gatherer or options.rows)
+    lines = _fitted(numbers, source, notes, may_skip=may_skip)
     if not named:
         return Found(lines, notes)
     names = sorted(
@@ -132,15 +133,16 @@ def _flat(batch: Batch, source: str) -> _Numbers:
 
 def _fitted(whole: _Numbers, source: str, notes: list[str], *, may_skip: bool) -> Int32Array:
     """Return the reading of the rows that has the shape of a plane, and add to the notes."""
-    rows = whole
+    rows, counts = whole, set[int]()
     for skipped in range(3):
         for table, how in _readings(rows):
-            if shape_of(*table.shape):
+            shape = shape_of(*table.shape)
+            if shape and counts <= {shape.order, shape.order + 1, shape.lines, shape.points}:
                 notes += [
                     f"skipped line {line} as a header" for line in whole.lines[:skipped]
                 ] + how
                 return np.ascontiguousarray(table)
-        if not (may_skip and len(rows.sizes) > 2):
+        if not (may_skip and len(rows.sizes) > 2 and rows.sizes[0]):
             break
         first, rest = np.split(rows.values, rows.sizes[:1])
         below = np.split(rest, np.cumsum(rows.sizes[1:]))
@@ -148,6 +150,7 @@ def _fitted(whole: _Numbers, source: str, notes: list[str], *, may_skip: bool) -
         is_header = first[0] < 2 and (np.diff(first) == 1).all() and not comes_again
         if not (is_header or len(first) < rows.sizes.max()):
             break
+        counts |= set() if is_header and len(first) >= rows.sizes.max() else set(first.tolist())
         rows = _Numbers(rest, rows.sizes[1:], rows.lines[1:])
     raise _misfit(whole, source)
 

@@ -14,7 +14,6 @@ from fastcore._tables.cells import (
     counts,
     counts_up,
     is_like,
-    look,
     mostly,
     whole_number,
 )
@@ -44,7 +43,7 @@ def agree(rows: Rows) -> bool:
 class Shuffles(Kind):
     """Rows of which any two share all their labels, or hands drawn from them."""
 
-    noun, may_be_endless = "shuffle", True
+    noun, may_be_endless, has_new_header = "shuffle", True, True
 
     def __init__(self, expected: Expected) -> None:
         self._expected = expected
@@ -73,13 +72,9 @@ class Shuffles(Kind):
 
     def is_stranger(self, cells: Sequence[str], others: Rows) -> bool | None:
         seen = Counter(cell for row in others for cell in row)
-        if mostly(len(set(row)) < len(row) for row in others) and len(set(cells[1:])) == 1:
-            return False  # With a shuffle in each column, it is an item that never moves.
-        if not set(map(look, cells)) <= set(map(look, seen)):
-            return True
-        if len(others[-1]) == 1 or 20 * list(seen.values()).count(1) > seen.total():
-            return False  # New labels keep coming.
-        return None if len(cells) == len(others[-1]) or look(cells[0]) == "0" else True
+        are_new_labels_usual = len(others[-1]) == 1 or 20 * [*seen.values()].count(1) > seen.total()
+        are_columns = mostly(len(set(row)) < len(row) for row in others) and not agree(others)
+        return False if are_new_labels_usual or are_columns else None
 
 
 def settle(frame: Frame, table: Table, options: Options, expected: Expected) -> None:
@@ -89,8 +84,8 @@ def settle(frame: Frame, table: Table, options: Options, expected: Expected) -> 
         found = [i for i, c in enumerate(frame.columns) if are_shuffled_words(c, expected.items)]
         if len(found) == 1:
             cut = word_cutter(frame.columns[found[0]], expected.items, source)
-            frame.keep(found, only=True)
-            frame.then(lambda cells: cut(unicodedata.normalize("NFC", cells[0])))
+            frame.keep(found)
+            frame.then(lambda cells: cut(unicodedata.normalize("NFC", "".join(cells))))
     if table.has_lists and len(frame.sample) > 10 and counts_up(frame.columns[0]):
         frame.drop([] if agree(frame.sample) else [0])  # A counter, as the rows of a query have.
     if sum(map(any, frame.columns)) < 2 and expected.hand != 1:
@@ -157,7 +152,7 @@ def _settle_constants(frame: Frame, items: Collection[str], source: str) -> None
             return True
         if items:
             return bool(HOLE.fullmatch(value))
-        is_apart = places and all(abs(places[i] - place) != 1 for place in places)
+        is_apart = places and not {places[i] - 1, places[i] + 1} & {*places[max(0, i - 1) : i + 2]}
         is_evident = is_like(value, labels, len(fixed)) and not (is_apart or frame.numbered)
         return True if (is_evident and not HOLE.fullmatch(value)) or not places else None
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -137,8 +138,9 @@ class Layout:
 
     def _turned(self, batches: list[Batch]) -> Batch:
         rows = [row for batch in batches for row in batch.listed(0, len(batch.rows))]
-        columns = list(map(list, zip(*rows, strict=False)))
-        if len(set(map(len, rows))) > 1 or not agree(columns[:_COLUMNS_JUDGED]):
+        columns = [[x for x in column if x != ""] for column in zip_longest(*rows, fillvalue="")]
+        is_ragged = len(set(map(len, rows))) > 1
+        if is_ragged or not agree(columns[:_COLUMNS_JUDGED]):
             cause = "neither its rows nor its columns are shuffles; give each shuffle a row"
             raise fault(self._source, None, cause)
         self._frame.notes.append("took each column to be a shuffle")
@@ -146,6 +148,8 @@ class Layout:
 
     def _read(self, row: Row) -> list[Any]:
         """Return the labels of a row's content, unless it is no shuffle at all."""
+        if self._is_turned:
+            return [self._labels.of([cell])[0] if cell else "" for cell in row.cells]
         cells = row.filled
         labels = self._labels.of(cells)
         spaced = row.cells[: None if self._table.has_lists else len(cells)]
@@ -162,9 +166,8 @@ class Layout:
             cause = f"{show(' '.join(cells))} is not a shuffle like those before"
         else:
             return labels
-        first = self._body.head[0].line
-        others = f"{first}-{row.line - 1}," * (row.line > first) + f"{row.line + 1}-"
-        raise ask(self._source, row.line, f"{cause}.", {"the row is no shuffle": {"rows": others}})
+        choices = {"the row is no shuffle": self._body.rows_but(row)}
+        raise ask(self._source, row.line, f"{cause}.", choices)
 
 
 def _are_columns(rows: Rows) -> bool:

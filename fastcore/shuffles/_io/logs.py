@@ -107,14 +107,14 @@ def from_log(
 def selected(batches: Iterator[Batch], options: Options, source: str) -> Iterator[Batch]:
     """Keep the rows and columns of an array that the user named, if any."""
     first = 1
-    for batch in batches if options.columns or options.rows else ():
-        rows, lines = np.asarray(batch.rows), np.arange(first, first := first + len(batch.rows))
-        if options.columns:
-            rows = rows[:, named_columns(options.columns, [], rows.shape[1], source)]
-        spans = [(span.start <= lines) & (lines < span.stop) for span in options.rows or ()]
-        rows = rows[np.any(spans, axis=0)] if spans else rows
-        yield from [Batch(rows)] if len(rows) else []
-    yield from batches
+    for batch in batches:
+        if options.columns or options.rows:
+            rows = np.asarray(batch.rows)
+            kept = named_columns(options.columns or ["1-"], [], rows.shape[1], source)
+            batch = Batch(rows[[options.wants(first + i) for i in range(len(rows))]][:, kept])
+            first += len(rows)
+        if len(batch.rows):
+            yield batch
 
 
 def _from_npy(stream: "io.BufferedReader[Any]", source: str) -> Iterator[Batch]:
