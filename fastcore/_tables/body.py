@@ -129,7 +129,8 @@ class Body:
             return len(row.cells) != self._width and not row.cells[0].isdigit()
         gaps = [abs(a.line - b.line) for a, b in pairwise(rows)]
         is_apart, frame = len(gaps) > 1 and gaps[0] > gaps[1], self.frames[-1]
-        may_head = at_top and (not self.header or frame.sample[-1][0].isdigit())  # As units may.
+        is_headed = self.header or table.above
+        may_head = at_top and (not is_headed or frame.sample[-1][0].isdigit())  # As units may.
         return is_outside(row, frame, self._kind, may_head=may_head, is_apart=is_apart)
 
     def _end_of(self, rows: list[Row]) -> tuple[int, bool]:

@@ -17,8 +17,10 @@ _MARKS = "\t;|\u2502,\uff0c\u3001"
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])|"[^"\n]*"|\[(?:\d+,|,\d+)]')
 _SPACED_MARK = re.compile(r"(?<= )(?:[-\u2013\u2014/\\~\u00b7\u2022>\u2192:&+]|->|=>|--)(?= )")
 _WORD = re.compile(r'(?:\w++=)?"((?:[^"]|"")*+)"(?!\S)|(\S+)')
-_RULE = re.compile(r'(?=.*---)[-|:+ ]+|={3,}|[\u2500-\u257f]{3,}|```.*|"?sep=[\t;|,]"?')
-"""A line that is no row: a rule, as under a Markdown header; a fence; or Excel's hint."""
+_RULE = re.compile(
+    r'(?=.*---)[-|:+ ]+|={3,}|[\u2500-\u257f]{3,}|(?:```|\\(?:begin\{|end\{|hline)).*|"?sep=.?"?'
+)
+"""A line that is no row: a rule, what Markdown or LaTeX put round a table, or Excel's hint."""
 _ENDS = {
     "comments": re.compile(r"\s(?:#|//) ([^\W\d]\w*).*"),
     "remarks in brackets": re.compile(r"\s\([^()]*\)$"),

@@ -94,13 +94,10 @@ def is_outside(
         return False
     looks = {look(cell) for other in others[:_ROWS_JUDGED] for cell in other[:_CELLS_JUDGED]}
     own, among_numbers = set(map(look, content)), looks <= {"0", ""}
-    is_in_a_column = not (may_head or is_apart or frame.cells(row.cells)[0]) and len(content) == 1
-    if (
-        frame.is_labelled(row.cells)
-        or is_in_a_column
-        or (known and not among_numbers)
-        or own == {"0"}
-    ):
+    # Where the columns may be the rows, a lone cell below them is one more item of its column.
+    is_in_a_column = len(row.cells) == frame.width > len(sample) and not (may_head or is_apart)
+    has_labels = own == {"0"} or (known and not among_numbers)
+    if has_labels or is_in_a_column or frame.is_labelled(row.cells):
         return kind.is_stranger(content, others)
     is_sentence, is_unlike = _is_sentence(content) and not _is_sentence(others[0]), not own <= looks
     cannot_be_a_row = among_numbers or (kind.has_new_header and len(set(content)) > 1)

@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from fastcore._tables.cells import Rows
+from fastcore._tables.cells import Rows, counts, is_number
 from fastcore._tables.frame import Frame
 
 
@@ -42,7 +42,7 @@ class Kind:
 
     def is_header(self, cells: Sequence[str], below: Rows) -> bool | None:
         """Judge a first row that counts, as in ``0, 1, 2``."""
-        return False
+        return counts(cells) and not all(map(is_number, below[-1]))
 
     def is_stranger(self, cells: Sequence[str], others: Rows) -> bool | None:
         """Judge a row at the edge that is mostly new, and is not prose: keep it, or ask."""

@@ -51,6 +51,8 @@ LOGS = {
     "closed twice": lines_with(joined(FAIR, ", ", form="[{row}]"), 50, "[0, 1, 2, 3, 4, 5] 2, 4]"),
     "item for a label": lines_with(joined(MANY, " ", form="deal: {row}"), 15_000, "3 0 1 2 3 4 5"),
     "no list": json.dumps(dict(enumerate([*FAIR.tolist(), "0"]))),
+    "below a column": joined([*zip(*CARD_LOG, strict=True), ["zebra", *[""] * 299]], ","),
+    "half a column": joined(zip(["As", "Kd", "", "", "", ""], *CARD_LOG, strict=True), ","),
     "in columns": joined([*zip(*CARD_LOG, strict=True), ["", "7D", *[""] * 298]], ","),
 }
 
@@ -132,7 +134,7 @@ def test_comments_are_left_out_anywhere(capsys):
 def test_clean_files_that_look_odd():
     cards = [[f"{symbol} pie" if symbol < "d" else symbol for symbol in card] for card in CARDS]
     for text in (
-        joined(cards, " & ", form="{row} \\\\"),
+        joined(cards, " & ", "\\begin{tabular}{cccc}\n", "{row} \\\\"),
         joined(cards, "\n", form="Card {i}\n{row}\n"),
     ):
         FILE.write_text(text)

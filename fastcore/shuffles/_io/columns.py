@@ -90,6 +90,8 @@ def settle(frame: Frame, table: Table, options: Options, expected: Expected) -> 
         frame.drop([] if agree(frame.sample) else [0])  # A counter, as the rows of a query have.
     if sum(map(any, frame.columns)) < 2 and expected.hand != 1:
         doubt = "a shuffle needs two items or more; say with --separator what parts them."
+        if options.separator == "":
+            raise fault(source, None, "a shuffle needs two items or more; give each a row")
         raise ask(source, None, doubt, {"each character is one": {"separator": ""}})
     if options.columns or table.has_lists:
         return

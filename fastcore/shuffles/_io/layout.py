@@ -76,7 +76,7 @@ class Layout:
         self._table, self._source = table, table.source
         self._body = body = Body(table, options, Shuffles(expected), most)
         self._frame = frame = body.frames[-1]
-        self._is_turned = not (options.columns or body.gatherer) and _are_columns(frame.without())
+        self._is_turned = not (options.columns or body.gatherer) and _are_columns(frame.sample)
         if len(body.frames) == 1 and not (body.gatherer or self._is_turned):
             settle(frame, table, options, expected)
         self._stages = stages.paired_frames(body, bool(options.columns))
