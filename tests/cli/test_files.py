@@ -190,6 +190,7 @@ def test_no_format_is_written_under_another_s_suffix(run, command):
     assert everything() == before
 
 
+@pytest.mark.slow
 def test_weights_go_to_standard_output(capfdbinary):
     pytest.importorskip("torch")
     memory.simulate(8, 50, player="limited:4", log="games.jsonl", rng=1)

@@ -87,6 +87,7 @@ def test_a_plain_fault_is_for_the_check_to_report(kind, is_padded):
 
 @pytest.mark.parametrize("kind", [*PLAIN_FAULTS, "strange card", "surplus column"])
 @pytest.mark.parametrize("name", ["deck.txt", "deck.csv", "deck.json", "deck.xlsx"])
+@pytest.mark.slow
 def test_any_faulty_deck_can_be_written_and_read(kind, name):
     rng = random.Random(kind)
     for _ in range(8):

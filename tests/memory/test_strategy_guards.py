@@ -69,15 +69,16 @@ def test_a_value_that_it_could_not_keep_raises_once_changed(name, monkeypatch):
 
 
 @pytest.mark.parametrize("other", ["memoryless", Leftmost()], ids=["compiled", "in Python"])
-def test_a_run_hashes_it_once_and_not_for_each_game(other, monkeypatch):
+def test_a_run_does_not_hash_it_for_each_game(other, monkeypatch):
     strategy, hashed = memory.Strategy(guess, ignore, key="k"), []
     record = memory.simulate_match(2, 1, players=[strategy, other]).record
     assert record.fingerprints["the player k"] == fingerprint([memory.Strategy, strategy])
     hash_of = _Hasher.fingerprint
     monkeypatch.setattr(_Hasher, "fingerprint", lambda *given: hashed.append(1) or hash_of(*given))
     memory.simulate_match(2, 50, players=[strategy, other])
-    # Beside a player in Python, that player is hashed too, and the strategy twice as it is copied.
-    assert len(hashed) == (1 if other == "memoryless" else 4)
+    # Once to check it and once to record it. Beside a player in Python, that player is hashed too,
+    # and the strategy twice as it is copied.
+    assert len(hashed) == (2 if other == "memoryless" else 5)
 
 
 def test_a_name_that_has_no_value_yet_is_refused():

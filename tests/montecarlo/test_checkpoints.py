@@ -107,6 +107,7 @@ except OSError as error:
     assert (memory.load(SAVED), list(Path().iterdir())) == (last, [SAVED])
 
 
+@pytest.mark.slow
 def test_a_second_writer_is_refused_here_and_in_another_process():
     command = ["memory", "simulate", "8", "9", "--checkpoint", "run.json"]
     code = f"from fastcore import cli; print(cli.main({command}))"

@@ -53,7 +53,10 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("rows", [ROWS, ROWS + 1, CARDS], ids=["from 0", "from 1", "cards"])
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-16", "\r\n")])
+@pytest.mark.parametrize(
+    ("encoding", "newline"),
+    [("utf-8", "\n"), pytest.param("utf-16", "\r\n", marks=pytest.mark.slow)],
+)
 def test_ways_of_saving(form, rows, encoding, newline):
     LOG.write_text(lines(rows=rows, **FORMS[form]), encoding, newline=newline)
     read = shuffles.read_log(LOG)

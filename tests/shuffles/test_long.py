@@ -71,6 +71,7 @@ def test_the_nulls_against_every_ordering(n):
 
 
 @pytest.mark.parametrize(("n", "samples"), [(1000, 1), (1001, 3)])
+@pytest.mark.slow
 def test_fair_audits_of_the_smallest_shapes_have_the_pvalues_that_they_should(n, samples):
     audits = [
         shuffles.audit("fisher-yates", n=n, samples=samples, rng=seed) for seed in range(1000)

@@ -171,6 +171,12 @@ KINDS = {
 }
 
 
+QUICK = ["bare", "labels", "pandas", "long form", "lists", "JSON"]
+every_form = pytest.mark.parametrize(
+    "form", [pytest.param(form, marks=() if form in QUICK else pytest.mark.slow) for form in FORMS]
+)
+
+
 def verdicts(read, questions=3, **options):
     """Yield the verdict at the end of each way through the choices that questions give."""
     try:
@@ -183,7 +189,7 @@ def verdicts(read, questions=3, **options):
             yield from verdicts(read, questions - 1, **options | choice)
 
 
-@pytest.mark.parametrize("form", FORMS)
+@every_form
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_clean_file_is_never_asked_about(kind, form):
     (make, judge, read), rng = KINDS[kind], random.Random(kind + form)
@@ -192,7 +198,7 @@ def test_a_clean_file_is_never_asked_about(kind, form):
         assert read() == judge(rows), saved
 
 
-@pytest.mark.parametrize("form", FORMS)
+@every_form
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_fault_is_read_away(kind, form):
     (make, judge, read), rng = KINDS[kind], random.Random(kind + form)

@@ -214,6 +214,7 @@ def test_places_that_are_no_numbers_are_left_out():
     assert np.array_equal(shuffles.read_log(FILE, columns="run,item"), FAIR)
 
 
+@pytest.mark.slow
 def test_keys_left_empty_far_past_the_first_lines():
     rows = shuffles.permutations(6, 30_000, rng=1)
     table = tidy(rows)
@@ -242,6 +243,7 @@ def test_a_column_headed_epoch_parts_epochs_that_share_no_item():
 
 @pytest.mark.parametrize("name", ["{}", "train/cat/{}.png"])
 @pytest.mark.parametrize(("n", "batch"), [(100, 64), (1000, 32), (20_000, 32), (20_000, 5000)])
+@pytest.mark.slow
 def test_a_loader_s_log_of_epochs_steps_and_files(n, batch, name):
     rows = [list(map(name.format, row)) for row in shuffles.permutations(n, 3, rng=1)]
     table = tidy(np.array(rows))

@@ -33,6 +33,7 @@ def save(rows, form):
 @pytest.mark.parametrize("form", ["csv", "json", "one cell"])
 @pytest.mark.parametrize("items", [NAMES, apart(NAMES)])
 @pytest.mark.parametrize("changed", [range(0), range(9000), range(1, 9000, 2), range(8500, 9000)])
+@pytest.mark.slow
 def test_a_log_is_audited_however_its_accents_are_stored(changed, items, form):
     save([apart(row) if i in changed else row for i, row in enumerate(ROWS)], form)
     found = shuffles.audit(FILE, items=items, rng=1)
