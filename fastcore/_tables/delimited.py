@@ -60,9 +60,8 @@ class Delimited:
 
     def plain(self, text: str) -> tuple[str, str] | None:
         """Return a block and its separator for NumPy, unless it needs more than splitting."""
-        is_plain = len(self.separator) == 1 and not (
-            self._ends or any(map(text.__contains__, ('"', "#", "//")))
-        )
+        has_marks = '"' in text or "#" in text or ("/" in text and "//" in text)
+        is_plain = len(self.separator) == 1 and not (self._ends or has_marks)
         return (text, self.separator) if is_plain else None
 
     def rows(self, first: int, text: str, is_last: bool) -> Iterator[Row]:

@@ -87,7 +87,7 @@ def is_outside(
         "Aa",
         "0",
     ]  # Such as "Order 3".
-    known = max(len(some) - _foreign(some, others) for some in (content, words))
+    known = max(len(some) - _foreign(some, others) for some in (content, words) if some)
     if (2 * known >= len(words or content) and not is_phrase) or (
         known and kind.fits(content, others)
     ):

@@ -65,7 +65,7 @@ def _rows(table: Table, options: Options, rows: Iterable[Row]) -> Iterator[Row]:
 def holds_marks(table: Table, options: Options) -> bool:
     """Say whether most rows are mostly marks."""
     sample = table.head[:_ROWS_JUDGED]
-    if len(sample) < 2 or not any(_is_marked(_cells(row, None)) for row in sample):
+    if len(sample) < 2 or not any(_is_marked(_cells(row, None)) for row in sample[::3]):
         return False
     return mostly(_is_marked(row.cells) for row in _rows(table, options, sample))
 

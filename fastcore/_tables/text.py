@@ -1,5 +1,6 @@
 """Text as a table: choosing a parser from its first lines, and cutting it into blocks."""
 
+import io
 import itertools
 import json
 import re
@@ -20,7 +21,8 @@ from fastcore._tables.streams import Source
 from fastcore._tables.table import Table, filled
 from fastcore.errors import FormatError, LimitError
 
-_HEAD_LINES, _SAMPLE_LINES, _MAX_HEAD, _MAX_DOCUMENT = 200, 40, 2**22, 2**26
+_HEAD_LINES, _FEWEST_LINES, _SAMPLE_LINES = 200, 60, 40
+_MAX_HEAD, _MAX_DOCUMENT = 2**22, 2**26
 _DOCUMENT = re.compile(r'\s*+(\{\s*+"[^"]*"\s*:|\[\s*+(null\s*,\s*)*+[\[{"]|\[\n *\d+,\n)')
 _GAP_FIELD = re.compile(r"\b(\w++)\s*:=\s*(\[\s*\[.*?\]\s*\])", re.DOTALL)
 _REFUSED = {
@@ -49,10 +51,17 @@ class TextBlock(NamedTuple):
     def numbers(self, width: int, kept: list[int], converters: dict[Any, Any]) -> Batch | None:
         if self.is_last or not (plain := self.parser.plain(self.text)):
             return None
-        lines, separator = plain[0].split("\n")[:-1], plain[1].strip(" ") or None
+        lines, separator = (
+            io.BytesIO(plain[0].encode()).readlines(),
+            plain[1],
+        )  # Faster than `split`.
+        # NumPy is faster with single spaces than with any white space.
+        delimiter = None if separator == " " and lines[0].count(b" ") != width - 1 else separator
         try:
             with warnings.catch_warnings(action="error"):  # Before 2.3, NumPy cuts floats down.
-                rows = np.loadtxt(lines, np.int64, None, separator, converters or None, ndmin=2)
+                rows = np.loadtxt(
+                    lines, np.int64, None, delimiter, converters or None, ndmin=2, encoding="utf-8"
+                )
         except (ValueError, Warning):
             return None
         numbers = np.arange(self.first, self.first + len(lines))
@@ -66,7 +75,7 @@ class TextBlock(NamedTuple):
 def read_text(source: Source, texts: Iterator[str], options: Options, spaces: bool) -> Table:
     """Start to read blocks of whole lines."""
     name, notes = source.name, source.notes
-    start = _extended("", texts, lambda text: text.strip().count("\n") < _HEAD_LINES, _MAX_HEAD)
+    start = _extended("", texts, lambda text: text.strip().count("\n") < _FEWEST_LINES, _MAX_HEAD)
     numbered = (entry for entry in enumerate(start.split("\n"), 1) if entry[1].strip())
     top = {i: line for i, line in itertools.islice(numbered, _HEAD_LINES) if line[:3] != "```"}
     if spaces and not options.rows and (table := _paragraph(top, options.sheet, name)):
