@@ -46,11 +46,8 @@ class Body:
         rows, options = self._table.above + self._table.head, self._options
         if options.header is None:
             return evident_header(rows, self._width, self._kind, options.columns or ())
-        return (
-            max(rows[:MAX_EDGE], key=lambda r: 2 * len(r.filled) > self._width)
-            if options.header
-            else None
-        )
+        wide = (row for row in rows if 2 * len(row.filled) > self._width)
+        return next(wide, rows[0]) if options.header else None
 
     def _fit(self, rows: list[Row]) -> None:
         """Work out the frames from the rows of the usual width."""
@@ -85,12 +82,8 @@ class Body:
         """Return the frame, or ask which is meant, with any `more` choices."""
         if len(self.frames) > 1:
             choices = {repr(frame.name): {"columns": frame.origin} for frame in self.frames}
-            raise ask(
-                self.source,
-                None,
-                f"which columns hold the {self._kind.noun}s?",
-                choices | (more or {}),
-            )
+            doubt = f"which columns hold the {self._kind.noun}s?"
+            raise ask(self.source, None, doubt, choices | (more or {}))
         return self.frames[0]
 
     def _below_titles(self, rows: list[Row]) -> list[Row]:
@@ -182,9 +175,8 @@ class Body:
         yield self._inside(held[:end])
         if is_in_doubt:
             first, line = self.head[0].line, held[end].line
-            without, whole = (
-                self._options.rows_but(range(n, END), first) for n in (line, line + 1)
-            )
+            without = self._options.rows_but(range(line, END), first)
+            whole = self._options.rows_but(range(line + 1, END), first)
             raise self._question(held[end], without, whole)
         for row in held[end:]:
             self._skip(row, "a comment" if self._is_comment(row) else "a footer")

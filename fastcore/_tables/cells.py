@@ -91,9 +91,7 @@ def whole_number(cell: str) -> int | None:
 
 def whole_numbers(cells: list[str]) -> list[int | None]:
     """Read some cells, and faster if all are plain digits."""
-    is_plain = (
-        "".join(cells).isdecimal() and "" not in cells and max(map(len, cells)) <= _MAX_DIGITS
-    )
+    is_plain = all(cells) and "".join(cells).isdecimal() and max(map(len, cells)) <= _MAX_DIGITS
     return list(map(int if is_plain else whole_number, cells))
 
 

@@ -65,9 +65,8 @@ class Json:
         while isinstance(value, dict):
             tables = [key for key, entry in value.items() if _is_nested(entry)]
             are_rows = all(isinstance(e, dict) and 0 < len(_lists(e)) < 3 for e in value.values())
-            if sheet in tables or (
-                tables and not are_rows and len(_lists(value)) - len(tables) < 2
-            ):
+            other_lists = len(_lists(value)) - len(tables)
+            if sheet in tables or (tables and not are_rows and other_lists < 2):
                 name = choose(tables, tables, sheet if sheet in tables else None, self._source)
                 self._notes += [f"read only the table {name!r}"] if len(tables) > 1 else []
                 value = value[name]

@@ -83,14 +83,10 @@ def is_outside(
     if 2 * len(others) < len(sample) or any(map(HOLE.fullmatch, content)):
         return False
     words = re.findall(r"[^\s,;\[\]]+", content[0]) if len(content) == 1 < width else []
-    is_phrase = len(content) == 2 < width and [*map(look, content)] == [
-        "Aa",
-        "0",
-    ]  # Such as "Order 3".
+    is_phrase = width > 2 and list(map(look, content[:3])) == ["Aa", "0"]  # Such as "Order 3".
     known = max(len(some) - _foreign(some, others) for some in (content, words) if some)
-    if (2 * known >= len(words or content) and not is_phrase) or (
-        known and kind.fits(content, others)
-    ):
+    is_half_known = 2 * known >= len(words or content) and not is_phrase
+    if is_half_known or (known and kind.fits(content, others)):
         return False
     looks = {look(cell) for other in others[:_ROWS_JUDGED] for cell in other[:_CELLS_JUDGED]}
     own, among_numbers = set(map(look, content)), looks <= {"0", ""}

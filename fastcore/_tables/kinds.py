@@ -34,10 +34,8 @@ class Kind:
 
     def needs(self, column: Sequence[str], rest: Rows) -> bool | None:
         """Say whether rows need a column to be of this kind, or None if it changes little."""
-        whole, without = (
-            misfit([[cell, *row] for cell, row in zip(column, rest, strict=True)]),
-            misfit(rest),
-        )
+        whole = misfit([[cell, *row] for cell, row in zip(column, rest, strict=True)])
+        without = misfit(rest)
         return True if 2 * whole < without else False if without < whole else None
 
     def is_header(self, cells: Sequence[str], below: Rows) -> bool | None:

@@ -51,10 +51,8 @@ class TextBlock(NamedTuple):
     def numbers(self, width: int, kept: list[int], converters: dict[Any, Any]) -> Batch | None:
         if self.is_last or not (plain := self.parser.plain(self.text)):
             return None
-        lines, separator = (
-            io.BytesIO(plain[0].encode()).readlines(),
-            plain[1],
-        )  # Faster than `split`.
+        text, separator = plain
+        lines = io.BytesIO(text.encode()).readlines()  # Faster than `split`.
         # NumPy is faster with single spaces than with any white space.
         delimiter = None if separator == " " and lines[0].count(b" ") != width - 1 else separator
         try:

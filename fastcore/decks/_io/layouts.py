@@ -66,9 +66,8 @@ def tidy(rows: Iterable[Row], source: str) -> list[Row]:
         if not whole.isascii() or "  " in whole or "\t" in whole:
             cells = [unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)) for cell in cells]
             cells = [re.sub(r"[^\S\n\x1f]+", " ", cell).strip() for cell in cells]
-        if (".0" in whole or "E+" in whole) and all(
-            map(_POINT_ZERO.fullmatch, filter(None, cells[1:]))
-        ):
+        has_floats = ".0" in whole or "E+" in whole
+        if has_floats and all(map(_POINT_ZERO.fullmatch, filter(None, cells[1:]))):
             cells = [found[1] if (found := _POINT_ZERO.fullmatch(c)) else c for c in cells]
         tidied += [Row(line, cells)] if any(cells) else []
     return tidied
@@ -192,9 +191,8 @@ def _read_matrix(table: Table, layout: str, options: Options) -> Reading:
 
     def signs(cards: Rows, labels: list[str], symbols: list[str], word: str) -> tuple[float, ...]:
         """Go by what the file calls its rows, then by which way is valid, then by its names."""
-        is_said = matrix.corner.lower().startswith(word) or (
-            {stem(name) for name in labels} == {"card"} or {stem(n) for n in symbols} == {"symbol"}
-        )
+        are_named = set(map(stem, labels)) == {"card"} or set(map(stem, symbols)) == {"symbol"}
+        is_said = are_named or matrix.corner.lower().startswith(word)
         return is_said, not faults(cards), not counts_up(symbols), -faults(cards)
 
     if layout == "auto":

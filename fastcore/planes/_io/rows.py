@@ -122,10 +122,8 @@ def _flat(batch: Batch, source: str) -> _Numbers:
     if isinstance(rows, np.ndarray):
         values, sizes = rows.ravel(), np.full(len(rows), rows.shape[1])
     else:
-        values, sizes = (
-            np.fromiter(itertools.chain(*rows), np.int64),
-            np.array(list(map(len, rows))),
-        )
+        values = np.fromiter(itertools.chain.from_iterable(rows), np.int64)
+        sizes = np.array(list(map(len, rows)))
     if len(odd := np.flatnonzero(values.view(np.uint64) > MAX_POINT)):
         raise _no_point(str(values[odd[0]]), source, int(lines.repeat(sizes)[odd[0]]))
     return _Numbers(values.astype(np.int32), sizes, lines)
@@ -179,9 +177,6 @@ def _readings(rows: _Numbers) -> Iterator[tuple[Int32Array, list[str]]]:
         yield table.T, ["took each column to be a line"]
     ends = np.cumsum(sizes)
     for size in ends[1 : int(len(values) ** (1 / 3)) + 2].tolist():
-        if (
-            size
-            and not len(values) % size
-            and np.isin(np.arange(size, len(values), size), ends).all()
-        ):
+        divides = size and not len(values) % size
+        if divides and np.isin(np.arange(size, len(values), size), ends).all():
             yield values.reshape(-1, size), ["joined rows that wrap"]

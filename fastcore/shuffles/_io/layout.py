@@ -152,6 +152,7 @@ class Layout:
             return [self._labels.of([cell])[0] if cell else "" for cell in row.cells]
         cells = row.filled
         labels = self._labels.of(cells)
+        unknown = len(set(labels) - self._codes.keys()) if self._are_all_known else 0
         spaced = row.cells[: None if self._table.has_lists else len(cells)]
         holes = {i for i, cell in enumerate(spaced) if not cell} if "" in spaced else set()
         if holes := holes - self._spacers:
@@ -160,9 +161,7 @@ class Layout:
             cause = "the program shortened this with '...', so log it all"
         elif None in labels:
             cause = f"{show(cells[labels.index(None)])} is not a whole number"
-        elif not cells or (
-            self._are_all_known and 2 * len(set(labels) - self._codes.keys()) > len(cells)
-        ):
+        elif not cells or 2 * unknown > len(cells):
             cause = f"{show(' '.join(cells))} is not a shuffle like those before"
         else:
             return labels
