@@ -79,6 +79,9 @@ DECKS = {
     "numbered": joined([*CARDS[:12], ["Z"]], ",", "card,s1,s2,s3,s4\n", "{i},{row}"),
     "a heading's word": joined([["card", "pear", "plum", "fig"], *CARDS[:12]], ","),
     "zeros": joined(BLANK, ","),
+    "a column of zeros": joined(
+        BLANK.T, ",", "symbol," + ",".join(f"Card {i}" for i in range(13)) + "\n", "s{i},{row}"
+    ),
     "blanks": joined(np.array(["", "X"])[BLANK], ",", form="Card {i},{row}"),
     "empty block": joined([*CARDS[:5], [], *CARDS[5:]], "\n", form="Card {i}\n{row}"),
     "foreign block": joined([*CARDS[:12], ["w", "x", "y", "z"]], "\n", form="Card {i}\n{row}"),

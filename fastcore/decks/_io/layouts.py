@@ -187,7 +187,7 @@ def _read_matrix(table: Table, layout: str, options: Options) -> Reading:
     for name, row in zip(down, matrix.marked, strict=True):
         for i in row:
             columns[i].append(name)
-    by_symbol = [columns[i] for i in sorted(columns)]
+    by_symbol = [columns[i] for i in range(len(across))]
 
     def signs(cards: Rows, labels: list[str], symbols: list[str], word: str) -> tuple[float, ...]:
         """Go by what the file calls its rows, then by which way is valid, then by its names."""
