@@ -72,13 +72,18 @@ def _instructions(code: CodeType) -> list[dis.Instruction]:
     return [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
 
 
-@lru_cache(maxsize=4096)
 def normal_form(code: CodeType) -> str:
     """Spell a function without its name, comments, docstrings, annotations or layout.
 
     This is its syntax tree, which is the same under every version of Python. The bytecode, which
     is not, stands in where there is no source or the file was edited after it was imported.
     """
+    return _normal_form(code, code.co_filename)
+
+
+@lru_cache(maxsize=4096)
+def _normal_form(code: CodeType, file: str) -> str:
+    """The file is in the cache's key, since equal code from elsewhere may have no source."""
     definition = _definition_of(code)
     return repr(_tree([definition.args, definition.body]) if definition else _bytecode(code))
 

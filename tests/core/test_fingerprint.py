@@ -142,6 +142,12 @@ def test_what_computes_nothing_is_not_noticed(old, new, has_file):
     assert of(CODE, has_file=has_file) == of(CODE.replace(old, new), has_file=has_file)
 
 
+def test_the_same_code_without_a_file_does_not_change_it():
+    code = "def task():\n    return 'hashed first without a file'"
+    of(code, has_file=False)
+    assert of(code) == of(f"\n{code}")
+
+
 def test_it_is_the_same_in_every_process_and_release():
     """Checkpoints hold fingerprints, so the value here is part of their format."""
     Path("mine.py").write_text(CODE)
