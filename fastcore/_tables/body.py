@@ -10,11 +10,11 @@ import numpy as np
 
 from fastcore._core.checks import show
 from fastcore._core.text import fault
-from fastcore._tables.cells import MAX_EDGE, Batch, Row, commonest, counts, whole_number
+from fastcore._tables.cells import MAX_EDGE, Batch, Row, commonest, counts_from_0_or_1, whole_number
 from fastcore._tables.columns import frames_of, named_columns, packed_columns
-from fastcore._tables.edges import comments_among, evident_header, is_outside
+from fastcore._tables.edges import comments_among, evident_header, judge_edge
 from fastcore._tables.frame import Frame
-from fastcore._tables.kinds import Kind
+from fastcore._tables.kinds import Edge, Kind
 from fastcore._tables.long_form import MOST_COLUMNS, long_form
 from fastcore._tables.options import END, Options, ask
 from fastcore._tables.table import Block, Table, filled
@@ -58,7 +58,9 @@ class Body:
         least = commonest(len(row.filled) for row in rows[:_FEWEST_ROWS]) / 2
         usual = [r.cells for r in rows if len(r.cells) == width and r.cells != headings]
         usual = [r for r in usual if width - r.count("") > least] or [rows[0].cells]
-        if len(headings) == width - 1 and counts([cells[0] for cells in usual[:MAX_EDGE]]):
+        if len(headings) == width - 1 and counts_from_0_or_1(
+            [cells[0] for cells in usual[:MAX_EDGE]]
+        ):
             headings.insert(0, "")  # R leaves out the corner.
         sample = usual[: min(self._most, max(_FEWEST_ROWS, _SAMPLE_CELLS // width))]
         frame, chosen = Frame(sample, headings), list(range(width))
@@ -92,50 +94,55 @@ class Body:
                 self._skip(row, "a comment")
                 continue
             if self.header and row.line < self.header.line:
-                verdict: bool | None = True
-            elif (verdict := self._is_header(rows[i:])) is False:
-                verdict = self._is_outside(rows[i : i + 3], at_top=True)
-            if verdict is None and not self._options.rows and self._options.header is not False:
+                verdict = Edge.SKIP
+            elif (verdict := self._judge_counting(rows[i:])) is Edge.KEEP:
+                verdict = self._judge_edge(rows[i : i + 3], at_top=True)
+            if verdict is Edge.ASK and not self._options.rows and self._options.header is not False:
                 raise self._question(row, f"{row.line + 1}-", f"{row.line}-")
-            if not verdict or len(self._skips) > MAX_EDGE:
+            if verdict is not Edge.SKIP or len(self._skips) > MAX_EDGE:
                 return rows[i:]
             self.header = self.header or (row if len(row.filled) == self._width else None)
             self._skip(row, "a title")
         return rows[-1:]
 
-    def _is_header(self, rows: list[Row]) -> bool | None:
+    def _judge_counting(self, rows: list[Row]) -> Edge:
         """Judge a first row of numbers that count the columns, or that are fewer than those."""
         first, frame = rows[0].filled, self.frames[-1]
         is_headed = self.header and frame.sample[-1][0].isdigit()
         if self.gatherer or is_headed or self._table.has_lists or self._options.header is False:
-            return False
-        if not (counts(first) or (len(first) < min(4, self._width) and "".join(first).isdigit())):
-            return False
-        return self._kind.is_header(first, [frame.content(row.cells) for row in rows[1:]])
+            return Edge.KEEP
+        if not (
+            counts_from_0_or_1(first)
+            or (len(first) < min(4, self._width) and "".join(first).isdigit())
+        ):
+            return Edge.KEEP
+        return self._kind.judge_counting(first, [frame.content(row.cells) for row in rows[1:]])
 
-    def _is_outside(self, rows: list[Row], *, at_top: bool = False) -> bool | None:
+    def _judge_edge(self, rows: list[Row], *, at_top: bool = False) -> Edge:
         """Judge a row at the edge, given it and the next two inwards."""
         row, table = rows[0], self._table
         if table.headings or (table.has_lists and len(row.cells) > 1):
-            return False
+            return Edge.KEEP
         if self.gatherer and self._width > 1:
-            return len(row.cells) != self._width and not row.cells[0].isdigit()
+            is_line = len(row.cells) == self._width or row.cells[0].isdigit()
+            return Edge.KEEP if is_line else Edge.SKIP
         gaps = [abs(a.line - b.line) for a, b in pairwise(rows)]
         is_apart, frame = len(gaps) > 1 and gaps[0] > gaps[1], self.frames[-1]
         is_headed = self.header or table.above
         may_head = at_top and (not is_headed or frame.sample[-1][0].isdigit())  # As units may.
-        return is_outside(row, frame, self._kind, may_head=may_head, is_apart=is_apart)
+        return judge_edge(row, frame, self._kind, may_head=may_head, is_apart=is_apart)
 
     def _end_of(self, rows: list[Row]) -> tuple[int, bool]:
         """Return where the footers start, and whether the first of them is in doubt."""
         named_ends = [span.stop - 1 for span in self._options.rows or ()]
         for end in range(len(rows), max(1, len(rows) - MAX_EDGE), -1):
             row = rows[end - 1]
-            is_aside = self._is_comment(row) or row.cells == self._header_again()
-            verdict = is_aside or self._is_outside(rows[max(0, end - 3) : end][::-1])
-            if verdict is None and row.line not in named_ends:
+            if self._is_comment(row) or row.cells == self._header_again():
+                continue
+            verdict = self._judge_edge(rows[max(0, end - 3) : end][::-1])
+            if verdict is Edge.ASK and row.line not in named_ends:
                 return end - 1, True
-            if not verdict:
+            if verdict is not Edge.SKIP:
                 return end, False
         return max(min(1, len(rows)), len(rows) - MAX_EDGE), False
 
@@ -154,9 +161,10 @@ class Body:
 
     def notes(self) -> list[str]:
         """Say how the table was read, so far."""
-        more = [f"skipped {self._count - _MOST_NOTED:,} more rows"] * (self._count > _MOST_NOTED)
         skips = [self._skips[line] for line in sorted(self._skips)]
-        return [*self._table.notes, *skips, *more, *self.frames[-1].notes]
+        if self._count > _MOST_NOTED:
+            skips.append(f"skipped {self._count - _MOST_NOTED:,} more rows")
+        return [*self._table.notes, *skips, *self.frames[-1].notes]
 
     def parts(self, at_once: Callable[[Block], Batch | None] = lambda _: None) -> Iterator[Any]:
         """Yield runs of the file's rows, or for a block what `at_once` makes of it, if anything."""

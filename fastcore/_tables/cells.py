@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -44,6 +45,11 @@ class Row(NamedTuple):
         return list(filter(None, self.cells))
 
     @property
+    def is_remark(self) -> bool:
+        """Whether it is a comment, whatever the other rows hold."""
+        return self.cells[0].startswith(("# ", "// "))
+
+    @property
     def named(self) -> str:
         """What a note calls it."""
         return f"line {self.line} ({show(' '.join(self.filled))})"
@@ -65,7 +71,8 @@ class Batch(NamedTuple):
                 lines.append(line)
         except FormatError as error:  # It may lie past the samples, and then is never raised.
             fault = error
-        yield from [cls(rows, lines)] if rows else []
+        if rows:
+            yield cls(rows, lines)
         if fault:
             raise fault
 
@@ -114,20 +121,27 @@ def is_number(cell: str) -> bool:
     return cell.isdigit() or whole_number(cell) is not None
 
 
-def look(cell: str) -> str:
-    """Say which of digits, capitals and other letters a cell has: ``2D`` looks like ``0A``."""
+def character_kinds(cell: str) -> str:
+    """Say which of digits, capitals and other letters a cell has: ``2D`` gives ``0A``."""
     if is_number(cell):
         return "0"
     kinds = {"0" if c.isdigit() else "A" if c.isupper() else "a" * c.isalpha() for c in cell[:40]}
     return "".join(sorted(kinds))
 
 
-def is_like(cell: str, labels: Collection[str], spare: int = 1) -> bool:
-    """Say whether a cell could be one more label: a number beside theirs, or such a word."""
-    number, numbers = whole_number(cell), [n for n in map(whole_number, labels) if n is not None]
-    if len(numbers) == len(labels):
-        return number is not None and any(abs(number - other) <= spare for other in numbers)
-    return any(abs(len(label) - len(cell)) < 2 and look(label) == look(cell) for label in labels)
+def likeness_to(labels: Collection[str], spare: int = 1) -> Callable[[str], bool]:
+    """Return the test for one more label: a number within `spare` of theirs, or such a word."""
+    numbers = sorted(n for n in map(whole_number, labels) if n is not None)
+    forms = {(len(label) + more, character_kinds(label)) for label in labels for more in (-1, 0, 1)}
+
+    def is_like(cell: str) -> bool:
+        if len(numbers) < len(labels):
+            return (len(cell), character_kinds(cell)) in forms
+        if (number := whole_number(cell)) is None:
+            return False
+        return bisect_left(numbers, number - spare) < bisect_right(numbers, number + spare)
+
+    return is_like
 
 
 def mostly(votes: Iterable[object]) -> bool:
@@ -140,7 +154,7 @@ def commonest(values: Iterable[_Value]) -> _Value:
     return Counter(values).most_common(1)[0][0]
 
 
-def counts(cells: Sequence[str]) -> bool:
+def counts_from_0_or_1(cells: Sequence[str]) -> bool:
     """Say whether cells are 0, 1, 2 or 1, 2, 3 and so on."""
     first = whole_number(cells[0])
     return first in (0, 1) and all(whole_number(c) == i for i, c in enumerate(cells, first or 0))

@@ -7,7 +7,15 @@ from copy import deepcopy
 
 from fastcore._core.text import fault, listed
 from fastcore._tables import cells, lists
-from fastcore._tables.cells import NUMBERED, PACKED, TIME, commonest, counts_up, look, mostly
+from fastcore._tables.cells import (
+    NUMBERED,
+    PACKED,
+    TIME,
+    character_kinds,
+    commonest,
+    counts_up,
+    mostly,
+)
 from fastcore._tables.delimited import separator_of, split
 from fastcore._tables.frame import Frame
 from fastcore._tables.kinds import Kind
@@ -96,17 +104,20 @@ def _label_columns(frame: Frame, kind: Kind) -> set[int]:
         dropped.add(0)  # It stands under an empty corner.
     counters = [i for i, column in columns.items() if counts_up(column)]
     counters = counters if len(counters) < 4 else [counters[0], counters[-1]]
-    usual = commonest([look(column[-1]) for column in columns.values()] or [""])
+    usual = commonest([character_kinds(column[-1]) for column in columns.values()] or [""])
     for i, column in reversed(columns.items()):
         if i in dropped or frame.headings[i] in frame.numbered or len(dropped) + 2 > len(columns):
             continue
-        is_unlike = len(set(column)) == len(column) > 3 and usual not in map(look, column[:_FEW])
+        is_unlike = len(set(column)) == len(column) > 3 and usual not in map(
+            character_kinds, column[:_FEW]
+        )
         if len(set(column)) == 1:
             is_label = _is_note(frame, i, dropped)
         else:
             is_suspect = is_unlike or i in counters or _is_headed_apart(frame, i)
             is_label = is_suspect and _is_label(frame, i, dropped, counters, kind)
-        dropped |= {i} if is_label else set()
+        if is_label:
+            dropped.add(i)
     return dropped
 
 
@@ -123,7 +134,7 @@ def _is_note(frame: Frame, i: int, dropped: set[int]) -> bool:
     starts_label = value.isalpha() and any(i < other < last for other in dropped)
     if not (starts_label or _is_headed_apart(frame, i)) or cells.HOLE.fullmatch(value):
         return False
-    return not cells.is_like(value, set[str]().union(*frame.without({i, *dropped})))
+    return not cells.likeness_to(set[str]().union(*frame.without({i, *dropped})))(value)
 
 
 def _is_label(frame: Frame, i: int, dropped: set[int], counters: list[int], kind: Kind) -> bool:
@@ -135,7 +146,7 @@ def _is_label(frame: Frame, i: int, dropped: set[int], counters: list[int], kind
     if (is_needed := kind.needs(column, rest)) is not None:
         return not is_needed
     labels = set[str]().union(*rest)
-    is_alike = len(counters) > 1 or len(column) < 4 or cells.is_like(column[-1], labels)
+    is_alike = len(counters) > 1 or len(column) < 4 or cells.likeness_to(labels)(column[-1])
     return is_headed or not (is_alike and stem(column[0]) in map(stem, labels))
 
 

@@ -68,7 +68,8 @@ class Json:
             other_lists = len(_lists(value)) - len(tables)
             if sheet in tables or (tables and not are_rows and other_lists < 2):
                 name = choose(tables, tables, sheet if sheet in tables else None, self._source)
-                self._notes += [f"read only the table {name!r}"] if len(tables) > 1 else []
+                if len(tables) > 1:
+                    self._notes.append(f"read only the table {name!r}")
                 value = value[name]
             else:
                 value = list(value.values())

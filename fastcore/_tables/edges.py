@@ -6,10 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from fastcore._tables import cells
-from fastcore._tables.cells import HOLE, MAX_EDGE, Row, Rows, commonest, fold, look, mostly
+from fastcore._tables.cells import (
+    HOLE,
+    MAX_EDGE,
+    Row,
+    Rows,
+    character_kinds,
+    commonest,
+    fold,
+    mostly,
+)
 from fastcore._tables.columns import ROW_NAME, families, stem
 from fastcore._tables.frame import Frame
-from fastcore._tables.kinds import Kind
+from fastcore._tables.kinds import Edge, Kind
 
 _COMMENT = re.compile(rf"(?!{cells.SHEET_ERROR.pattern})(#(?!\d)|//)")
 _SENTENCE = re.compile(r"[A-Z][a-z]* (\S+ )*[a-z].*|.*:")
@@ -55,12 +64,21 @@ def evident_header(rows: list[Row], width: int, kind: Kind, names: Sequence[str]
 def _is_header(row: list[str], below: Rows, new: list[bool], kind: Kind) -> bool:
     """`new` says, of each cell with a word in it, whether the rows below lack its words."""
     filled = list(filter(None, row))
-    if not row[0] and below[0][0] and row[-1] and (all(new) if new else cells.counts(filled)):
+    if (
+        not row[0]
+        and below[0][0]
+        and row[-1]
+        and (all(new) if new else cells.counts_from_0_or_1(filled))
+    ):
         return True
     if 2 * sum(new) <= len(filled) or len(filled) < min(2, len(below[0])):
         return False
     for cell, column in zip(row, zip(*below[:MAX_EDGE], strict=True), strict=False):
-        if cell and "0" not in look(cell) and all("0" in look(under) for under in column):
+        if (
+            cell
+            and "0" not in character_kinds(cell)
+            and all("0" in character_kinds(under) for under in column)
+        ):
             return (all(new) or len(below) > 2) and not kind.fits(filled, below)
     is_numbered = families(row).keys() - set(map(stem, below[-1]))
     is_alphabet = "".join(filled).lower() == string.ascii_lowercase[: max(2, len(filled))]
@@ -69,40 +87,46 @@ def _is_header(row: list[str], below: Rows, new: list[bool], kind: Kind) -> bool
     return sum(new) == len(filled) and bool(is_evident)
 
 
-def is_outside(
-    row: Row, frame: Frame, kind: Kind, *, may_head: bool, is_apart: bool
-) -> bool | None:
-    """Say whether a row at the edge is no part of the body, or None if it may be a faulty one.
+def judge_edge(row: Row, frame: Frame, kind: Kind, *, may_head: bool, is_apart: bool) -> Edge:
+    """Keep a row that is mostly labels, skip one that is prose, and let the kind judge any other.
 
     `may_head` says that it could be the header, and `is_apart` that a blank line sets it apart.
     """
     content, sample = frame.content(row.cells), frame.without()
     others, width = [other for other in sample if other != content], commonest(map(len, sample))
     if not content:
-        return not frame.is_labelled(row.cells)
+        return Edge.KEEP if frame.is_labelled(row.cells) else Edge.SKIP
     if 2 * len(others) < len(sample) or any(map(HOLE.fullmatch, content)):
-        return False
+        return Edge.KEEP
+    # A lone cell may be a row that was typed with another separator.
     words = re.findall(r"[^\s,;\[\]]+", content[0]) if len(content) == 1 < width else []
-    is_phrase = width > 2 and list(map(look, content[:3])) == ["Aa", "0"]  # Such as "Order 3".
+    is_phrase = width > 2 and list(map(character_kinds, content[:3])) == ["Aa", "0"]  # "Order 3"
     known = max(len(some) - _foreign(some, others) for some in (content, words) if some)
     is_half_known = 2 * known >= len(words or content) and not is_phrase
     if is_half_known or (known and kind.fits(content, others)):
-        return False
-    looks = {look(cell) for other in others[:_ROWS_JUDGED] for cell in other[:_CELLS_JUDGED]}
-    own, among_numbers = set(map(look, content)), looks <= {"0", ""}
+        return Edge.KEEP
+
+    theirs = {character_kinds(c) for other in others[:_ROWS_JUDGED] for c in other[:_CELLS_JUDGED]}
+    own, among_numbers = set(map(character_kinds, content)), theirs <= {"0", ""}
     # Where the columns may be the rows, a lone cell below them is one more item of its column.
     is_in_a_column = len(row.cells) == frame.width > len(sample) and not (may_head or is_apart)
     has_labels = own == {"0"} or (known and not among_numbers)
     if has_labels or is_in_a_column or frame.is_labelled(row.cells):
-        return kind.is_stranger(content, others)
-    is_sentence, is_unlike = _is_sentence(content) and not _is_sentence(others[0]), not own <= looks
+        return kind.judge_stranger(content, others)
+
+    is_sentence, is_unlike = (
+        _is_sentence(content) and not _is_sentence(others[0]),
+        not own <= theirs,
+    )
     cannot_be_a_row = among_numbers or (kind.has_new_header and len(set(content)) > 1)
-    if len(content) == width > 1:
-        is_prose = is_unlike and (is_sentence or (may_head and cannot_be_a_row))
+    if len(content) == width > 1:  # Beside just one other row, neither is the odd one out.
+        is_prose = is_unlike and (
+            (is_sentence and len(others) > 1) or (may_head and cannot_be_a_row)
+        )
     else:
         is_prose = is_sentence or is_apart or len(words) > 2
         is_prose |= is_unlike and (cannot_be_a_row or len(content) == 1)
-    return True if is_prose else kind.is_stranger(content, others)
+    return Edge.SKIP if is_prose else kind.judge_stranger(content, others)
 
 
 def _is_sentence(words: Sequence[str]) -> bool:

@@ -4,16 +4,22 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Sequence
+from enum import Enum, auto
 
-from fastcore._tables.cells import Rows, counts, is_number
+from fastcore._tables.cells import Rows, counts_from_0_or_1, is_number
 from fastcore._tables.frame import Frame
 
 
-class Kind:
-    """Rows of which any two share one label, as cards and lines do. A log overrides each test.
+class Edge(Enum):
+    """What becomes of a row at the top or the bottom of a table."""
 
-    A test that returns None leaves a doubt, about which the user is asked.
-    """
+    KEEP = auto()
+    SKIP = auto()
+    ASK = auto()
+
+
+class Kind:
+    """Rows of which any two share one label, as cards and lines do. A log overrides each test."""
 
     noun = "card"
     may_be_endless = False
@@ -34,20 +40,21 @@ class Kind:
 
     def needs(self, column: Sequence[str], rest: Rows) -> bool | None:
         """Say whether rows need a column to be of this kind, or None if it changes little."""
-        whole = misfit([[cell, *row] for cell, row in zip(column, rest, strict=True)])
-        without = misfit(rest)
+        whole = pair_error([[cell, *row] for cell, row in zip(column, rest, strict=True)])
+        without = pair_error(rest)
         return True if 2 * whole < without else False if without < whole else None
 
-    def is_header(self, cells: Sequence[str], below: Rows) -> bool | None:
-        """Judge a first row that counts, as in ``0, 1, 2``."""
-        return counts(cells) and not all(map(is_number, below[-1]))
+    def judge_counting(self, cells: Sequence[str], below: Rows) -> Edge:
+        """Judge a first row that counts, as in ``0, 1, 2``, or that gives a few sizes."""
+        is_header = counts_from_0_or_1(cells) and not all(map(is_number, below[-1]))
+        return Edge.SKIP if is_header else Edge.KEEP
 
-    def is_stranger(self, cells: Sequence[str], others: Rows) -> bool | None:
-        """Judge a row at the edge that is mostly new, and is not prose: keep it, or ask."""
-        return None
+    def judge_stranger(self, cells: Sequence[str], others: Rows) -> Edge:
+        """Judge a row at the edge that is mostly new, and is not prose."""
+        return Edge.KEEP
 
 
-def misfit(rows: Rows) -> float:
+def pair_error(rows: Rows) -> float:
     """Return how far labels are from recurring once for each pair of rows.
 
     It counts and does not check, so a few wrong labels barely change it.

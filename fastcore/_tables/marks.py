@@ -87,19 +87,19 @@ def read_matrix(table: Table, options: Options) -> Matrix:
     tops = [*_rows(table, options, [Row(0, table.headings), *table.above]), *skipped]
     header = next((row for row in reversed(tops) if len(row.filled) >= max(3, width // 2)), None)
     heads = header.cells if header else []
-    heads = [""] * labels + heads if all(heads) and len(heads) == width - labels else heads
+    if all(heads) and len(heads) == width - labels:  # It has no corner.
+        heads = [""] * labels + heads
     stop = len(heads) - 1 if heads and _TOTAL.match(heads[-1]) else None
     found = Matrix([], [], [], heads[labels:stop], "".join(heads[:labels][-1:]), [])
-    held: list[Row] = []
+    least = commonest(map(len, sample)) if has_zeros else 0  # Blank marks may be left off the end.
+    held: list[Row] = []  # Footers, unless a row of marks follows.
     for row in itertools.chain(first[len(skipped) :], rows):
-        is_comment = row.cells[0].startswith(("# ", "//")) or row.cells[0] == "#"
-        (skipped if is_comment else held).append(row)
-        while held and not is_title(row):  # What lies between rows of marks is one too.
+        (skipped if row.is_remark or row.cells[0] in ("#", "//") else held).append(row)
+        while held and not is_title(row):
             line, cells, _ = held.pop(0)
-            if has_zeros and len(cells) < commonest(map(len, sample)):
-                raise fault(
-                    source, line, f"the row has {len(cells) - labels} marks, not {width - labels}"
-                )
+            if len(cells) < least:
+                cause = f"the row has {len(cells) - labels} marks, not {width - labels}"
+                raise fault(source, line, cause)
             found.marked.append(_marked(cells[labels:stop], source, line))
             found.lines.append(line)
             found.down.append(" ".join(cells[:labels]))

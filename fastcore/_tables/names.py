@@ -19,15 +19,15 @@ def read_names(path: Path, options: Options) -> tuple[list[str], list[str]]:
     with opened(path, Limit(2**26, "a list of names")) as source:
         table = read_table(source, options, spaces=False)
         rows, name = list(table.rows()), source.name
-    top = [Row(0, table.headings)] * bool(table.headings) + table.above
-    wanted = {
-        column.lower() for column in options.columns or () if not column.isdigit()
-    } or _HEADINGS
+    top = [Row(0, table.headings), *table.above]
+    named = {column.lower() for column in options.columns or () if not column.isdigit()}
+    wanted = named or _HEADINGS
     header = next((r for r in top + rows[:MAX_EDGE] if _is_header(r, rows, wanted)), None)
     start = sum(row.line <= header.line for row in rows) if header else 0
-    start += not start and len(rows) > 2 and "".join(rows[0].cells).endswith(":")
-    skipped = [row for i, row in enumerate(rows) if i < start or row.cells[0].startswith("# ")]
-    rows = [row for row in rows[start:] if not row.cells[0].startswith("# ")]
+    if not start and len(rows) > 2 and "".join(rows[0].cells).endswith(":"):
+        start = 1
+    skipped = [row for i, row in enumerate(rows) if i < start or row.is_remark]
+    rows = [row for row in rows[start:] if not row.is_remark]
     notes = [f"skipped {row.named}" for row in skipped]
     if not rows:
         raise fault(name, None, "there are no names below the header")

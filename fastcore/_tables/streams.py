@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 
 from fastcore._core import checks
 from fastcore._core.text import fault
+from fastcore._tables.options import ask
 from fastcore.errors import LimitError
 
 MAX_LINE = 2**24
@@ -18,8 +20,9 @@ _BLOCK = 2**16  # With all that is made of it, so much text stays in cache.
 _ENCODINGS = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
-    *("gb18030", "big5hkscs", "koi8-r"),
+    *("gb18030", "big5hkscs", "koi8-r", "iso8859-9"),
 ]
+_WESTERN, _CLOSE = "cp1252", 0.2  # It is asked about if it has this share of the best confidence.
 
 
 class Limit(NamedTuple):
@@ -85,15 +88,7 @@ def source_of(stream: Any, name: str, limit: Limit | None = None) -> Source:
 
 def decoded(source: Source, encoding: str | None = None, max_line: int = MAX_LINE) -> Iterator[str]:
     """Yield the text in blocks of whole lines, and note any encoding but UTF-8."""
-    import chardet
-
-    if not (encoding := source.encoding or encoding):
-        head = source.stream.peek()
-        head = head.rstrip(bytes(range(128, 256))) if len(head) == _HEAD else head
-        found = chardet.detect(
-            head, include_encodings=_ENCODINGS, compat_names=False, max_bytes=_HEAD
-        )
-        encoding = (found["encoding"] or "ascii").replace("ascii", "utf-8")
+    encoding = source.encoding or encoding or _detected(source)
     if not encoding.startswith("utf-8"):
         source.notes.append(f"took the encoding to be {encoding}")
     text = io.TextIOWrapper(source.stream, encoding)
@@ -111,6 +106,32 @@ def decoded(source: Source, encoding: str | None = None, max_line: int = MAX_LIN
         raise fault(
             source.name, None, f"this is binary, or not {encoding} text; {advice}"
         ) from None
+
+
+def _detected(source: Source) -> str:
+    """Name the encoding. A few accented names can pass for another language's, so ask then."""
+    import chardet
+
+    head = source.stream.peek()
+    head = head.rstrip(bytes(range(128, 256))) if len(head) == _HEAD else head
+    guesses = chardet.detect_all(
+        head,
+        ignore_threshold=True,
+        include_encodings=_ENCODINGS,
+        compat_names=False,
+        max_bytes=_HEAD,
+    )
+    best = (guesses[0]["encoding"] or "ascii").replace("ascii", "utf-8")
+    close = [g["encoding"] for g in guesses if g["confidence"] > _CLOSE * guesses[0]["confidence"]]
+    if _WESTERN in close and not best.startswith("utf"):
+        for word in re.findall(rb"[A-Za-z\x80-\xff]+", head):
+            choices = {
+                f"it holds {checks.show(word.decode(name, 'replace'))}": {"encoding": name}
+                for name in (_WESTERN, best)
+            }
+            if len(choices) > 1:
+                raise ask(source.name, None, "its encoding is in doubt; save it as UTF-8.", choices)
+    return best
 
 
 def text_blocks(path: Path, max_line: int) -> Iterator[str]:

@@ -46,7 +46,9 @@ class Table:
         rows = list(filled(self.head))
         self.head = [row for row in rows if options.wants(row.line)]
         if not self.head:
-            raise fault(self.source, None, "it holds no rows" + " there" * bool(options.rows))
+            raise fault(
+                self.source, None, "it holds no rows there" if options.rows else "it holds no rows"
+            )
         self.above += [row for row in rows[:MAX_EDGE] if row.line < self.head[0].line]
         return self
 

@@ -105,3 +105,8 @@ def test_spellings_are_merged_with_a_note(spelling):
 def test_one_card_is_noted():
     FILE.write_text("123, 145, 167, 246, 257, 347, 356")
     assert "found one card only" in decks.read_deck(FILE).notes[-1]
+
+
+def test_one_of_two_cards_is_no_footer():
+    FILE.write_text("w\tx\tyy\tzz\nKox dung\tow\tel k\tfox\n")
+    assert len(decks.read_deck(FILE)) == 2

@@ -1,5 +1,6 @@
 import csv
 import io
+import itertools
 import json
 import types
 from pathlib import Path
@@ -110,6 +111,19 @@ def test_options_settle_what_cannot_be_guessed():
 @pytest.mark.parametrize("text", ["é", "BMW,Citroën\n", "OTTO\n", "a,\x1b\n", "Zoë\r\n\x1a"])
 def test_short_utf_8_is_not_taken_for_something_else(text):
     assert cells(text.encode()) == [text.strip("\r\n\x1a").split(",")]
+
+
+@pytest.mark.parametrize(
+    "names", ["Hélène Zoé Agnès Loïc Marc Irène", "José Íñigo Ramón Ana Nuño", "Niccolò Mosè Luca"]
+)
+def test_western_names_are_never_taken_for_others(names):
+    for some in itertools.combinations(names.split(), 3):
+        data = "\n".join(some).encode("cp1252")
+        try:
+            found = cells(data)
+        except FormatError as error:
+            found = cells(data, **error.choices[0])
+        assert found == [[name] for name in some]
 
 
 def test_windows_text_is_read_or_asked_about():

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fastcore._core.checks import show
 from fastcore._core.text import listed
 from fastcore._tables.body import Body
-from fastcore._tables.cells import Rows, commonest, counts, counts_up, mostly
+from fastcore._tables.cells import Rows, commonest, counts_from_0_or_1, counts_up, mostly
 from fastcore._tables.frame import Frame
-from fastcore._tables.kinds import Kind, misfit
+from fastcore._tables.kinds import Edge, Kind, pair_error
 from fastcore._tables.options import Options, ask
 from fastcore._tables.table import Table
 from fastcore.decks._deck import MAX_CARDS, MAX_SYMBOLS_PER_CARD, Deck
@@ -35,25 +36,25 @@ def faults(cards: Rows) -> float:
 
 class _Cards(Kind):
     def __init__(self, may_ask: bool) -> None:
-        self._doubt = None if may_ask else False
+        self._may_ask, self._in_doubt = may_ask, Edge.ASK if may_ask else Edge.KEEP
 
     def may_be_long(self, frame: Frame) -> bool:
-        return super().may_be_long(frame) and len(frame.columns) > 2 and self._doubt is None
+        return super().may_be_long(frame) and len(frame.columns) > 2 and self._may_ask
 
-    def is_header(self, cells: Sequence[str], below: Rows) -> bool | None:
+    def judge_counting(self, cells: Sequence[str], below: Rows) -> Edge:
         size, used = commonest(map(len, below)), set[str]().union(*below)
         sizes = {str(number) for number in (len(below), len(used), size, size - 1)}
-        is_header = counts(cells) if len(cells) >= size else sizes.issuperset(cells)
+        is_header = counts_from_0_or_1(cells) if len(cells) >= size else sizes.issuperset(cells)
         if not is_header or len(below) < 3 or faults([cells, *below]) == faults(below):
-            return False
+            return Edge.KEEP
         if set(cells) in map(set, below[1:]):
-            return self._doubt
+            return self._in_doubt
         is_full = len(below) == size * (size - 1) + 1
-        return is_full or cells[0] not in used or self._doubt
+        return Edge.SKIP if is_full or cells[0] not in used else self._in_doubt
 
-    def is_stranger(self, cells: Sequence[str], others: Rows) -> bool | None:
+    def judge_stranger(self, cells: Sequence[str], others: Rows) -> Edge:
         is_card = len(cells) == len(others[0]) and any(set(cells) & set(other) for other in others)
-        return False if is_card or len(others) < 4 or len(others[0]) == 1 else self._doubt
+        return Edge.KEEP if is_card or len(others) < 4 or len(others[0]) == 1 else self._in_doubt
 
 
 def read_rows(table: Table, options: Options, *, may_ask: bool) -> Reading:
@@ -63,7 +64,7 @@ def read_rows(table: Table, options: Options, *, may_ask: bool) -> Reading:
     if body.gatherer:
         found = [row.tolist() for b in body.batches(lambda row: row.cells, None) for row in b.rows]
         turned = [list(filter(None, column)) for column in itertools.zip_longest(*found)]
-        is_turned = len(found) < len(turned) and misfit(turned) < misfit(found)
+        is_turned = len(found) < len(turned) and pair_error(turned) < pair_error(found)
         return Reading(turned if is_turned else found, ["a symbol a line", *body.notes()])
     is_open = frame.places and not (options.columns or frame.numbered or table.has_lists)
     if is_open and frame.places[0] == 0 and _has_labels(frame, options, source):
@@ -80,10 +81,12 @@ def read_rows(table: Table, options: Options, *, may_ask: bool) -> Reading:
         if is_open:
             _doubt_columns([frame.cells(row.cells) for row in rows[:_CARDS_JUDGED]], frame, source)
         for row in (rows[i] for i in _strangers(cards) if 0 < i < len(cards) - 1):
-            doubt = f"{' '.join(row.filled)[:60]!r} is unlike the cards: is it one?"
+            doubt = f"{show(' '.join(row.filled))} is unlike the cards: is it one?"
             raise ask(source, row.line, doubt, {"not": body.rows_but(row), "so": _AS_IT_IS})
-    alone = ["found one card only; if that is several, give each a line"] * (len(cards) == 1)
-    return Reading(cards, ["a card on each row", *body.notes(), *alone])
+    notes = ["a card on each row", *body.notes()]
+    if len(cards) == 1:
+        notes.append("found one card only; if that is several, give each a line")
+    return Reading(cards, notes)
 
 
 def _has_labels(frame: Frame, options: Options, source: str) -> bool:
@@ -92,9 +95,9 @@ def _has_labels(frame: Frame, options: Options, source: str) -> bool:
     if options.labels is not None or len(first) < 3:
         return bool(options.labels)
     if set(first) == {str(size - 1)}:
-        return misfit(rest) < misfit(frame.sample) / _FAR_FEWER
+        return pair_error(rest) < pair_error(frame.sample) / _FAR_FEWER
     others = set[str]().union(*rest)
-    if len(set(first)) < len(first) or not others.isdisjoint(first) or misfit(rest):
+    if len(set(first)) < len(first) or not others.isdisjoint(first) or pair_error(rest):
         return False
     # A label is on one card only, so the deck is as valid with it as without.
     is_crowded = len(others) + len(first) > size * (size - 1) + 1

@@ -23,7 +23,7 @@ from fastcore._tables.cells import (
     whole_number,
 )
 from fastcore._tables.columns import named_columns, stem
-from fastcore._tables.kinds import misfit
+from fastcore._tables.kinds import pair_error
 from fastcore._tables.options import Options, ask
 from fastcore._tables.table import Table
 from fastcore.decks._deck import MAX_CARDS, MAX_SYMBOLS_PER_CARD, Deck
@@ -69,7 +69,8 @@ def tidy(rows: Iterable[Row], source: str) -> list[Row]:
         has_floats = ".0" in whole or "E+" in whole
         if has_floats and all(map(_POINT_ZERO.fullmatch, filter(None, cells[1:]))):
             cells = [found[1] if (found := _POINT_ZERO.fullmatch(c)) else c for c in cells]
-        tidied += [Row(line, cells)] if any(cells) else []
+        if any(cells):
+            tidied.append(Row(line, cells))
     return tidied
 
 
@@ -124,7 +125,9 @@ def _in_other_layout(table: Table, options: Options) -> Reading | None:
         if is_long or len(cards) < size <= MAX_CARDS:
             other = (_read_pairs if is_long else _read_columns)(table, options)
             count = len(other.cards)
-            allowed = min(_WORST_FIT, misfit(cards) / 3) * math.comb(count, 2) if count > 6 else 0
+            allowed = (
+                min(_WORST_FIT, pair_error(cards) / 3) * math.comb(count, 2) if count > 6 else 0
+            )
             is_game = count > 2 and commonest(map(len, other.cards)) > 2
             return other if is_game and faults(other.cards) <= allowed else None
     return None
@@ -154,8 +157,8 @@ def _read_pairs(table: Table, options: Options) -> Reading:
     titles = list(itertools.takewhile(is_title, table.head[:MAX_EDGE] if may_have_header else []))
     titles = table.head[:1] if options.header else titles
     headings = table.headings or (titles[-1].cells if titles else [])
-    comments = [row for row in table.head[len(titles) :] if row.cells[0].startswith("# ")]
-    rows = [row.cells for row in table.head[len(titles) :] if not row.cells[0].startswith("# ")]
+    comments = [row for row in table.head[len(titles) :] if row.is_remark]
+    rows = [row.cells for row in table.head[len(titles) :] if not row.is_remark]
     if not rows:
         raise fault(table.source, None, "it holds no rows but a header")
     if options.columns:
@@ -193,7 +196,8 @@ def _read_matrix(table: Table, layout: str, options: Options) -> Reading:
         """Go by what the file calls its rows, then by which way is valid, then by its names."""
         are_named = set(map(stem, labels)) == {"card"} or set(map(stem, symbols)) == {"symbol"}
         is_said = are_named or matrix.corner.lower().startswith(word)
-        return is_said, not faults(cards), not counts_up(symbols), -faults(cards)
+        found = faults(cards)
+        return is_said, not found, not counts_up(symbols), -found
 
     if layout == "auto":
         ours, other = signs(by_card, down, across, "card"), signs(by_symbol, across, down, "symbol")

@@ -5,7 +5,7 @@ What the form of a table leaves open, the shape of a plane settles.
 
 import itertools
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +18,6 @@ from fastcore._tables.body import Body
 from fastcore._tables.cells import (
     Batch,
     Row,
-    Rows,
     commonest,
     is_number,
     mostly,
@@ -43,9 +42,6 @@ class Found(NamedTuple):
 
 class _Lines(Kind):
     noun = "line"
-
-    def is_stranger(self, cells: Sequence[str], others: Rows) -> bool:
-        return False
 
 
 class _Numbers(NamedTuple):
@@ -159,7 +155,7 @@ def _misfit(rows: _Numbers, source: str) -> ValueError:
         if size != usual:
             return fault(source, line, f"it has {size} points, and most have {usual}")
     advice = f"; if some columns are no points, name the others with {option('columns')}"
-    return fault(source, None, misfit(len(rows.sizes), usual) + advice * (usual > 2))
+    return fault(source, None, misfit(len(rows.sizes), usual) + (advice if usual > 2 else ""))
 
 
 def _readings(rows: _Numbers) -> Iterator[tuple[Int32Array, list[str]]]:

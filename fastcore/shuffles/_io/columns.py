@@ -11,14 +11,14 @@ from fastcore._core.text import fault
 from fastcore._tables.cells import (
     HOLE,
     Rows,
-    counts,
+    counts_from_0_or_1,
     counts_up,
-    is_like,
+    likeness_to,
     mostly,
     whole_number,
 )
 from fastcore._tables.frame import Frame
-from fastcore._tables.kinds import Kind
+from fastcore._tables.kinds import Edge, Kind
 from fastcore._tables.options import Options, ask, option
 from fastcore._tables.table import Table
 from fastcore.shuffles._io.batches import LONG_ROW, are_shuffled_words, word_cutter
@@ -38,6 +38,11 @@ def agree(rows: Rows) -> bool:
     """Say whether most rows hold the same labels, by a hash that ignores their order."""
     [(_, count)] = Counter(sum(map(hash, map(str, row))) for row in rows).most_common(1)
     return max(map(len, rows)) > 1 and 2 * count > len(rows)
+
+
+def repeat_at_random(rows: Rows) -> bool:
+    """Say whether most rows hold some label twice, and not all the same ones."""
+    return mostly(len(set(row)) < len(row) for row in rows) and not agree(rows)
 
 
 class Shuffles(Kind):
@@ -62,19 +67,20 @@ class Shuffles(Kind):
         labels = set[str]().union(*rest)
         return not counts_up(column) and mostly(c in labels and c not in row for c, row in rows)
 
-    def is_header(self, cells: Sequence[str], below: Rows) -> bool | None:
-        if not counts(cells) or len(cells) < len(below[0]) or cells == below[0]:
-            return False
-        copies = sum(row == cells for row in below)
+    def judge_counting(self, cells: Sequence[str], below: Rows) -> Edge:
+        if not counts_from_0_or_1(cells) or len(cells) < len(below[0]) or cells == below[0]:
+            return Edge.KEEP
+        is_short = len(cells) < _FEWEST_FOR_HEADER
         if not set[str]().union(*(row for row in below if row != cells)).issuperset(cells):
-            return None if copies and len(cells) < _FEWEST_FOR_HEADER else True
-        return None if len(cells) > LONG_ROW else len(cells) >= _FEWEST_FOR_HEADER
+            return Edge.ASK if is_short and cells in below else Edge.SKIP
+        if len(cells) > LONG_ROW:
+            return Edge.ASK
+        return Edge.KEEP if is_short else Edge.SKIP
 
-    def is_stranger(self, cells: Sequence[str], others: Rows) -> bool | None:
+    def judge_stranger(self, cells: Sequence[str], others: Rows) -> Edge:
         seen = Counter(cell for row in others for cell in row)
         are_new_labels_usual = len(others[-1]) == 1 or 20 * [*seen.values()].count(1) > seen.total()
-        are_columns = mostly(len(set(row)) < len(row) for row in others) and not agree(others)
-        return False if are_new_labels_usual or are_columns else None
+        return Edge.KEEP if are_new_labels_usual or repeat_at_random(others) else Edge.ASK
 
 
 def settle(frame: Frame, table: Table, options: Options, expected: Expected) -> None:
@@ -103,12 +109,17 @@ def settle(frame: Frame, table: Table, options: Options, expected: Expected) -> 
         _settle_constants(frame, expected.items, source)
     if len(rows) <= 10 or agree(rows) or frame.numbered or expected.hand:
         return
-    spread = Counter(label for column in columns for label in set(column))
-    if not all(any(spread[label] > 1 for label in column) for column in columns):
+    if not all(_shares(columns)):
         advice = f"name them with {option('columns')} or {option('separator')}"
-        if len(spread) == sum(map(len, rows)):
+        if len(set[str]().union(*rows)) == sum(map(len, rows)):
             advice += "; if the rows are batches of one permutation, save it with an item a line"
         raise fault(source, None, f"no columns hold the same items on most rows; {advice}")
+
+
+def _shares(columns: Rows) -> list[float]:
+    """Return the share of each column's cells that another column holds too."""
+    spread = Counter(label for column in columns for label in set(column))
+    return [sum(spread[label] > 1 for label in column) / len(column) for column in columns]
 
 
 def _surplus(frame: Frame, source: str) -> list[int]:
@@ -131,8 +142,7 @@ def _surplus(frame: Frame, source: str) -> list[int]:
         if frame.headings[i] not in frame.numbered and is_surplus(c)
     ]
     if not agree(frame.without(surplus)):  # Among hands, a column of items shares them with others.
-        spread = Counter(label for column in columns for label in set(column))
-        shares = [sum(spread[label] > 1 for label in column) / len(column) for column in columns]
+        shares = _shares(columns)
         return [i for i in surplus if shares[i] < 0.1 and sum(share > 0.5 for share in shares) > 1]
     # With no heading, a column of the items themselves may be an extra item on each row.
     extra = [i for i in surplus if not frame.headings[i] and all(map(usual, columns[i]))]
@@ -149,13 +159,19 @@ def _settle_constants(frame: Frame, items: Collection[str], source: str) -> None
     fixed = {i: c[1] for i, c in enumerate(columns) if c[1] and 10 * c.count(c[1]) > 9 * len(c)}
     labels = {label for i, c in enumerate(columns) if i not in fixed for label in c if label}
 
+    is_like_labels = likeness_to(labels, spare=len(fixed))
+
     def is_item(i: int, value: str) -> bool | None:
-        if {value, str(whole_number(value))} & {*items} or frame.headings[i] in frame.numbered:
+        if (
+            value in items
+            or str(whole_number(value)) in items
+            or frame.headings[i] in frame.numbered
+        ):
             return True
         if items:
             return bool(HOLE.fullmatch(value))
         is_apart = places and not {places[i] - 1, places[i] + 1} & {*places[max(0, i - 1) : i + 2]}
-        is_evident = is_like(value, labels, len(fixed)) and not (is_apart or frame.numbered)
+        is_evident = is_like_labels(value) and not (is_apart or frame.numbered)
         return True if (is_evident and not HOLE.fullmatch(value)) or not places else None
 
     verdicts = {i: is_item(i, value) for i, value in fixed.items() if labels}
@@ -165,7 +181,8 @@ def _settle_constants(frame: Frame, items: Collection[str], source: str) -> None
         if verdict is None:
             doubt = f"{what}: is that an item which never moves?"
             raise ask(source, None, doubt, _note_or_item(frame, i, notes))
-        frame.notes += [f"{what}, taken as an item that never moves"] * verdict
+        if verdict:
+            frame.notes.append(f"{what}, taken as an item that never moves")
     frame.drop(notes)
 
 

@@ -28,7 +28,7 @@ from fastcore._tables.options import Options, ask
 from fastcore._tables.table import Table
 from fastcore.shuffles._io import stages
 from fastcore.shuffles._io.batches import LONG_ROW
-from fastcore.shuffles._io.columns import Expected, Shuffles, agree, settle
+from fastcore.shuffles._io.columns import Expected, Shuffles, agree, repeat_at_random, settle
 
 _ELLIPSIS = re.compile(r"(\.\.\.|…)( \d+ more items?)?")
 _MOST_SPELLINGS, _COLUMNS_JUDGED = 2**16, 200
@@ -94,8 +94,11 @@ class Layout:
     def notes(self) -> list[str]:
         """Say how the log was read, so far."""
         notes = [f"read as {self._table.form}", *self._body.notes()]
-        notes += ["took each shuffle to lead from the order before it"] * bool(self._stages)
-        return notes + [f"merged {listed(self._labels.merged)}"] * bool(self._labels.merged)
+        if self._stages:
+            notes.append("took each shuffle to lead from the order before it")
+        if self._labels.merged:
+            notes.append(f"merged {listed(self._labels.merged)}")
+        return notes
 
     def batches(self) -> Iterator[Batch]:
         """Read the whole log."""
@@ -171,7 +174,7 @@ class Layout:
 
 def _are_columns(rows: Rows) -> bool:
     """Say whether rows repeat labels at random while columns do not, as if those were shuffles."""
-    if not mostly(len(set(row)) < len(row) > 4 for row in rows) or agree(rows):
+    if len(rows[-1]) <= 4 or not repeat_at_random(rows):
         return False
     columns = zip(*(row[:_COLUMNS_JUDGED] for row in rows), strict=False)
     return mostly(len(set(column)) == len(column) > 1 for column in columns)
