@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fastcore._core.text import fault
 from fastcore._tables.cells import MAX_EDGE, Row, counts_up
-from fastcore._tables.columns import named_columns
+from fastcore._tables.columns import ROW_NAME, named_columns
 from fastcore._tables.formats import read_table
 from fastcore._tables.frame import Frame
 from fastcore._tables.options import Options, ask, option
@@ -63,8 +63,10 @@ def _is_header(row: Row, rows: list[Row], wanted: set[str]) -> bool:
     """
     if row is rows[0] and len(rows) > 2 and row.cells[:1] == [""] and rows[1].cells[0]:
         return True
-    if sum(cell.lower() in wanted for cell in row.cells) != 1 or (len(rows) == 1 and row.line):
+    if sum(cell.lower() in wanted for cell in row.cells) != 1:
         return False
+    if len(rows) == 1 and row.line:  # It is all the names, unless the others are headings too.
+        return any(map(ROW_NAME.fullmatch, row.cells))
     above = [other for other in rows[:MAX_EDGE] if other.line < row.line]
     is_titled = (
         len(above) == 1 and _stands_apart(rows) and row.filled[0].lower() in ("name", "names")

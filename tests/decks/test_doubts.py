@@ -108,5 +108,5 @@ def test_one_card_is_noted():
 
 
 def test_one_of_two_cards_is_no_footer():
-    FILE.write_text("w\tx\tyy\tzz\nKox dung\tow\tel k\tfox\n")
+    FILE.write_text("w\tx\tyy\tzz\nKox dung\tDix kat\tDex kot\tDat mot\n")
     assert len(decks.read_deck(FILE)) == 2

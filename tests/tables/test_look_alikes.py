@@ -470,3 +470,9 @@ def test_a_short_row_that_counts_and_comes_again_is_not_dropped():
 def test_broken_shuffles_of_letters_that_start_alike_are_no_names():
     letters = np.random.default_rng(1).choice(list("defghij"), (1500, 7))
     assert shuffles.audit(["abc" + "".join(row) for row in letters], items="abcdefghij").flaw
+
+
+def test_a_header_alone_holds_no_names():
+    FILE.write_text("id,name\n")
+    with pytest.raises(FormatError, match="no names below the header"):
+        read_names(FILE, Options())
