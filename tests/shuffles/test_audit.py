@@ -7,8 +7,8 @@ from scipy import stats
 
 from experiments.common.faults import FAULTS
 from fastcore import memory, shuffles
+from fastcore.shuffles._audit.battery import BY_KIND
 from fastcore.shuffles._audit.histogram import HistogramTest
-from fastcore.shuffles._audit.tests import BY_KIND
 from tests.tiers import slow
 
 BOARD = sorted([*range(8)] * 2)

@@ -9,10 +9,10 @@ from scipy import stats
 
 from fastcore import shuffles
 from fastcore.shuffles._audit.audit import suited_to
+from fastcore.shuffles._audit.battery.hands.positions import places_test
+from fastcore.shuffles._audit.battery.hands.together import together_test
 from fastcore.shuffles._audit.listed_items import Hands
 from fastcore.shuffles._audit.tally import Tally
-from fastcore.shuffles._audit.tests.hands.positions import places_test
-from fastcore.shuffles._audit.tests.hands.together import together_test
 from fastcore.shuffles._chi_square import totals_test
 from tests.shuffles.test_nulls import assert_whitened, table
 from tests.tiers import slow

@@ -14,9 +14,9 @@ from scipy import stats
 
 from fastcore import shuffles
 from fastcore.errors import FormatError, LimitError
+from fastcore.shuffles._audit.battery import BY_KIND
+from fastcore.shuffles._audit.battery.long.differences import mean_pairs
 from fastcore.shuffles._audit.long_items import LongItems
-from fastcore.shuffles._audit.tests import BY_KIND
-from fastcore.shuffles._audit.tests.long.differences import mean_pairs
 from tests.shuffles.test_nulls import every
 
 N = 12_000

@@ -10,11 +10,11 @@ from scipy import stats
 
 from fastcore import shuffles
 from fastcore.shuffles._audit.audit import suited_to
+from fastcore.shuffles._audit.battery import BY_KIND
+from fastcore.shuffles._audit.battery.repeats import repeats_tail
+from fastcore.shuffles._audit.battery.successions import successions_test
 from fastcore.shuffles._audit.listed_items import ListedItems
 from fastcore.shuffles._audit.tally import Tally
-from fastcore.shuffles._audit.tests import BY_KIND
-from fastcore.shuffles._audit.tests.repeats import repeats_tail
-from fastcore.shuffles._audit.tests.successions import successions_test
 from fastcore.shuffles._chi_square import positions_test
 from tests.naive import shuffles as naive
 

@@ -10,11 +10,11 @@ from scipy import stats
 from experiments.common.faults import CASES
 from fastcore import shuffles
 from fastcore.shuffles._audit.audit import suited_to
+from fastcore.shuffles._audit.battery.pairs import transitions_test
+from fastcore.shuffles._audit.battery.trend import trend_test
 from fastcore.shuffles._audit.listed_items import ListedItems
 from fastcore.shuffles._audit.significance import binned_test, binomial_pvalue
 from fastcore.shuffles._audit.tally import Tally
-from fastcore.shuffles._audit.tests.pairs import transitions_test
-from fastcore.shuffles._audit.tests.trend import trend_test
 from tests.shuffles.test_nulls import assert_whitened, every, table
 
 

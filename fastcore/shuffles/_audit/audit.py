@@ -10,12 +10,12 @@ from fastcore._core.text import argument, counted
 from fastcore._run import ExecutorLike, Progress, check_workers, reporting
 from fastcore._tables.options import Options, Selection, check_options
 from fastcore.shuffles._audit.base import AuditTest, RowTest
+from fastcore.shuffles._audit.battery import BY_KIND
 from fastcore.shuffles._audit.inferring_items import ItemArguments, items_of
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.listed_items import MAX_ITEMS
 from fastcore.shuffles._audit.result import Audit
 from fastcore.shuffles._audit.tally import MethodRun, Tally, count_method, count_rows
-from fastcore.shuffles._audit.tests import BY_KIND
 from fastcore.shuffles._dealing import Shuffles
 from fastcore.shuffles._io.sources import (
     RowSource,

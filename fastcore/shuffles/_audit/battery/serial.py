@@ -1,7 +1,7 @@
 """Does an item's place say anything of its place in the next shuffle, whichever that is?"""
 
 from fastcore.shuffles._audit.base import DerivedTest
-from fastcore.shuffles._audit.tests.pairs import Pairs, transitions_test
+from fastcore.shuffles._audit.battery.pairs import Pairs, transitions_test
 from fastcore.shuffles._chi_square import TestResult
 
 

@@ -8,6 +8,7 @@ from fastcore._core.arrays import Int64Array, UInt32Array
 from fastcore._core.compiler.jit import kernel, uint64
 from fastcore._core.text import percentages
 from fastcore._run import stop_if_cancelled
+from fastcore.shuffles._audit.battery.long.base import LongTest
 from fastcore.shuffles._audit.significance import (
     bin_edges,
     binned_expectation,
@@ -15,7 +16,6 @@ from fastcore.shuffles._audit.significance import (
     describe_bin,
     largest_residual,
 )
-from fastcore.shuffles._audit.tests.long.base import LongTest
 from fastcore.shuffles._chi_square import TestResult
 
 _MAX_BINS, _PER_CELL = 100, 25

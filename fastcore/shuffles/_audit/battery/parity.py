@@ -3,9 +3,9 @@
 from fastcore._core.arrays import Int64Array
 from fastcore._core.compiler.jit import kernel
 from fastcore.shuffles._audit.base import RowTest
+from fastcore.shuffles._audit.battery.cycles import cycles_in
 from fastcore.shuffles._audit.rows import Rows
 from fastcore.shuffles._audit.significance import in_percent
-from fastcore.shuffles._audit.tests.cycles import cycles_in
 from fastcore.shuffles._chi_square import TestResult
 
 

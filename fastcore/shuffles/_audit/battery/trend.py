@@ -8,8 +8,8 @@ import math
 import numpy as np
 
 from fastcore.shuffles._audit.base import DerivedTest
+from fastcore.shuffles._audit.battery.positions import Positions
 from fastcore.shuffles._audit.significance import normal_pvalue
-from fastcore.shuffles._audit.tests.positions import Positions
 from fastcore.shuffles._chi_square import TestResult
 
 

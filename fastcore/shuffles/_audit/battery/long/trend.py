@@ -2,9 +2,9 @@
 
 from fastcore._core.arrays import Int64Array, UInt32Array
 from fastcore._core.compiler.jit import int64, kernel
+from fastcore.shuffles._audit.battery.long.base import LongTest
+from fastcore.shuffles._audit.battery.trend import trend_test
 from fastcore.shuffles._audit.long_items import slices
-from fastcore.shuffles._audit.tests.long.base import LongTest
-from fastcore.shuffles._audit.tests.trend import trend_test
 from fastcore.shuffles._chi_square import TestResult
 
 _LOW_BITS = 27  # The sum needs more than 64 bits, so the halves of each square are added apart.

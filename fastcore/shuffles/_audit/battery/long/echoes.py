@@ -3,10 +3,10 @@
 import numpy as np
 
 from fastcore._core.text import counted
+from fastcore.shuffles._audit.battery.long.base import SketchTest
 from fastcore.shuffles._audit.items import CodeArray
 from fastcore.shuffles._audit.rows import MAX_LAG
 from fastcore.shuffles._audit.significance import binomial_pvalue, bonferroni, in_percent
-from fastcore.shuffles._audit.tests.long.base import SketchTest
 from fastcore.shuffles._chi_square import TestResult
 
 _EACH_END = 100

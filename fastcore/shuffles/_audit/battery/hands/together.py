@@ -8,10 +8,10 @@ import numpy as np
 from fastcore._core.arrays import FloatArray, Int64Array, UInt16Array
 from fastcore._core.compiler.jit import kernel
 from fastcore.shuffles._audit.base import RowTest
+from fastcore.shuffles._audit.battery.hands.sample_size import overlap_chances, samples_for
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.rows import Rows
 from fastcore.shuffles._audit.significance import in_percent
-from fastcore.shuffles._audit.tests.hands.sample_size import overlap_chances, samples_for
 from fastcore.shuffles._chi_square import TestResult, from_statistic
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from fastcore.shuffles._audit.base import DerivedTest
+from fastcore.shuffles._audit.battery.hands.positions import HandPositions
+from fastcore.shuffles._audit.battery.hands.sample_size import overlap_chances, samples_for
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.significance import in_percent, largest_residual
-from fastcore.shuffles._audit.tests.hands.positions import HandPositions
-from fastcore.shuffles._audit.tests.hands.sample_size import overlap_chances, samples_for
 from fastcore.shuffles._chi_square import TestResult, totals_test
 
 

@@ -11,11 +11,7 @@ import numpy as np
 
 from fastcore._core.arrays import UInt32Array
 from fastcore.shuffles._audit.base import SequenceTest
-from fastcore.shuffles._audit.items import Items
-from fastcore.shuffles._audit.long_items import slices
-from fastcore.shuffles._audit.rows import Stretch
-from fastcore.shuffles._audit.significance import bonferroni
-from fastcore.shuffles._audit.tests.long import (
+from fastcore.shuffles._audit.battery.long import (
     ascents,
     differences,
     fixed_points,
@@ -23,7 +19,11 @@ from fastcore.shuffles._audit.tests.long import (
     positions,
     trend,
 )
-from fastcore.shuffles._audit.tests.long.base import LongTest
+from fastcore.shuffles._audit.battery.long.base import LongTest
+from fastcore.shuffles._audit.items import Items
+from fastcore.shuffles._audit.long_items import slices
+from fastcore.shuffles._audit.rows import Stretch
+from fastcore.shuffles._audit.significance import bonferroni
 from fastcore.shuffles._chi_square import TestResult
 
 _SINGLE_ROW_TESTS = fixed_points, trend, ascents, neighbours, positions, differences

@@ -5,9 +5,9 @@ import numpy as np
 from fastcore._core.arrays import Int64Array, UInt32Array
 from fastcore._core.compiler.jit import kernel
 from fastcore._core.text import counted
+from fastcore.shuffles._audit.battery.long.base import LongTest, differences_in
 from fastcore.shuffles._audit.long_items import slices
 from fastcore.shuffles._audit.significance import binomial_pvalue, bonferroni, in_percent
-from fastcore.shuffles._audit.tests.long.base import LongTest, differences_in
 from fastcore.shuffles._chi_square import TestResult
 
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from fastcore.shuffles._audit.battery.long.base import SketchTest
+from fastcore.shuffles._audit.battery.long.epochs import Epochs
 from fastcore.shuffles._audit.items import CodeArray, Items
 from fastcore.shuffles._audit.long_items import LongItems, slices
 from fastcore.shuffles._audit.rows import MAX_LAG
 from fastcore.shuffles._audit.significance import bonferroni
-from fastcore.shuffles._audit.tests.long.base import SketchTest
-from fastcore.shuffles._audit.tests.long.epochs import Epochs
 from fastcore.shuffles._chi_square import TestResult
 
 _TRACKED_ITEMS = 1000

@@ -11,12 +11,12 @@ import numpy as np
 from fastcore._core.arrays import UInt16Array
 from fastcore._core.compiler.jit import kernel
 from fastcore.shuffles._audit.base import SequenceTest
+from fastcore.shuffles._audit.battery.rising_sequences import RisingSequences
+from fastcore.shuffles._audit.battery.successions import Successions
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.listed_items import ListedItems
 from fastcore.shuffles._audit.rows import Rows, Stretch, thinned
 from fastcore.shuffles._audit.significance import bonferroni
-from fastcore.shuffles._audit.tests.rising_sequences import RisingSequences
-from fastcore.shuffles._audit.tests.successions import Successions
 from fastcore.shuffles._chi_square import TestResult
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from fastcore._core.arrays import Int64Array
+from fastcore.shuffles._audit.battery.hands.sample_size import samples_for
+from fastcore.shuffles._audit.battery.positions import Positions
 from fastcore.shuffles._audit.items import Items
-from fastcore.shuffles._audit.tests.hands.sample_size import samples_for
-from fastcore.shuffles._audit.tests.positions import Positions
 from fastcore.shuffles._chi_square import TestResult, from_statistic, totals_test
 
 
