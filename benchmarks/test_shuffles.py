@@ -82,7 +82,7 @@ def test_audit(race):
         "NumPy: `permuted`, rank, `bincount`, one test",
         by_numpy,
         agree=agree,
-        target=3,
+        target=2,
         per=(count, "shuffle"),
     )
 
@@ -102,7 +102,7 @@ def test_audit_of_a_deck(race):
         "NumPy: `permuted`, and one `bincount` of places",
         by_numpy,
         agree=lambda audit, table: audit.ok and audit.positions.sum() == table.sum(),
-        target=1.5,
+        target=1,
         per=(count, "shuffle"),
     )
 

@@ -99,7 +99,7 @@ def top_card_copied(n, count, rng):
 
 
 def reversed_in_turn(n, count, rng):
-    """Rows 2, 4, ... reverse rows 1, 3, ..., counting from 0, which `pairs` never compares."""
+    """Rows 2, 4, ... reverse rows 1, 3, ..., counting from 0."""
     rows = method("fisher-yates")(n, count, rng)
     rows[2::2] = rows[1:-1:2, ::-1]
     return rows
@@ -122,6 +122,61 @@ def shards_only(n, count, rng):
 
 def missing_ball(n, count, rng):
     return np.sort(method("fisher-yates")(n - 1, count, rng)[:, :6]) + 1
+
+
+def dealt_alike(kinds, share):
+    """In a share of the rows, place 6 gets a card of the same kind as place 0, by a swap."""
+
+    def shuffle(n, count, rng):
+        rows = method("fisher-yates")(n, count, rng)
+        for row in (rows[i] for i in np.flatnonzero(rng.random(count) < share)):
+            at = 1 + rng.choice(np.flatnonzero(row[1:] % kinds == row[0] % kinds))
+            row[6], row[at] = row[at], row[6]
+        return rows
+
+    return shuffle
+
+
+def renamed(shuffle):
+    """The cards have names that say nothing of their order before the shuffle."""
+    return lambda n, count, rng: rng.permutation(n)[shuffle(n, count, rng)]
+
+
+def one_deck_left(in_place):
+    def shuffle(n, count, rng):
+        rows = method("fisher-yates")(n, count, rng)
+        rows[rng.integers(count)] = [*range(in_place), *rng.permutation(range(in_place, n))]
+        return rows
+
+    return shuffle
+
+
+def carried_over_for_a_while(n, count, rng):
+    rows, start, stop = method("fisher-yates")(n, count, rng), count * 17 // 100, count * 13 // 40
+    rows[start:stop] = rows[start - 1][carried_over(n, stop - start, rng)]
+    return rows
+
+
+def partitions_share_a_seed(n, count, rng):
+    """Rows are hashed into four equal partitions, each of which gets the same shuffle."""
+    partitions = np.sort(rng.permutation(n).reshape(4, -1))
+    return np.array([partitions[:, rng.permutation(n // 4)].ravel() for _ in range(count)])
+
+
+LANDS = ("land",) * 24 + ("spell",) * 36
+SUITS = tuple(card // 13 for card in range(52))
+
+
+def better_of_two_hands(n, count, rng):
+    """Keep the hand whose lands are nearer to the deck's share."""
+    both = method("fisher-yates")(n, 2 * count, rng)[:, :7].reshape(count, 2, 7)
+    better = np.abs((both < 24).sum(axis=2) - 2.8).argmin(axis=1)
+    return np.array(LANDS)[both[np.arange(count), better]]
+
+
+def never_a_flush(n, count, rng):
+    hands = method("fisher-yates")(n, count + count // 50, rng)[:, :5]
+    return hands[np.ptp(hands // 13, axis=1) > 0][:count]
 
 
 class Case(NamedTuple):
@@ -148,4 +203,23 @@ CASES = {
     "an affine map of the index": Case(affine_map, 10**6, 1),
     "100 shards shuffled, but not their rows": Case(shards_only, 10**6, 1),
     "a lottery of 6 balls that never draws the last": Case(missing_ball, 49, 2000, LOTTERY),
+    "places 1 and 7 always hold a pair": Case(dealt_alike(13, 1), 52, 2000),
+    "places 1 and 7 always hold one suit": Case(dealt_alike(4, 1), 52, 2000),
+    "a pair there in a fifth of the rows, under any names": Case(
+        renamed(dealt_alike(13, 0.2)), 52, 20_000
+    ),
+    "one suit there in a fifth of the rows, under any names": Case(
+        renamed(dealt_alike(4, 0.2)), 52, 20_000
+    ),
+    "7 riffles, under any names": Case(renamed(method("riffle:7")), 52, 1000),
+    "one deck never shuffled": Case(one_deck_left(52), 52, 100_000),
+    "one deck with its top 30 in place": Case(one_deck_left(30), 52, 100_000),
+    "a deck carried over in a sixth of the rows": Case(carried_over_for_a_while, 52, 200_000),
+    "four partitions shuffled with one seed": Case(partitions_share_a_seed, 10**5, 1),
+    "the better of two opening hands kept": Case(
+        better_of_two_hands, 60, 300, (("items", LANDS), ("hand", 7))
+    ),
+    "a dealer who never gives a flush, with `groups=`": Case(
+        never_a_flush, 52, 20_000, (("hand", 5), ("groups", SUITS))
+    ),
 }

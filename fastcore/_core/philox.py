@@ -31,6 +31,7 @@ MAKING_DECKS = 3
 LAYING_OUT = 4
 HASHING = 5
 USERS = 6
+UNDOING_WEIGHTS = 7
 CHOOSING = 256  # Plus the player's seat.
 
 Rng: TypeAlias = int | np.integer | np.random.Generator | None

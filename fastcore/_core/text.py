@@ -57,6 +57,6 @@ def listed(names: Iterable[object], most: int = 8) -> str:
 def percentages(a: float, b: float) -> tuple[str, str]:
     """Spell two shares with enough digits to tell them apart."""
     gap = abs(a - b) or 1
-    shared_digits = math.ceil(math.log10(max(a, b) / gap))
+    shared_digits = math.ceil(math.log10(max(a, b, gap) / gap))
     digits = min(max(shared_digits + 2, 3), 12)
     return f"{100 * a:.{digits}g}%", f"{100 * b:.{digits}g}%"

@@ -13,7 +13,7 @@ _MAX_NAMED = 60
 def position_bias(audit: Audit, *, ax: "Axes | None" = None) -> Axes:
     """Draw how often each item landed in each place, in standard deviations from a fair shuffle.
 
-    For long permutations, places and items are grouped in bins.
+    For long permutations and long hands, places and items are grouped in bins.
 
     Parameters
     ----------
@@ -30,7 +30,7 @@ def position_bias(audit: Audit, *, ax: "Axes | None" = None) -> Axes:
     deviations = _standardized_residuals(audit)
     limit = max(5, np.abs(deviations).max())  # Chance alone stays pale.
     ax = axes(ax, (8, 4) if audit.hand else (8, 7))
-    extent = -0.5, audit.n - 0.5, (len(deviations) if audit.hand else audit.n) + 0.5, 0.5
+    extent = -0.5, audit.n - 0.5, (audit.hand or audit.n) + 0.5, 0.5
     image = ax.imshow(deviations, "RdBu_r", vmin=-limit, vmax=limit, extent=extent)
     ax.set_aspect("auto" if audit.hand else "equal")
     ax.figure.colorbar(image, ax=ax, shrink=0.8, label="standard deviations from a fair shuffle")
@@ -39,7 +39,7 @@ def position_bias(audit: Audit, *, ax: "Axes | None" = None) -> Axes:
     ax.set(xlabel="item", ylabel="place", title=f"{audit.size}: {verdict}")
     if len(deviations) == 1:
         ax.set(yticks=[], ylabel="anywhere in the hand")
-    if audit.kind == "long":
+    if audit.kind.startswith("long"):
         ax.set(xlabel="item, by its place before")
         for axis in ax.xaxis, ax.yaxis:
             axis.set_major_formatter("{x:,.0f}")
@@ -55,6 +55,10 @@ def _standardized_residuals(audit: Audit) -> FloatArray:
     if audit.kind == "long":
         chances = by_place.T / table.sum()
         variances = by_place * chances * (1 - chances) * (1 - chances.T)
+    elif audit.kind == "long_hands":
+        edges = -(-np.arange(table.shape[1] + 1) * audit.n // table.shape[1])
+        chances = np.diff(edges)[np.newaxis] / audit.n
+        variances = by_place * chances * (1 - chances) * (1 - by_place / audit.samples / audit.n)
     else:
         chances = np.full_like(by_place, 1 / audit.n)
         variances = by_place * chances * (1 - by_place / audit.samples * chances)

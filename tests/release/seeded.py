@@ -129,14 +129,14 @@ def _python_player(*others):
 
 
 def _audit(method, items, samples):
-    """The tests of the first release, to nine digits. Later releases may add others."""
+    """The tests of the first release that remain, to nine digits. Later releases add others."""
     labels = list(range(items)) if isinstance(items, int) else list(items)
     found = shuffles.audit(method, items=labels, samples=samples, rng=SEED)
     names = "orderings positions successions fixed_points cycles parity rising_sequences"
     tests = {
         name: [f"{test.statistic:.9g}", test.df, f"{test.pvalue:.6g}", test.finding]
         for name, test in found.tests.items()
-        if name in [*names.split(), "repeats", "pairs"]
+        if name in [*names.split(), "repeats"]
     }
     return digest([tests, found.positions])
 

@@ -54,7 +54,14 @@ def test_a_playlist_that_never_starts_with_its_last_song_fails_only_between_shuf
             yield row
 
     failed = shuffles.audit(playlists(np.random.default_rng(1)), samples=5000).failed
-    assert set(failed) == {"serial", "carry_over", "pairs"}
+    assert set(failed) == {"serial", "carry_over"}
+
+
+def assert_same_but_for_thinning(of_a_method, of_rows):
+    thinned = {"serial", "lags", "carry_over", "outliers", "precedence", "two_places"}
+    assert of_a_method.tests.keys() == of_rows.tests.keys()
+    for name in of_rows.tests.keys() - thinned:
+        assert of_a_method.tests[name] == of_rows.tests[name]
 
 
 @pytest.mark.parametrize(
@@ -62,12 +69,12 @@ def test_a_playlist_that_never_starts_with_its_last_song_fails_only_between_shuf
 )
 def test_every_source_and_any_number_of_threads_give_one_result(items, samples):
     rows = np.array(items)[shuffles.permutations(len(items), samples, dtype=np.uint16, rng=3)]
-    expected = shuffles.audit(rows, rng=3)
-    for workers in 1, 2:
-        assert expected == shuffles.audit(
-            "fisher-yates", items=items, samples=samples, rng=3, workers=workers
-        )
+    options = {"items": items, "samples": samples, "rng": 3}
+    one, two = (shuffles.audit("fisher-yates", workers=workers, **options) for workers in (1, 2))
+    assert one == two
+    assert_same_but_for_thinning(one, shuffles.audit(rows, rng=3))
     few = shuffles.audit(rows, samples=501, rng=3)
+    assert few == shuffles.audit("fisher-yates", items=items, samples=501, rng=3)
     for source in rows[:501].tolist(), iter(rows), rows.astype(float)[:600], rows[:600] - 5:
         assert shuffles.audit(source, samples=501, rng=3).tests == few.tests
 
@@ -132,8 +139,11 @@ def test_the_detectable_bias_is_caught_nine_times_in_ten():
 
 def test_skipping():
     result = shuffles.audit("fisher-yates", n=8, samples=150, rng=1)
-    assert result.skipped == {"orderings": "needs 403,200 samples", "pairs": "needs 200 samples"}
-    assert result.pvalue == min(1, 12 * min(test.pvalue for test in result.tests.values()))
+    assert result.skipped == {
+        "orderings": "needs 403,200 samples",
+        "two_places": "needs 1,000 samples",
+    }
+    assert result.pvalue == min(1, 13 * min(test.pvalue for test in result.tests.values()))
 
 
 @pytest.mark.parametrize(

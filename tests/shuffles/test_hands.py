@@ -8,12 +8,13 @@ import pytest
 from scipy import stats
 
 from fastcore import shuffles
-from fastcore.shuffles._audit.audit import suited_to
 from fastcore.shuffles._audit.battery.hands.positions import places_test
 from fastcore.shuffles._audit.battery.hands.together import together_test
 from fastcore.shuffles._audit.listed_items import Hands
 from fastcore.shuffles._audit.tally import Tally
+from fastcore.shuffles._audit.verdict import suited_to
 from fastcore.shuffles._chi_square import totals_test
+from tests.shuffles.test_audit import assert_same_but_for_thinning
 from tests.shuffles.test_nulls import assert_whitened, table
 from tests.tiers import slow
 
@@ -159,8 +160,9 @@ def test_every_source_and_any_number_of_threads_give_one_result(items, ordered):
     options = {"items": items, "hand": 4, "ordered": ordered, "rng": 1}
     expected = shuffles.audit(np.array(list(items))[dealt(20, 4, 10**6)], **options)
     assert expected.ok
-    for workers in 1, 2:
-        assert shuffles.audit("fisher-yates", workers=workers, **options) == expected
+    one, two = (shuffles.audit("fisher-yates", workers=workers, **options) for workers in (1, 2))
+    assert one == two
+    assert_same_but_for_thinning(one, expected)
 
 
 @pytest.mark.parametrize(
@@ -246,7 +248,7 @@ def test_a_row_that_is_no_hand(row, flaw):
         ({"n": 9, "hand": 4}, "hand is 4, but the rows hold 3"),
         ({"n": 9, "hand": 10}, "hand must be from 1 to 9"),
         ({"n": 9, "ordered": False}, "only in a hand"),
-        ({"n": 2001, "hand": 3}, "limit of 2000"),
+        ({"n": 10**8 + 1, "hand": 3}, "limit of 100,000,000"),
         ({"n": 2000, "hand": 3}, "too few hands, 500: the totals test needs 526"),
         ({"n": 9, "hand": 3, "require": "cycles"}, "cycles test is not one for hands"),
     ],

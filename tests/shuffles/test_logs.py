@@ -147,5 +147,5 @@ def test_an_extra_item_on_each_row_is_not_another_column(form):
 
 
 def test_items_tell_a_constant_word_from_an_item():
-    LOG.write_text(lines("deal {row}", CARDS, " "))
+    LOG.write_text(lines("deal {row}", CARDS[1:], " "))
     assert shuffles.audit(LOG, items=CARDS[0], rng=1)

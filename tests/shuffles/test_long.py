@@ -156,7 +156,9 @@ def test_words_are_labels_unless_they_are_orders_of_letters():
     words = list(map("".join, letters[shuffles.permutations(26, 3000, method="sattolo", rng=1)]))
     drawn = list(map("".join, np.random.default_rng(1).choice(letters, (3000, 26))))
     for container in list, iter, np.array, lambda rows: LOG.write_text("\n".join(rows)) and LOG:
-        assert shuffles.audit(container(names)).tests == shuffles.audit(ROW).tests
+        assert (
+            shuffles.audit(container(names), items=sorted(names)).tests == shuffles.audit(ROW).tests
+        )
         assert "parity" in shuffles.audit(container(words)).failed
         assert shuffles.audit(container(drawn)).flaw
 
@@ -197,16 +199,18 @@ def test_any_labels_in_any_container():
     names = np.char.zfill(ROW.astype(str), 5)
     for source in [
         *(ROW.astype(kind) for kind in (np.uint16, np.uint64, np.float32, float, object)),
-        *(ROW + 1, ROW - 50, 7 * ROW + 10**12, ROW / 3, names, np.repeat(ROW, 2)[::2]),
-        *(ROW.tolist(), iter(ROW.tolist()), [ROW.tolist()], pd.Series(ROW), pd.Series(names)),
+        *(ROW + 1, ROW - 50, np.repeat(ROW, 2)[::2]),
+        *(ROW.tolist(), iter(ROW.tolist()), [ROW.tolist()], pd.Series(ROW)),
         *(pd.DataFrame(ROW), list(map(np.array, ROW))),
     ]:
         assert shuffles.audit(source).tests == expected
+    for source in 7 * ROW + 10**12, ROW / 3, names, pd.Series(names):
+        assert shuffles.audit(source, items=np.sort(source)).tests == expected
     assert shuffles.audit(ROW, items=ROW).tests == shuffles.audit(range(N)).tests
 
 
 @pytest.mark.parametrize(
-    ("n", "samples", "kind"), [(1000, 99, "long"), (1000, 100, "shuffles"), (2001, 100, "long")]
+    ("n", "samples", "kind"), [(100, 99, "long"), (100, 100, "shuffles"), (2001, 100, "long")]
 )
 def test_the_switch_between_kinds(n, samples, kind):
     rows = shuffles.permutations(n, samples, rng=1)
@@ -226,17 +230,17 @@ def changed(label):
         (changed(6), None, "shuffle 1 loses item 5 and duplicates item 6"),
         (changed(6) * 3, None, "shuffle 1 duplicates item 18"),
         (changed(2**32 + 5), N, "shuffle 1 loses item 5 and holds the unknown item 4,294,967,301"),
-        (ROW[ROW != 5], N, "shuffle 1 loses item 5"),
-        ([ROW, changed(-1)], None, "shuffle 2 loses item 5 and holds the unknown item -1"),
+        (
+            ROW[ROW != 5],
+            N,
+            "shuffle 1 loses item 5; if a row may leave some out, give --hand 11999 (hand=)",
+        ),
+        ([ROW, ROW, changed(-1)], None, "shuffle 3 loses item 5 and holds the unknown item -1"),
         ([ROW, changed(5.5)], None, "shuffle 2 loses item 5 and holds the unknown item 5.5"),
     ],
 )
 def test_a_row_that_is_no_permutation(source, n, flaw):
     assert shuffles.audit(source, n=n).flaw == flaw
-
-
-def test_numbers_with_gaps_are_noted():
-    assert "lacks 1 of the numbers from 0 to 11,999" in shuffles.audit(ROW[ROW != 5]).notes[-1]
 
 
 def joined(row, separator=" "):
@@ -277,8 +281,8 @@ def test_an_array_file_and_a_column_for_each_epoch():
 
 
 def test_limits():
-    with pytest.raises(ValueError, match="100 samples, or rows of 1,000 items"):
-        shuffles.audit(ROW[ROW < 999])
+    with pytest.raises(ValueError, match="100 samples, or rows of 100 items"):
+        shuffles.audit(ROW[ROW < 99])
     for source, n in ("naive", 2**24 + 1), (sorted, 10**8 + 1):
         with pytest.raises(LimitError):
             shuffles.audit(source, n=n)

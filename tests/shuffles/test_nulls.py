@@ -9,12 +9,12 @@ import pytest
 from scipy import stats
 
 from fastcore import shuffles
-from fastcore.shuffles._audit.audit import suited_to
 from fastcore.shuffles._audit.battery import BY_KIND
 from fastcore.shuffles._audit.battery.repeats import repeats_tail
 from fastcore.shuffles._audit.battery.successions import successions_test
 from fastcore.shuffles._audit.listed_items import ListedItems
 from fastcore.shuffles._audit.tally import Tally
+from fastcore.shuffles._audit.verdict import suited_to
 from fastcore.shuffles._chi_square import positions_test
 from tests.naive import shuffles as naive
 
@@ -73,11 +73,11 @@ def test_every_ordering_equally_often_is_a_perfect_fit(n):
     rows = every(n) * (20 if n > 3 else 40)
     tests = shuffles.audit(rows).tests
     assert tests["orderings"].df == math.factorial(n) - 1
-    for name in "orderings", "positions", "successions", "parity", *HISTOGRAMS:
+    for name in "orderings", "positions", "successions", "parity", "precedence", *HISTOGRAMS:
         assert tests[name].statistic == pytest.approx(0, abs=1e-9)
     # Whatever came before, a fair shuffle gives each relative permutation once.
-    after_one = [row for second in every(n) * 40 for row in (rows[-2], second)]
-    assert shuffles.audit(after_one).tests["pairs"].statistic == pytest.approx(0, abs=1e-9)
+    after_one = [row for second in every(n) * 40 for row in (rows[-2], second)] + [rows[-2]]
+    assert shuffles.audit(after_one).tests["serial"].statistic == pytest.approx(0, abs=1e-9)
 
 
 @pytest.mark.parametrize(("rows", "orderings"), [(2, 6), (4, 24), (5, 7)])
@@ -125,8 +125,8 @@ def test_the_tally_counts_what_the_definitions_say(n):
     if n > 2:
         successions = sum(table(n, itertools.pairwise(row)) for row in lists)
         assert (tests["successions"].counts == successions).all()
-    relative = (enumerate(map(a.index, b)) for a, b in zip(lists[::2], lists[1::2], strict=False))
-    assert (tests["pairs"].counts(1) == sum(table(n, cells) for cells in relative)).all()
+    relative = (enumerate(map(a.index, b)) for a, b in itertools.pairwise(lists))
+    assert (tests["serial"].counts == sum(table(n, cells) for cells in relative)).all()
     odd = sum(map(naive.is_odd, lists))
     assert shuffles.audit(rows).tests["parity"].pvalue == pytest.approx(
         stats.binomtest(odd, 301).pvalue

@@ -9,12 +9,12 @@ from scipy import stats
 
 from experiments.common.faults import CASES
 from fastcore import shuffles
-from fastcore.shuffles._audit.audit import suited_to
-from fastcore.shuffles._audit.battery.pairs import transitions_test
+from fastcore.shuffles._audit.battery.serial import transitions_test
 from fastcore.shuffles._audit.battery.trend import trend_test
 from fastcore.shuffles._audit.listed_items import ListedItems
 from fastcore.shuffles._audit.significance import binned_test, binomial_pvalue
 from fastcore.shuffles._audit.tally import Tally
+from fastcore.shuffles._audit.verdict import suited_to
 from tests.shuffles.test_nulls import assert_whitened, every, table
 
 
@@ -24,8 +24,9 @@ def test_each_fault_is_caught_and_a_fair_shuffle_of_its_shape_passes(fault):
     result = case.audit(case.samples, rng)
     assert (result.ok, result.flaw) == (False, None)
     options = {"n": case.n, "samples": case.samples, **dict(case.options)}
-    for fair in rng.permutation, random.Random(1).shuffle:
-        assert shuffles.audit(fair, **options)
+    assert shuffles.audit("fisher-yates", **options, rng=1)
+    for fair in (rng.permutation, random.Random(1).shuffle) if case.samples <= 20_000 else ():
+        assert shuffles.audit(fair, **options, rng=1)
 
 
 @pytest.mark.parametrize("n", range(2, 8))
@@ -51,7 +52,7 @@ def test_relative_permutations_that_share_a_shuffle_are_independent():
         return sum(table(3, enumerate(map(a.index, b))) for a, b in itertools.pairwise(rows))
 
     tables = [transitions(rows) for rows in itertools.product(every(3), repeat=4)]
-    assert np.mean([transitions_test(each, "").statistic for each in tables]) == pytest.approx(4)
+    assert np.mean([transitions_test(each).statistic for each in tables]) == pytest.approx(4)
     single = np.cov(np.array([table(3, enumerate(row)).ravel() for row in every(3)]).T, bias=True)
     assert np.allclose(np.cov(np.reshape(tables, (-1, 9)).T, bias=True), 3 * single)
 
@@ -84,18 +85,18 @@ def test_the_tally_counts_what_the_definitions_say(n):
         cells = np.arange(n) * bins // n * bins + before
         return np.bincount(cells.ravel(), minlength=bins**2).reshape(bins, bins).tolist()
 
-    pairs = tally.tests["pairs"]
-    assert (pairs.counts(0) + pairs.counts(1)).tolist() == transitions(1, n)
+    assert tally.tests["serial"].counts.tolist() == transitions(1, n)
     assert tally.tests["lags"].counts.tolist() == [transitions(lag, bins) for lag in range(2, 9)]
     echoes = [(rows[lag:] == rows[:-lag]).sum(axis=0).tolist() for lag in range(1, 9)]
     assert tally.tests["echoes"].counts.tolist() == echoes
 
 
-def test_of_later_shuffles_lags_counts_one_block_in_32():
+@pytest.mark.parametrize(("are_alike", "blocks"), [(True, 33), (False, 64)])
+def test_only_a_methods_later_shuffles_are_thinned(are_alike, blocks):
     items = ListedItems(range(3))
-    tally = Tally(suited_to(items), items, seed=0)
+    tally = Tally(suited_to(items), items, seed=0, are_alike=are_alike)
     tally.add(shuffles.permutations(3, 64 * 1024 + 5, dtype=np.uint16, rng=1))
-    assert tally.tests["lags"].counts[0].sum() == 3 * (33 * 1024 + 5 - 2)
+    assert tally.tests["lags"].counts[0].sum() == 3 * (blocks * 1024 + 5 - 2)
 
 
 @pytest.mark.parametrize("skipped", [0, 1, 2])

@@ -20,6 +20,7 @@ ADVICE = {
     "deck_legend_then_cards.txt": "--sheet 2",
     "deck_two_tables.json": "--sheet deck",
     "hands_long_two_kinds.json": "--rows 1-2400",
+    "hands_sorted_then_bonus.txt": "--unordered",
     "hands_total_row.csv": "--rows 2-151",
     "log_constant_number_last.csv": "--columns 1-6",
     "log_first_id_stuck.csv": "--columns 1-8",
@@ -51,7 +52,7 @@ def answer(capsys, command, file, advice=None):
     arguments = [*command.split(), str(file), "--json"]
     if advice:
         assert cli.main(arguments) == 2
-        assert re.search(rf"give {re.escape(advice)}(;|$)", capsys.readouterr().err)
+        assert re.search(rf"give {re.escape(advice)}(;|$| \()", capsys.readouterr().err)
         arguments += shlex.split(advice)
     status = cli.main(arguments)
     printed = capsys.readouterr()

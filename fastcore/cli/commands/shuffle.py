@@ -47,6 +47,8 @@ def audit(
     require: str | None = None,
     hand: MaybeInteger = None,
     unordered: bool = False,
+    groups: str | None = None,
+    weights: str | None = None,
     reading: Reading = READING,
     plot: Plot = None,
     seed: Seed = None,
@@ -74,6 +76,11 @@ def audit(
         Each row is this many of the items, drawn without replacement. It needs -n or --items.
     unordered
         The order within a hand means nothing, as in sorted lottery draws.
+    groups
+        A label for each item, such as its suit, with commas or in a file. Hands are also tested
+        for how they fall among these.
+    weights
+        A number for each item, likewise. Each next item should be drawn in proportion to it.
     plot
         Draw place against item, in this .png, .svg or .pdf file.
     """
@@ -81,9 +88,11 @@ def audit(
 
     check_plot(plot)
     reads = named("the log", names_file("/dev/stdin" if source == "-" else source))
-    declare_files({"--plot": plot}, reads + code_file(source) + named("--items", names_file(items)))
+    for option, text in ("--items", items), ("--groups", groups), ("--weights", weights):
+        reads += named(option, names_file(text))
+    declare_files({"--plot": plot}, reads + code_file(source))
     given, labels = _resolve(source), None if items is None else _labels(items)
-    if n is None and labels is None and (isinstance(given, str) or callable(given)):
+    if (n, items, groups, weights) == (None,) * 4 and (isinstance(given, str) or callable(given)):
         n = _CARDS
     with cluster(scheduler) as executor:
         result = shuffles.audit(
@@ -95,6 +104,8 @@ def audit(
             require=[name.strip() for name in require.split(",")] if require else (),
             hand=hand,
             ordered=not unordered,
+            groups=None if groups is None else names_from("--groups", groups),
+            weights=None if weights is None else _weights(weights),
             rng=seed,
             workers=workers,
             executor=executor,
@@ -104,7 +115,7 @@ def audit(
     if result.samples:
         save_plot(plot, lambda: plots.position_bias(result))
     facts = {name: getattr(result, name) for name in ("ok", "pvalue", "reason", "failed", "n")}
-    listed = replace(result, items=()) if result.kind == "long" else result
+    listed = replace(result, items=()) if result.kind.startswith("long") else result
     facts |= {name: value for name, value in asdict(listed).items() if name != "positions"}
     report(json, facts, *noted(source, result.notes), *_lines(result))
     return 0 if result else DEFECT
@@ -115,6 +126,14 @@ def _labels(items: str) -> list[Any]:
     names = names_from("--items", items)
     numbers = list(map(whole_number, names))
     return names if None in numbers else numbers
+
+
+def _weights(text: str) -> list[float]:
+    names = names_from("--weights", text)
+    try:
+        return list(map(float, names))
+    except ValueError as error:
+        raise ValueError(f"--weights must be numbers ({error})") from None
 
 
 def _resolve(source: str) -> Any:
@@ -163,12 +182,17 @@ def _lines(result: shuffles.Audit) -> Iterator[str]:
     yield f"{'Passed' if result else 'Failed'}: {result.reason}."
     if result.flaw:
         return
-    ties = result.n if result.kind == "long" else len(set(result.items))
+    ties = result.n if result.kind.startswith("long") else len(set(result.items))
     yield (
         result.size
         + (f" with {ties} different labels" if ties < result.n else "")
         + f", {chance(result.pvalue)} overall, alpha {result.alpha:g}, seed {result.seed}."
     )
+    if result.rank_correlation is not None:
+        yield (
+            f"Rank correlation {result.rank_correlation:.3f} and neighbour distance "
+            f"{result.neighbour_distance:.3f}; well mixed is 0 and 1."
+        )
     for name, test in result.tests.items():
         failure = f"FAILED: {test.finding}" if name in result.failed else ""
         yield f"  {name:<17}{chance(test.pvalue):<14}{failure}".rstrip()

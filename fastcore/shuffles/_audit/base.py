@@ -8,6 +8,7 @@ import numpy as np
 from fastcore._core.arrays import Int64Array
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.rows import Rows, Stretch
+from fastcore.shuffles._audit.subsample import Subsample
 from fastcore.shuffles._chi_square import MIN_SHUFFLES, TestResult
 
 
@@ -23,9 +24,16 @@ class AuditTest(ABC):
     """Another test, whose counts it reads."""
     base: Any
     """That test, with its counts of the same samples."""
+    reads_order: ClassVar[bool] = False
+    """Whether fair hands could fail it, if the order within them were not random."""
 
     def __init__(self, items: Items) -> None:
         self.items = items
+
+    @classmethod
+    def applies(cls, items: Items) -> bool:
+        """Say whether it is a test of such items at all. If not, `skipped` leaves it out too."""
+        return True
 
     @classmethod
     def misfit(cls, items: Items) -> str | None:
@@ -51,6 +59,12 @@ class DerivedTest(AuditTest):
 
     def merge(self, later: Self) -> None:
         pass
+
+
+class SubsampleTest(DerivedTest):
+    """A test that goes through a subsample at the end, since its tables are too large to keep."""
+
+    subsample: Subsample
 
 
 class RowTest(AuditTest):

@@ -18,6 +18,7 @@ from fastcore.shuffles._audit.items import (
     Items,
     Kind,
     LabelRows,
+    doubt_of_gaps,
     flaw_in_words,
     name_some,
 )
@@ -65,6 +66,15 @@ class ListedItems(Items):
         repeats = [label for label, copies in Counter(self.labels).items() if copies > 1]
         repeated = [f"found {name_some(repeats)} more than once on each row"] if repeats else []
         return [*super().assumptions(), *repeated]
+
+    def doubt(self, samples: int, *, is_counted: bool) -> str | None:
+        labels: list[Any] = list(self._code)
+        if self.has_ties and 2 * np.count_nonzero(self.copies == 1) > len(labels):
+            repeats = name_some([labels[code] for code in np.flatnonzero(self.copies > 1)])
+            return f"every row repeats {repeats}; say what it should hold with --items (items=)"
+        if self.has_ties or is_counted or not all(type(label) is int for label in labels):
+            return None
+        return doubt_of_gaps(min(labels), max(labels), self.n)
 
     def name(self, item: int) -> str:
         label = super().name(item)
@@ -166,6 +176,9 @@ class Hands(ListedItems):
             return f"has {counted(len(row), 'item')}, not {self.width:,}"
         _, duplicated, unknown = self.differences(row)
         return flaw_in_words([], duplicated, unknown)
+
+    def doubt(self, samples: int, *, is_counted: bool) -> None:
+        """The items were counted, and one that never comes fails."""
 
     def assumptions(self) -> list[str]:
         found = f"took the items to be {listed(self.labels, 4)}"

@@ -1,6 +1,6 @@
 """Up to 10⁸ items, held as a range or an array, and never as Python's objects."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Self, cast
 
 import numpy as np
@@ -8,29 +8,30 @@ import numpy as np
 from fastcore._core import checks, philox
 from fastcore._core.arrays import IntArray, LabelArray, UInt32Array, UInt64Array
 from fastcore._core.compiler.jit import kernel, uint64
-from fastcore._run import stop_if_cancelled
-from fastcore.shuffles._audit.items import CodeArray, Items, LabelRows, flaw_in_words
+from fastcore.shuffles._audit.items import (
+    CodeArray,
+    Items,
+    Kind,
+    LabelRows,
+    doubt_of_gaps,
+    flaw_in_words,
+)
+from fastcore.shuffles._audit.rows import slices
 from fastcore.shuffles._io.batches import LONGEST_ROW
 
 MAX_ITEMS = LONGEST_ROW
-_SLICE_LENGTH = 2**16
+FEWEST_ITEMS = 100
 _SEARCHED_AT_ONCE = 2**18
 _COUNTLESS = 2**100
-_MAX_LABEL_SHARE = 0.9  # Two fair rows then start alike with a chance below 1e-100.
+_MAX_LABEL_SHARE = 0.9  # Two fair rows of 100 then are alike with a chance below 1e-13.
 _MAX_OUT_OF_RANGE = 10
-
-
-def slices(n: int, size: int = _SLICE_LENGTH) -> Iterator[slice]:
-    """Cut a long row into slices that fit the cache, and check for Ctrl-C between them."""
-    for start in range(0, n, size):
-        stop_if_cancelled()
-        yield slice(start, min(n, start + size))
 
 
 class LongItems(Items):
     """A label's integer *code* is its rank among the labels: for copies, that of the first."""
 
-    kind = "long"
+    kind: Kind = "long"
+    max_lag = 1
 
     def __init__(self, labels: range | LabelArray, *, is_sorted: bool = False) -> None:
         self.n = self.width = checks.integer("the number of items", len(labels), limit=MAX_ITEMS)
@@ -57,7 +58,7 @@ class LongItems(Items):
         They may repeat only if they do so often, and alike in the second row.
         """
         row = as_labels("source", rows[0])
-        if len(rows) > 1 and 10 * len(set(row[:1000].tolist())) < 9 * 1000:
+        if len(rows) > 1 and 10 * len(set(row[:1000].tolist())) < 9 * len(row[:1000]):
             labels, others = (each[_argsort(each)] for each in (row, as_labels("source", rows[1])))
             if np.array_equal(labels, others):
                 return cls(labels, is_sorted=True)
@@ -73,14 +74,19 @@ class LongItems(Items):
         is_new = np.append(True, labels[1:] != labels[:-1])
         return cls(labels if is_new.all() else labels[is_new], is_sorted=True)
 
-    def assumptions(self) -> list[str]:
-        ranked, notes = self._sorted, super().assumptions()
-        if not isinstance(ranked, range) and ranked.dtype.kind in "iu":
-            low, high = int(ranked[0]), int(ranked[-1])
-            if (absent := high - low + 1 - self.n) < self.n:
-                lacks = f"it lacks {absent:,} of the numbers from {low:,} to {high:,}"
-                notes.append(f"{lacks}; if that is a fault, give -n (n=)")
-        return notes
+    def doubt(self, samples: int, *, is_counted: bool) -> str | None:
+        ranked = self._sorted
+        if isinstance(ranked, range):
+            return None
+        may_lack = ranked.dtype.kind in "iu" and not (is_counted or self.has_ties)
+        if may_lack and (gaps := doubt_of_gaps(int(ranked[0]), int(ranked[-1]), self.n)):
+            return gaps
+        if samples > 1:  # The tests between rows need no order.
+            return None
+        return (
+            "one row of such labels could be unshuffled; give their order before the shuffle with "
+            "--items (items=), or a second epoch, or if it is a share of them, -n (n=) and --hand"
+        )
 
     def encode(self, rows: LabelRows) -> CodeArray:
         codes = np.empty((len(rows), self.n), np.uint32)
@@ -117,17 +123,17 @@ class LongItems(Items):
         return np.array_equal(ranked[codes], labels)
 
     def flaw(self, row: Sequence[Hashable] | LabelArray) -> str:
-        given = as_labels("source", row)
-        if isinstance(self._sorted, range) and given.dtype.kind in "iu":
-            lost, duplicated, unknown = _against_range(given, self._sorted)
-        else:
-            lost, duplicated, unknown = self._against_labels(given)
+        lost, duplicated, unknown = self.differences(as_labels("source", row))
         words = flaw_in_words(lost, duplicated, unknown)
         if len(duplicated) > 1 and 10 * len(lost) > self.n:
             return f"{words}; if labels should repeat give them as items, and give each epoch a row"
-        if len(lost) and len(unknown) > 1:
-            return f"{words}; if epochs may leave out some items, audit each alone, with no n"
         return words
+
+    def differences(self, row: LabelArray) -> tuple[LabelArray, ...]:
+        """Return the labels that a row lacks, those that it has too often, and the unknown."""
+        if isinstance(self._sorted, range) and row.dtype.kind in "iu":
+            return _against_range(row, self._sorted)
+        return self._against_labels(row)
 
     def _against_labels(self, row: LabelArray) -> tuple[LabelArray, ...]:
         labels, copies = np.unique(as_labels("items", self._sorted), return_counts=True)

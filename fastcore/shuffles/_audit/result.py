@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from fastcore._core import philox
 from fastcore._core.arrays import Int64Array
 from fastcore._core.text import chance, counted, percentages
+from fastcore.shuffles._audit.battery.long_hands.ranges import BINS
 from fastcore.shuffles._audit.items import Kind
 from fastcore.shuffles._chi_square import TestResult
 
@@ -30,7 +31,7 @@ class Audit:
     alpha : float
     positions : ndarray
         How often each place held each item. Unordered hands have one row, of totals. For long
-        permutations, places and items are grouped in up to 100 equal bins.
+        permutations and long hands, places and items are grouped in up to 100 equal bins.
     flaw : str or None
         The first row that is no shuffle of the items, in words. It ends the audit.
     seed : int
@@ -40,8 +41,16 @@ class Audit:
     notes : tuple of str
         How a log was read, and what was assumed.
     kind : str
-        Which tests ran: those for "shuffles", for "hands" or for "long" permutations.
+        Which tests ran: those for "shuffles", "hands", "long" permutations or "long_hands".
     hand : int or None
+    advice : str
+        After a failure, what else than a bias could explain it. `reason` ends with it.
+    rank_correlation : float or None
+        For long permutations, Spearman's between the places before and after: 1 if nothing moved,
+        and about 0 if well mixed.
+    neighbour_distance : float or None
+        For those, how far apart neighbours were before, over that in a fair shuffle: near 0 if
+        they still come in their old blocks, and about 1 if well mixed.
 
     Examples
     --------
@@ -62,6 +71,9 @@ class Audit:
     notes: tuple[str, ...] = field(default=(), compare=False)
     kind: Kind = "shuffles"
     hand: int | None = None
+    advice: str = ""
+    rank_correlation: float | None = None
+    neighbour_distance: float | None = None
 
     @property
     def n(self) -> int:
@@ -92,7 +104,8 @@ class Audit:
         """The least bias that would be caught 9 times in 10.
 
         It is how far one item's chance of one place, or of being in a hand, is from the fair one.
-        For long permutations it is a rank correlation.
+        For long permutations it is a rank correlation, and for long hands how far the share of the
+        draws from the first half of the items is from a half.
         """
         if not self.tests:
             return math.nan
@@ -114,7 +127,8 @@ class Audit:
         if failed := self.failed:
             strongest, *others = failed
             also = f" (so did {', '.join(others)})" if others else ""
-            return f"the {strongest} test failed{also}: {self.tests[strongest].finding}"
+            advice = f"; {self.advice}" if self.advice else ""
+            return f"the {strongest} test failed{also}: {self.tests[strongest].finding}{advice}"
         return _describe_pass(self.kind, self.n, self.hand or 1, self.detectable)
 
     def __bool__(self) -> bool:
@@ -130,10 +144,14 @@ def _detectable_bias(kind: Kind, n: int, hand: int, samples: int, level: float) 
     """Return the least bias that one test, held to `level`, catches 9 times in 10."""
     from scipy.special import chdtri, chndtrinc
 
-    df = {"shuffles": (n - 1) ** 2, "hands": n - 1, "long": 1}[kind]
+    df = {"shuffles": (n - 1) ** 2, "hands": n - 1, "long": 1, "long_hands": 1}[kind]
+    if kind == "long_hands":
+        level /= 2 * len(BINS)  # As the ranges test shares it out.
     noncentrality = chndtrinc(chdtri(df, level), df, 1 - _POWER)
     if kind == "long":
         return math.sqrt(noncentrality / ((n - 1) * samples))
+    if kind == "long_hands":
+        return math.sqrt(noncentrality * (n - hand) / ((n - 1) * hand * samples)) / 2
     return math.sqrt(noncentrality * hand * (n - hand) / samples) / n
 
 
@@ -144,11 +162,15 @@ def _describe_pass(kind: Kind, n: int, hand: int, bias: float) -> str:
             f"no bias found; this sample would show a rank correlation of {bias:.2g} between "
             "the places before and after"
         )
-    fair = hand / n
+    fair = 0.5 if kind == "long_hands" else hand / n
     seen = fair + bias if fair <= 0.5 else fair - bias
     if not 0 <= seen <= 1:
         return "no bias found, but this sample is too small to show any but a gross one"
     share, usual = percentages(seen, fair)
+    if kind == "long_hands":
+        return (
+            f"no bias found; this sample would show half of the items making {share} of the draws"
+        )
     how = "is in" if kind == "hands" else "lands in one place in"
     shown = f"an item that {how} about {share} of {kind} instead of {usual}"
     return f"no bias found; this sample would show {shown}"

@@ -7,15 +7,20 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from fastcore._core.arrays import UInt16Array
 from fastcore._core.compiler.jit import kernel
-from fastcore.shuffles._audit.items import CodeArray
-
-MAX_LAG = 8
-"""The largest lag, in rows, at which tests compare samples."""
+from fastcore._run import stop_if_cancelled
+from fastcore.shuffles._audit.items import MAX_LAG, CodeArray
 
 _Value = TypeVar("_Value")
+_SLICE_LENGTH = 2**16
 _BLOCK, _FIRST_BLOCKS, _THINNING = 2**10, 32, 32
+
+
+def slices(n: int, size: int = _SLICE_LENGTH) -> Iterator[slice]:
+    """Cut a long row into slices that fit the cache, and check for Ctrl-C between them."""
+    for start in range(0, n, size):
+        stop_if_cancelled()
+        yield slice(start, min(n, start + size))
 
 
 class Rows:
@@ -30,7 +35,7 @@ class Rows:
         return len(self.items)
 
     @property
-    def places(self) -> UInt16Array:
+    def places(self) -> CodeArray:
         """The inverse permutations: ``places[row, item]`` is the place of that item."""
         return self.shared(_inverses)
 
@@ -42,6 +47,40 @@ class Rows:
         return value
 
 
+def _inverses(rows: Rows) -> CodeArray:
+    places = np.empty_like(rows.items)
+    for part in slices(places.shape[1]):
+        _invert(rows.items, part.start, part.stop, places)
+    return places
+
+
+@kernel
+def _invert(items: CodeArray, start: int, stop: int, places: CodeArray) -> None:
+    for i in range(len(items)):
+        row, inverse = items[i, start:stop], places[i]
+        for place in range(len(row)):
+            inverse[row[place]] = start + place
+
+
+def relative(places_before: CodeArray, items: CodeArray) -> Rows:
+    """Return the *relative permutations*: for each place of a row, where its item was before.
+
+    Each is uniform if the later row is fair, whatever the earlier one is.
+    """
+    found = np.empty_like(items)
+    for part in slices(items.shape[1]):
+        _look_up(places_before, items, part.start, part.stop, found)
+    return Rows(found)
+
+
+@kernel
+def _look_up(places: CodeArray, items: CodeArray, start: int, stop: int, found: CodeArray) -> None:
+    for i in range(len(items)):
+        place_of, row, out = places[i], items[i, start:stop], found[i, start:stop]
+        for place in range(len(row)):
+            out[place] = place_of[row[place]]
+
+
 class Window(NamedTuple):
     """Rows of which those from `start` on are counted. Those before serve only as their lags."""
 
@@ -49,6 +88,11 @@ class Window(NamedTuple):
     start: int
     first: int
     """The index of ``rows[0]``, in the whole run."""
+
+    def relative(self, lag: int) -> Rows:
+        """Return each counted row's permutation relative to that `lag` before, if there is one."""
+        start = max(self.start, lag)
+        return relative(self.rows.places[start - lag :], self.rows.items[start:])
 
 
 @dataclass
@@ -59,9 +103,13 @@ class Stretch:
     """The index of the first, in the whole run."""
     codes: CodeArray
     """Their labels as integers. Unlike in `rows`, the copies of a repeated label are equal."""
+    drawn: CodeArray
+    """Their items. `rows` has the same, unless weights were undone."""
     rows: Rows
     earlier: CodeArray
-    """The rows just before them: `MAX_LAG` or all there are; for long permutations, one."""
+    """The rows just before them: the items' `max_lag`, or all there are."""
+    are_alike: bool
+    """Whether the run is a method's, so that any part of it is like any other."""
 
     @cached_property
     def windows(self) -> list[Window]:
@@ -71,30 +119,30 @@ class Stretch:
         rest = [Window(self.rows, MAX_LAG, self.first)] if len(self.rows) > MAX_LAG else []
         return [Window(boundary, lead, self.first - lead), *rest]
 
+    @cached_property
+    def thinned(self) -> list[Window]:
+        """What the costliest tests count: all of a user's rows, as they may change anywhere.
 
-def _inverses(rows: Rows) -> UInt16Array:
-    places = np.empty_like(rows.items)
-    _invert(rows.items, places)
-    return places
+        Of a method's blocks of 1,024 samples, it is the first 32 and then one in every 32.
+        """
+        if not self.are_alike:
+            return self.windows
+        return [part for window in self.windows for part in _thinned(window)]
+
+    @cached_property
+    def steps(self) -> list[Window]:
+        """The permutation of each of those rows relative to the one before."""
+        return [
+            Window(window.relative(1), 0, window.first + max(window.start, 1))
+            for window in self.thinned
+        ]
 
 
-@kernel
-def _invert(items: UInt16Array, places: UInt16Array) -> None:
-    for i in range(len(items)):
-        row, inverse = items[i], places[i]
-        for place in range(len(row)):
-            inverse[row[place]] = place
-
-
-def thinned(stretch: Stretch) -> Iterator[Window]:
-    """Yield the subsample that the costliest tests count, each window with the rows before it.
-
-    Of a run's blocks of 1,024 samples, it holds the first 32 and then one in every 32.
-    """
-    for rows, start, first in stretch.windows:
-        for block in range((first + start) // _BLOCK, (first + len(rows) - 1) // _BLOCK + 1):
-            if block < _FIRST_BLOCKS or block % _THINNING == 0:
-                begin = max(start, block * _BLOCK - first)
-                seen_from = max(0, begin - MAX_LAG)
-                part = Rows(rows.items[seen_from : (block + 1) * _BLOCK - first])
-                yield Window(part, begin - seen_from, first + seen_from)
+def _thinned(window: Window) -> Iterator[Window]:
+    rows, start, first = window
+    for block in range((first + start) // _BLOCK, (first + len(rows) - 1) // _BLOCK + 1):
+        if block < _FIRST_BLOCKS or block % _THINNING == 0:
+            begin = max(start, block * _BLOCK - first)
+            seen_from = max(0, begin - MAX_LAG)
+            part = Rows(rows.items[seen_from : (block + 1) * _BLOCK - first])
+            yield Window(part, begin - seen_from, first + seen_from)

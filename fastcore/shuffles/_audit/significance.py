@@ -1,6 +1,9 @@
 """From a test's counts to its two-sided p-value, and to its *finding*: the deviation in words."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +12,9 @@ from fastcore._core.arrays import FloatArray, Int64Array
 from fastcore._core.text import percentages
 from fastcore.shuffles._chi_square import TestResult, from_statistic
 
+Tails: TypeAlias = tuple[FloatArray, FloatArray]
+
+_LARGE_SHAPE = 10**5
 _TINY = 1e-100  # In place of 0, for which older SciPy has no answer.
 
 
@@ -17,24 +23,74 @@ def normal_pvalue(deviations: float) -> float:
     return math.erfc(abs(deviations) / math.sqrt(2))
 
 
-def binomial_pvalue(
-    counts: ArrayLike, trials: float | Int64Array | FloatArray, chance: float | FloatArray
-) -> FloatArray:
-    """Return twice the smaller binomial tail. The counts and trials need not be whole."""
+def binomial_tails(counts: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> Tails:
+    """Return the chances of at most, and at least, so many. Counts and trials need not be whole."""
     from scipy.special import betainc, betaincc
 
-    count = np.asarray(counts, float).clip(0, trials)
-    misses = np.subtract(trials, count)
-    upper = betainc(count + _TINY, misses + 1, chance)
-    lower = betaincc(count + 1, misses + _TINY, chance)
-    return np.asarray(np.minimum(1, 2 * np.minimum(upper, lower)))
+    count, p = np.asarray(counts, float).clip(0, np.asarray(trials)), np.asarray(chance, float)
+    misses = np.asarray(trials) - count
+    lower, upper = betaincc(count + 1, misses + _TINY, p), betainc(count + _TINY, misses + 1, p)
+    return np.where(misses > 0, lower, 1.0), np.where(count > 0, upper, 1.0)
+
+
+def binomial_pvalue(counts: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> FloatArray:
+    """Return twice the smaller binomial tail."""
+    return _two_sided(binomial_tails(counts, trials, chance))
+
+
+def hypergeometric_pvalue(
+    counts: ArrayLike, samples: ArrayLike, n: int, marked: ArrayLike, drawn: ArrayLike
+) -> FloatArray:
+    """Test how many `marked` items were among those `drawn` from `n`, added over some samples.
+
+    The sum is taken for the shifted binomial with its first three moments.
+    """
+    marked, drawn = np.asarray(marked, float), np.asarray(drawn, float)
+    mean = np.asarray(samples) * marked * drawn / n
+    variance = mean * (n - marked) * (n - drawn) / (n * (n - 1))
+    chance = (1 - (n - 2 * marked) * (n - 2 * drawn) / (n * max(1, n - 2))) / 2
+    trials = variance / (chance * (1 - chance))
+    return binomial_pvalue(np.asarray(counts) - mean + trials * chance, trials, chance)
+
+
+def gamma_tails(shape: float, at: ArrayLike) -> Tails:
+    """Return the chances that a gamma variable lies below a point, and above it.
+
+    SciPy's lower tail is too small for a large shape. The cube root is then all but normal.
+    Wilson and Hilferty (1931), "The distribution of chi-square".
+    """
+    from scipy.special import gammainc, gammaincc, ndtr
+
+    point = np.maximum(0.0, at)
+    if shape < _LARGE_SHAPE:
+        return gammainc(shape, point), gammaincc(shape, point)
+    deviations = (np.cbrt(point / shape) - 1 + 1 / (9 * shape)) * math.sqrt(9 * shape)
+    return ndtr(deviations), ndtr(-deviations)
+
+
+def gamma_pvalue(shape: float, at: float) -> float:
+    """Return twice the smaller gamma tail."""
+    return float(_two_sided(gamma_tails(shape, at)))
+
+
+def poisson_tail(count: int, mean: float) -> float:
+    """Return the chance of at least so many."""
+    return float(gamma_tails(count, mean)[0]) if count else 1.0
 
 
 def poisson_pvalue(count: int, mean: float) -> float:
     """Return twice the smaller Poisson tail."""
-    from scipy.special import pdtr, pdtrc
+    return float(_two_sided((gamma_tails(count + 1, mean)[1], poisson_tail(count, mean))))
 
-    return float(min(1, 2 * pdtr(count, mean), 2 * pdtrc(count - 1, mean) if count else 1))
+
+def _two_sided(tails: tuple[ArrayLike, ArrayLike]) -> FloatArray:
+    return np.asarray(np.minimum(1, 2 * np.minimum(*tails)))
+
+
+def strongest(results: Sequence[TestResult]) -> TestResult:
+    """Return the result with the least p-value, and that times their number."""
+    (at,), pvalue = bonferroni([result.pvalue for result in results])
+    return replace(results[at], pvalue=pvalue)
 
 
 def bonferroni(pvalues: ArrayLike) -> tuple[tuple[int, ...], float]:

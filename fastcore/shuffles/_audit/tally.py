@@ -15,29 +15,44 @@ from fastcore._core.arrays import Int64Array
 from fastcore._run import ExecutorLike, Progress, run_chunks
 from fastcore._tables.cells import Batch
 from fastcore.shuffles._audit import few_items
-from fastcore.shuffles._audit.base import AuditTest, RowTest, SequenceTest
+from fastcore.shuffles._audit.base import AuditTest, RowTest, SequenceTest, SubsampleTest
+from fastcore.shuffles._audit.changes import AUDIT_EACH_PART
 from fastcore.shuffles._audit.items import CodeArray, Items
-from fastcore.shuffles._audit.rows import MAX_LAG, Rows, Stretch
+from fastcore.shuffles._audit.long_items import FEWEST_ITEMS
+from fastcore.shuffles._audit.rows import Rows, Stretch
+from fastcore.shuffles._audit.subsample import Subsample
+from fastcore.shuffles._audit.weighting import Weighting
 from fastcore.shuffles._dealing import Shuffles
 
 _ITEMS_AT_ONCE = 2**18  # They stay in the cache from one test to the next.
 _ITEMS_PER_CHUNK = 2**23
+_ROWS_OF_AN_ERA = 10
 
 
 class Tally:
     """What some tests have counted of consecutive samples, from sample `first` on."""
 
     def __init__(
-        self, tests: Iterable[type[AuditTest]], items: Items, seed: int, first: int = 0
+        self,
+        tests: Iterable[type[AuditTest]],
+        items: Items,
+        seed: int,
+        first: int = 0,
+        *,
+        are_alike: bool = False,
     ) -> None:
+        """`are_alike` says that the samples are a method's."""
         self.tests = {test.name: test(items) for test in tests}
         self.items, self.seed, self.first = items, seed, first
         self.samples = 0
         self.at_once = max(1, _ITEMS_AT_ONCE // items.width)
-        self.max_lag = 1 if items.kind == "long" else MAX_LAG
+        self.subsample, self._are_alike = Subsample(items.width), are_alike
+        self._weighting = None if items.weights is None else Weighting.of(items.weights, seed)
         self._earlier: CodeArray | None = None
         for test in self.tests.values():
             test.base = self.tests[test.builds_on.name] if test.builds_on else None
+            if isinstance(test, SubsampleTest):
+                test.subsample = self.subsample
         self._row_tests = [test for test in self.tests.values() if isinstance(test, RowTest)]
         self._sequence_tests = [
             test for test in self.tests.values() if isinstance(test, SequenceTest)
@@ -63,18 +78,22 @@ class Tally:
 
     def _add(self, codes: CodeArray) -> None:
         first = self.first + self.samples
-        rows = Rows(self.items.break_ties(codes, self.seed, first))
+        drawn = self.items.break_ties(codes, self.seed, first)
+        rows = Rows(self._weighting.undone(drawn, first) if self._weighting else drawn)
         if self._has_few_items:
             few_items.count_orderings(rows, self._orderings)
         else:
             self._count(rows, weights=np.ones(len(rows), np.int64))
         earlier = rows.items[:0] if self._earlier is None else self._earlier
-        stretch = Stretch(first, codes, rows, earlier)
+        stretch = Stretch(first, codes, drawn, rows, earlier, self._are_alike)
+        if not self.items.is_long:
+            self.subsample.follow(stretch)
         for test in self._sequence_tests:
             test.follow(stretch)
-        last = rows.items[-self.max_lag :]
-        is_long = self.items.kind == "long"
-        self._earlier = last if is_long else np.concatenate([earlier, last])[-self.max_lag :]
+        lag = self.items.max_lag
+        self._earlier = (
+            rows.items[-1:] if lag == 1 else np.concatenate([earlier, rows.items[-lag:]])[-lag:]
+        )
         self.samples += len(rows)
 
     def drop_previous(self) -> None:
@@ -86,6 +105,7 @@ class Tally:
         for name, test in self.tests.items():
             test.merge(later.tests[name])
         self._orderings += later._orderings
+        self.subsample.merge(later.subsample)
         self.samples += later.samples
 
     def close(self) -> None:
@@ -140,11 +160,11 @@ def _check_memory(tally: Tally) -> None:
 
 def _count_chunk(run: MethodRun, start: int, stop: int) -> Tally:
     shuffles, items, tests = run
-    tally = Tally(tests, items, shuffles.seed, first=start)
-    at_once = shuffles.chunk(tally.at_once * items.width * shuffles.method.passes)
-    dtype = np.uint32 if items.kind == "long" else np.uint16
+    tally = Tally(tests, items, shuffles.seed, first=start, are_alike=True)
+    at_once = shuffles.chunk(_ITEMS_AT_ONCE * shuffles.method.passes)
+    dtype = np.uint32 if items.is_long else np.uint16
     if start:
-        earlier = np.empty((min(start, tally.max_lag), items.n), dtype)
+        earlier = np.empty((min(start, items.max_lag), items.n), dtype)
         shuffles.fill(start - len(earlier), earlier)
         tally.set_previous(items.codes_of(earlier))
     workspace = np.empty((min(at_once, stop - start), items.n), dtype)
@@ -168,11 +188,22 @@ def count_rows(
             tally.add(codes)
         report(tally.samples)
         if valid < len(rows):
-            is_long = tally.items.kind == "long"
-            (row,) = rows[valid : valid + 1] if is_long else batch.listed(valid, valid + 1)
-            noun = "hand" if tally.items.kind == "hands" else "shuffle"
-            where = "" if batch.lines is None else f", on line {batch.lines[valid]:,},"
-            return f"{noun} {tally.samples + 1:,}{where} {tally.items.flaw(row)}"
+            return _describe_flaw(tally, batch, valid)
         if tally.samples == samples:
             break
     return None
+
+
+def _describe_flaw(tally: Tally, batch: Batch, at: int) -> str:
+    """Say what is wrong with a row, and whether that begins there or a hand was meant."""
+    items = tally.items
+    (row,) = batch.rows[at : at + 1] if items.is_long else batch.listed(at, at + 1)
+    where = "" if batch.lines is None else f", on line {batch.lines[at]:,},"
+    flaw = f"{items.noun} {tally.samples + 1:,}{where} {items.flaw(row)}"
+    if not tally.samples and not items.hand and FEWEST_ITEMS <= len(row) < items.n:
+        return f"{flaw}; if a row may leave some out, give --hand {len(row)} (hand=)"
+    if tally.samples >= 2 * _ROWS_OF_AN_ERA:
+        later = range(at + 1, min(at + 1 + _ROWS_OF_AN_ERA, len(batch.rows)))
+        if sum(not len(items.encode(batch.rows[i : i + 1])) for i in later) >= 3:
+            return f"{flaw}, as do later ones; if the items change there, {AUDIT_EACH_PART}"
+    return flaw

@@ -113,7 +113,7 @@ def _from_any_array(array: LabelArray, expected: Expected) -> Iterator[Batch]:
         array = array[:, 0]
     if array.ndim != 1 or not len(array):
         return from_array(array)
-    if not expected.hand and are_labels(array[:_ENTRIES_JUDGED].tolist(), expected.items):
+    if expected.hand in (None, len(array)) and are_labels(array[:_ENTRIES_JUDGED].tolist(), expected.items):
         return from_array(array[np.newaxis])
     return _rows_or_one(array.tolist(), None, expected)
 
@@ -127,7 +127,7 @@ def _rows_or_one(source: Iterable[Any], samples: int | None, expected: Expected)
     every = itertools.chain(first, entries)
     if first and hand == 1 and (is_text or are_labels(first, items)):
         return from_iterable([label] for label in itertools.islice(every, samples))
-    if first and not hand and are_labels(first, items):
+    if first and not (hand and is_text) and are_labels(first, items):
         return from_array(_one_row(every)[np.newaxis])
     cut = word_cutter(list(map(str, first)), items, "source") if is_text else list
     return from_iterable(itertools.islice(every, samples), cut)

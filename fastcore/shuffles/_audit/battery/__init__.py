@@ -1,6 +1,6 @@
 """The tests of the audit, one a file. Each module's `TEST` is a subclass of `AuditTest`.
 
-Those for many whole shuffles are here, and the others in `hands` and `long`.
+Those for many whole shuffles are here, and the others in a folder for each kind.
 """
 
 from fastcore._core import registry
@@ -16,14 +16,27 @@ _MODULES = (
     "parity",
     "rising_sequences",
     "repeats",
-    "pairs",
     "trend",
     "serial",
     "lags",
     "echoes",
     "carry_over",
+    "precedence",
+    "two_places",
+    "outliers",
+    "groups",
+    "weights",
 )
-_FOR_HANDS = "hands.totals", "hands.positions", "hands.together", "hands.overlaps", "repeats"
+_FOR_HANDS = (
+    "hands.totals",
+    "hands.positions",
+    "hands.together",
+    "hands.overlaps",
+    "repeats",
+    "two_places",
+    "groups",
+    "weights",
+)
 _FOR_LONG = (
     "repeats",
     "long.epochs",
@@ -35,6 +48,21 @@ _FOR_LONG = (
     "long.differences",
     "long.lags",
     "long.echoes",
+    "long.spacings",
+    "groups",
+    "weights",
+)
+_FOR_LONG_HANDS = (
+    "long_hands.totals",
+    "long_hands.ranges",
+    "long_hands.runs",
+    "hands.overlaps",
+    "repeats",
+    "long_hands.positions",
+    "long_hands.order",
+    "long_hands.epochs",
+    "groups",
+    "weights",
 )
 
 
@@ -46,6 +74,7 @@ BY_KIND: dict[Kind, dict[str, type[AuditTest]]] = {
     "shuffles": _load(_MODULES),
     "hands": _load(_FOR_HANDS),
     "long": _load(_FOR_LONG),
+    "long_hands": _load(_FOR_LONG_HANDS),
 }
 """Each kind's tests by name, in the order in which an audit reports them."""
 TEST_NAMES = tuple(dict.fromkeys(name for tests in BY_KIND.values() for name in tests))

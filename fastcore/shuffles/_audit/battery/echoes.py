@@ -9,8 +9,8 @@ from fastcore._core.arrays import Int64Array, UInt16Array
 from fastcore._core.compiler.jit import kernel
 from fastcore._core.text import counted
 from fastcore.shuffles._audit.base import SequenceTest
-from fastcore.shuffles._audit.items import Items
-from fastcore.shuffles._audit.rows import MAX_LAG, Stretch
+from fastcore.shuffles._audit.items import MAX_LAG, Items
+from fastcore.shuffles._audit.rows import Stretch
 from fastcore.shuffles._audit.significance import (
     binomial_pvalue,
     bonferroni,

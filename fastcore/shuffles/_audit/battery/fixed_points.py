@@ -23,9 +23,14 @@ class FixedPoints(HistogramTest):
         return np.asarray(inverse_factorials * deranged[::-1])
 
     def measure(self, rows: Rows) -> Int64Array:
-        fixed = np.empty(len(rows), np.int64)
-        _measure(rows.items, np.arange(self.items.n, dtype=np.uint16), fixed)
-        return fixed
+        return rows.shared(fixed_points_in)
+
+
+def fixed_points_in(rows: Rows) -> Int64Array:
+    """Return the number of fixed points in each row."""
+    fixed = np.empty(len(rows), np.int64)
+    _measure(rows.items, np.arange(rows.items.shape[1], dtype=np.uint16), fixed)
+    return fixed
 
 
 @kernel

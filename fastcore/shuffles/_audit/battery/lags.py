@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 
 from fastcore._core.arrays import Int64Array, UInt8Array, UInt16Array
-from fastcore._core.compiler.jit import kernel, uint64
+from fastcore._core.compiler.jit import kernel
 from fastcore.shuffles._audit.base import SequenceTest
-from fastcore.shuffles._audit.items import Items
-from fastcore.shuffles._audit.rows import MAX_LAG, Stretch, thinned
+from fastcore.shuffles._audit.items import MAX_LAG, Items
+from fastcore.shuffles._audit.rows import Stretch
 from fastcore.shuffles._audit.significance import (
     binned_expectation,
     binned_test,
@@ -35,8 +35,9 @@ class Lags(SequenceTest):
         self.counts = np.zeros((len(_LAGS), bins, bins), np.int64)
 
     def follow(self, stretch: Stretch) -> None:
-        for rows, start, _ in thinned(stretch):
-            _count(rows.items, rows.places, start, self._bin_of, self.counts)
+        for window in stretch.thinned:
+            for lag, table in zip(_LAGS, self.counts, strict=True):
+                _count(window.relative(lag).items, self._bin_of, table)
 
     def merge(self, later: Self) -> None:
         self.counts += later.counts
@@ -57,15 +58,11 @@ class Lags(SequenceTest):
 
 
 @kernel
-def _count(
-    items: UInt16Array, places: UInt16Array, start: int, bin_of: UInt8Array, counts: Int64Array
-) -> None:
-    for lag in range(2, MAX_LAG + 1):
-        table = counts[lag - 2]
-        for i in range(max(start, lag), len(items)):
-            row, place_before = items[uint64(i)], places[uint64(i - lag)]
-            for place in range(len(row)):
-                table[bin_of[place], bin_of[place_before[row[place]]]] += 1
+def _count(relative: UInt16Array, bin_of: UInt8Array, table: Int64Array) -> None:
+    for i in range(len(relative)):
+        row = relative[i]
+        for place in range(len(row)):
+            table[bin_of[place], bin_of[row[place]]] += 1
 
 
 TEST = Lags

@@ -11,6 +11,7 @@ from fastcore._core.compiler.jit import kernel, uint64
 from fastcore.shuffles._audit.base import SequenceTest
 from fastcore.shuffles._audit.items import Items
 from fastcore.shuffles._audit.rows import Stretch
+from fastcore.shuffles._audit.significance import poisson_tail
 from fastcore.shuffles._chi_square import TestResult
 
 _MAX_HASHED = 2**20
@@ -21,7 +22,7 @@ _MAX_EXACT_ORDERINGS = 10**6
 class Repeats(SequenceTest):
     """Keeps a 64-bit hash of each of the run's first rows: few enough that repeats are rare."""
 
-    name = "repeats"
+    name, reads_order = "repeats", True
 
     def __init__(self, items: Items) -> None:
         super().__init__(items)
@@ -33,13 +34,13 @@ class Repeats(SequenceTest):
     @classmethod
     def misfit(cls, items: Items) -> str | None:
         if items.outcomes is None:
-            return "needs labels that repeat less"
-        samples = "hands" if items.kind == "hands" else "orderings"
+            return "needs samples that are equally likely, and differ in their first 2,000 places"
+        samples = "hands" if items.hand else "orderings"
         return f"needs 4 possible {samples}" if items.outcomes < 4 else None
 
     @classmethod
     def samples_needed(cls, items: Items) -> int:
-        return 2 if items.kind == "long" else super().samples_needed(items)
+        return 2 if items.is_long else super().samples_needed(items)
 
     def follow(self, stretch: Stretch) -> None:
         if stretch.first < self._hashed:
@@ -53,14 +54,13 @@ class Repeats(SequenceTest):
 
     def result(self, samples: int) -> TestResult:
         hashes, orderings = np.concatenate(self._hashes), self.items.outcomes or 0
-        noun = "hands" if self.items.kind == "hands" else "shuffles"
         rows, bits = len(hashes), (2 * len(hashes) - 1).bit_length()
         repeats = _count_repeats(hashes, np.zeros(2**bits, np.uint32), uint64(64 - bits))
         return TestResult(
             statistic=float(repeats),
             df=None,
             pvalue=repeats_tail(repeats, rows, orderings),
-            finding=f"{repeats:,} of the first {rows:,} {noun} repeat an earlier one; "
+            finding=f"{repeats:,} of the first {rows:,} {self.items.noun}s repeat an earlier one; "
             f"{mean_repeats(rows, orderings):.2g} expected",
         )
 
@@ -75,9 +75,7 @@ def repeats_tail(repeats: int, rows: int, orderings: int) -> float:
     if repeats == 0:
         return 1.0
     if orderings >= _MAX_EXACT_ORDERINGS:
-        from scipy.special import pdtrc
-
-        return float(pdtrc(repeats - 1, mean_repeats(rows, orderings)))
+        return poisson_tail(repeats, mean_repeats(rows, orderings))
     chances, seen = np.zeros(rows + 1), np.arange(rows + 1) / orderings  # By distinct rows.
     chances[0] = 1
     for _ in range(rows):

@@ -29,9 +29,14 @@ class RisingSequences(HistogramTest):
         return chances
 
     def measure(self, rows: Rows) -> Int64Array:
-        sequences = np.empty(len(rows), np.int64)
-        _measure(rows.places, sequences)
-        return sequences
+        return rows.shared(sequences_in)
+
+
+def sequences_in(rows: Rows) -> Int64Array:
+    """Return the number of rising sequences in each row."""
+    sequences = np.empty(len(rows), np.int64)
+    _measure(rows.places, sequences)
+    return sequences
 
 
 @kernel

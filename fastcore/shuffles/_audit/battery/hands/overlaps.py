@@ -9,9 +9,9 @@ from fastcore._core.arrays import Int64Array, UInt8Array, UInt16Array
 from fastcore._core.compiler.jit import kernel, uint64
 from fastcore._core.text import counted
 from fastcore.shuffles._audit.base import SequenceTest
-from fastcore.shuffles._audit.items import Items
-from fastcore.shuffles._audit.rows import MAX_LAG, Stretch
-from fastcore.shuffles._audit.significance import binomial_pvalue, bonferroni
+from fastcore.shuffles._audit.items import MAX_LAG, Items
+from fastcore.shuffles._audit.rows import Stretch
+from fastcore.shuffles._audit.significance import bonferroni, hypergeometric_pvalue
 from fastcore.shuffles._chi_square import TestResult
 
 _HAS_BIT = np.arange(2**MAX_LAG)[:, None] >> np.arange(MAX_LAG) & 1
@@ -25,6 +25,10 @@ class Overlaps(SequenceTest):
     def __init__(self, items: Items) -> None:
         super().__init__(items)
         self._histories = np.zeros(2**MAX_LAG, np.int64)
+
+    @classmethod
+    def samples_needed(cls, items: Items) -> int:
+        return 2 if items.is_long else super().samples_needed(items)
 
     @property
     def counts(self) -> Int64Array:
@@ -40,12 +44,14 @@ class Overlaps(SequenceTest):
         self._histories += later._histories
 
     def result(self, samples: int) -> TestResult:
-        """Overlaps are hypergeometric. A shifted binomial has the three moments of their sum."""
-        n, hand, trials = self.items.n, self.items.width, samples - np.arange(1, MAX_LAG + 1)
-        means, variances = trials * hand**2 / n, trials * (hand * (n - hand) / n) ** 2 / (n - 1)
-        chance = (1 - (n - 2 * hand) ** 2 / (n * max(1, n - 2))) / 2
-        sizes, excess = variances / (chance * (1 - chance)), self.counts - means
-        (lag,), pvalue = bonferroni(binomial_pvalue(excess + sizes * chance, sizes, chance))
+        n, hand = self.items.n, self.items.width
+        trials = samples - np.arange(1, min(self.items.max_lag, samples - 1) + 1)
+        counts, variances = (
+            self.counts[: len(trials)],
+            trials * (hand * (n - hand) / n) ** 2 / (n - 1),
+        )
+        excess = counts - trials * (hand**2 / n)
+        (lag,), pvalue = bonferroni(hypergeometric_pvalue(counts, trials, n, hand, hand))
         is_one_deal = lag == 0 and excess[0] < -5 * math.sqrt(variances[0])
         hint = " (if one deal gives several rows, audit one seat)" if is_one_deal else ""
         return TestResult(

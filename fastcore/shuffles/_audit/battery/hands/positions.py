@@ -12,6 +12,8 @@ from fastcore.shuffles._chi_square import TestResult, from_statistic, totals_tes
 
 
 class HandPositions(Positions):
+    reads_order = True
+
     @classmethod
     def misfit(cls, items: Items) -> str | None:
         return None if items.is_ordered and items.width > 1 else "needs ordered hands of 2 or more"

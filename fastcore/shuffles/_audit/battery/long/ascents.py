@@ -6,7 +6,7 @@ import numpy as np
 
 from fastcore._core.arrays import UInt32Array
 from fastcore.shuffles._audit.battery.long.base import LongTest
-from fastcore.shuffles._audit.long_items import slices
+from fastcore.shuffles._audit.rows import slices
 from fastcore.shuffles._audit.significance import in_percent, normal_pvalue
 from fastcore.shuffles._chi_square import TestResult
 

@@ -8,7 +8,8 @@ from fastcore._core.arrays import UInt8Array, UInt32Array
 from fastcore._core.compiler.jit import kernel
 from fastcore._core.text import counted
 from fastcore.shuffles._audit.battery.long.base import LongTest, differences_in
-from fastcore.shuffles._audit.long_items import slices
+from fastcore.shuffles._audit.rows import slices
+from fastcore.shuffles._audit.significance import gamma_pvalue
 from fastcore.shuffles._chi_square import TestResult
 
 _MAX_COUNT = 255  # The counts saturate here, which no fair shuffle reaches.
@@ -29,17 +30,14 @@ class Differences(LongTest):
 
     def result(self, samples: int) -> TestResult:
         """A row's count has variance n/2 and third cumulant 3n/2, as a shifted gamma has here."""
-        from scipy.special import gammainc, gammaincc
-
         n, (pairs, different) = self.items.n, self.counts.tolist()
         excess, variance = pairs - samples * mean_pairs(n), samples * n / 2
         scale, values = 1.5, counted(round(different / samples), "value")
         shape = variance / scale**2
-        at = max(0, shape + excess / scale)
         return TestResult(
             statistic=excess / math.sqrt(variance),
             df=None,
-            pvalue=float(min(1, 2 * gammainc(shape, at), 2 * gammaincc(shape, at))),
+            pvalue=gamma_pvalue(shape, shape + excess / scale),
             finding=f"the differences between neighbours take {values} a shuffle; "
             f"about {n * (1 - 1 / math.e):,.0f} expected",
         )

@@ -5,7 +5,7 @@ import numpy as np
 from fastcore._core.arrays import UInt32Array
 from fastcore._core.text import counted
 from fastcore.shuffles._audit.battery.long.base import LongTest
-from fastcore.shuffles._audit.long_items import slices
+from fastcore.shuffles._audit.rows import slices
 from fastcore.shuffles._audit.significance import poisson_pvalue
 from fastcore.shuffles._chi_square import TestResult
 

@@ -1,15 +1,12 @@
 """Is the order of some of the items like that from 2 to 8 permutations before?"""
 
-from dataclasses import replace
-
 import numpy as np
 
 from fastcore.shuffles._audit.battery.long.base import SketchTest
-from fastcore.shuffles._audit.battery.long.epochs import Epochs
-from fastcore.shuffles._audit.items import CodeArray, Items
-from fastcore.shuffles._audit.long_items import LongItems, slices
-from fastcore.shuffles._audit.rows import MAX_LAG
-from fastcore.shuffles._audit.significance import bonferroni
+from fastcore.shuffles._audit.battery.long.epochs import single_row_panel
+from fastcore.shuffles._audit.items import MAX_LAG, CodeArray, Items
+from fastcore.shuffles._audit.rows import Rows, relative, slices
+from fastcore.shuffles._audit.significance import strongest
 from fastcore.shuffles._chi_square import TestResult
 
 _TRACKED_ITEMS = 1000
@@ -28,18 +25,14 @@ class LongLags(SketchTest):
         return np.concatenate([row[part][row[part] < _TRACKED_ITEMS] for part in slices(len(row))])
 
     def result(self, samples: int) -> TestResult:
-        orders, results = self.sketches, []
+        orders, results = Rows(np.array(self.sketches)), []
+        tracked = orders.items.shape[1]
         for lag in range(2, min(MAX_LAG + 1, len(orders))):
-            epochs = Epochs(LongItems(range(_TRACKED_ITEMS)))
-            for before, after in zip(orders, orders[lag:], strict=False):
-                epochs.count_pair(before, after)
-            results.append(epochs.strongest_result(len(orders) - lag))
-        (at,), pvalue = bonferroni([result.pvalue for result in results])
-        finding = (
-            f"among the first {_TRACKED_ITEMS:,} items, from one shuffle to that {at + 2} later, "
-            f"{results[at].finding}"
-        )
-        return replace(results[at], pvalue=pvalue, finding=finding)
+            panel = single_row_panel(tracked)
+            panel.count(relative(orders.places, orders.items[lag:]))
+            preface = f"among the first {tracked:,} items, from one shuffle to that {lag} later"
+            results.append(panel.result(preface))
+        return strongest(results)
 
 
 TEST = LongLags

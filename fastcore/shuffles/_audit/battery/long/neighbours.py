@@ -1,12 +1,15 @@
 """How near were neighbours before the shuffle? Blocks that moved whole leave them too near."""
 
+from typing import Self
+
 import numpy as np
 
 from fastcore._core.arrays import Int64Array, UInt32Array
 from fastcore._core.compiler.jit import kernel
 from fastcore._core.text import counted
 from fastcore.shuffles._audit.battery.long.base import LongTest, differences_in
-from fastcore.shuffles._audit.long_items import slices
+from fastcore.shuffles._audit.items import Items
+from fastcore.shuffles._audit.rows import slices
 from fastcore.shuffles._audit.significance import binomial_pvalue, bonferroni, in_percent
 from fastcore.shuffles._chi_square import TestResult
 
@@ -20,12 +23,25 @@ class Neighbours(LongTest):
 
     name = "neighbours"
 
+    def __init__(self, items: Items) -> None:
+        super().__init__(items)
+        self._distances = 0
+
     def shape(self, n: int) -> tuple[int, ...]:
         return ((n // 4).bit_length(),)
 
     def count_row(self, row: UInt32Array) -> None:
         for part in slices(len(row)):
-            _count(differences_in(row, part), np.uint32(len(row)), self.counts)
+            self._distances += _count(differences_in(row, part), np.uint32(len(row)), self.counts)
+
+    def merge(self, later: Self) -> None:
+        super().merge(later)
+        self._distances += later._distances
+
+    def distance(self, samples: int) -> float:
+        """Return how far apart neighbours were on average, over that in a fair shuffle."""
+        n = self.items.n
+        return self._distances / (samples * n) / (n * n // 4 / (n - 1))
 
     def result(self, samples: int) -> TestResult:
         radii, pairs = 2 ** np.arange(len(self.counts)), samples * self.items.n
@@ -40,9 +56,12 @@ class Neighbours(LongTest):
 
 
 @kernel
-def _count(differences: UInt32Array, n: np.uint32, counts: Int64Array) -> None:
+def _count(differences: UInt32Array, n: np.uint32, counts: Int64Array) -> int:
+    """Return the sum of the distances too."""
+    total = 0
     for i in range(len(differences)):
         differences[i] = min(differences[i], np.uint32(n - differences[i]))
+        total += differences[i]
     for scale in range(len(counts) - 1, -1, -1):
         radius, near = np.uint32(1 << scale), np.uint32(0)  # Narrow, for more SIMD lanes.
         for i in range(len(differences)):
@@ -50,6 +69,7 @@ def _count(differences: UInt32Array, n: np.uint32, counts: Int64Array) -> None:
         if near == 0:
             break
         counts[scale] += near
+    return total
 
 
 TEST = Neighbours

@@ -1,10 +1,12 @@
 """Do the items keep some of their order? This is Spearman's rank correlation."""
 
+import math
+
 from fastcore._core.arrays import Int64Array, UInt32Array
 from fastcore._core.compiler.jit import int64, kernel
 from fastcore.shuffles._audit.battery.long.base import LongTest
 from fastcore.shuffles._audit.battery.trend import trend_test
-from fastcore.shuffles._audit.long_items import slices
+from fastcore.shuffles._audit.rows import slices
 from fastcore.shuffles._chi_square import TestResult
 
 _LOW_BITS = 27  # The sum needs more than 64 bits, so the halves of each square are added apart.
@@ -27,6 +29,10 @@ class LongTrend(LongTest):
     def result(self, samples: int) -> TestResult:
         high, low = self.counts.tolist()
         return trend_test((high << _LOW_BITS) + low, self.items.n, samples)
+
+    def correlation(self, samples: int) -> float:
+        """Return the mean rank correlation."""
+        return self.result(samples).statistic / math.sqrt((self.items.n - 1) * samples)
 
 
 @kernel
