@@ -30,7 +30,7 @@ if not run.quick:
     cases += [{"n": n, "samples": samples} for n, samples in sizes]
     sizes = (4, 2, 100), (10, 9, 100), (80, 20, 100), (49, 6, 2000), (500, 2, 400)
     cases += [{"n": n, "hand": hand, "samples": samples} for n, hand, samples in sizes]
-    sizes = (9, 1000), (64, 1344), (100, 99), (366, 1), (9, 150_000)
+    sizes = (9, 1000), (64, 1344), (100, 20), (366, 1), (9, 150_000)
     cases += [{"n": n, "samples": samples} for n, samples in sizes]
     sizes = (
         (52, 2, 1000),

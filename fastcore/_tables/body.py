@@ -28,7 +28,7 @@ class Body:
 
     def __init__(self, table: Table, options: Options, kind: Kind, most: int | None = None) -> None:
         self._table, self._options, self._kind = table, options, kind
-        self.source, self._most = table.source, min(most or _MOST_ROWS, _MOST_ROWS)
+        self.source, self._most = table.source, min(max(2, most or _MOST_ROWS), _MOST_ROWS)
         self._skips, self._count = dict[int, str](), 0
         self._is_comment = comments_among(table.head[:_MOST_ROWS])
         self._width = _usual_width(table.head)

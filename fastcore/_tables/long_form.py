@@ -33,7 +33,11 @@ def long_form(frame: Frame, chosen: Sequence[int], kind: Kind, source: str) -> "
     fixed = [i for i in runs if len(runs[i]) == 1]
     keys = sorted((i for i in runs if 1 < len(runs[i]) <= 0.6 * lines), key=lambda i: len(runs[i]))
     trials = [([key], runs[key]) for key in keys if lines >= _FEWEST_LINES]
-    if kind.may_be_endless and lines >= _FEWEST_IN_A_COLUMN:
+    # A key headed `epoch` parts the rows though they share few values; `batch_id` does not.
+    is_keyed = any(
+        ROW_NAME.fullmatch(frame.headings[i]) and frame.headings[i].isalpha() for i in keys
+    )
+    if kind.may_be_endless and lines >= _FEWEST_IN_A_COLUMN and not is_keyed:
         trials.insert(0, (fixed, [slice(None)]))
     for key, groups in trials:
         varying = [i for i in runs if not 0 < len(runs[i]) <= len(groups)]

@@ -94,7 +94,9 @@ def read_matrix(table: Table, options: Options) -> Matrix:
     least = commonest(map(len, sample)) if has_zeros else 0  # Blank marks may be left off the end.
     held: list[Row] = []  # Footers, unless a row of marks follows.
     for row in itertools.chain(first[len(skipped) :], rows):
-        (skipped if row.is_remark or row.cells[0] in ("#", "//") else held).append(row)
+        (
+            skipped if row.is_remark or row.cells[0] == "#" or row.cells[0][:2] == "//" else held
+        ).append(row)
         while held and not is_title(row):
             line, cells, _ = held.pop(0)
             if len(cells) < least:

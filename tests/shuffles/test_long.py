@@ -43,7 +43,7 @@ def equal_pairs(row):
 @given(st.sampled_from([1000, 1001, 2**16 - 1, 2**16 + 1]), st.integers(0, 2**32))
 def test_the_counts_are_what_the_definitions_say(n, seed):
     row = np.random.default_rng(seed).permutation(n).tolist()
-    found = {name: counted(name, row) for name in list(BY_KIND["long"])[2:8]}
+    found = {name: counted(name, row) for name in list(BY_KIND["long"])[3:9]}
     bins = len(found["positions"].counts)
     cells = Counter((place * bins // n, item * bins // n) for place, item in enumerate(row))
     assert dict(np.ndenumerate(found["positions"].counts)) == cells
@@ -141,7 +141,10 @@ def test_an_epoch_that_repeats_an_earlier_one():
 def test_classes_as_labels(classes):
     items = np.sort(ROW % classes)
     assert shuffles.audit(ROWS % classes, rng=1).ok
-    assert shuffles.audit([ROW % classes] * 2, items=items, rng=1).failed[0] == "repeats"
+    assert shuffles.audit([ROW % classes] * 2, items=items, rng=1).failed[:2] == [
+        "labels",
+        "repeats",
+    ]
     assert "give them as items" in shuffles.audit(ROW % classes).flaw
 
 

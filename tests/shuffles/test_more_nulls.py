@@ -13,6 +13,7 @@ from scipy.signal import fftconvolve
 from fastcore import shuffles
 from fastcore.shuffles._audit import significance
 from fastcore.shuffles._audit.battery.groups import pairs_chances
+from fastcore.shuffles._audit.battery.hands.outliers import chance_of_matches
 from fastcore.shuffles._audit.battery.long.spacings import commonest_tail
 from fastcore.shuffles._audit.battery.precedence import margins_tests
 from fastcore.shuffles._audit.battery.two_places import collisions_tail
@@ -129,17 +130,25 @@ def test_undoing_weights_makes_every_hand_equally_likely(weights, hand):
     hands = list(itertools.permutations(range(len(weights)), hand))
     chances = [chance_of(each, weights) for each in hands]
     rows = np.repeat(np.array(hands, np.uint16), rng.multinomial(10**5, chances), axis=0)
-    seen = Counter(map(tuple, Weighting.of(weights, 1).undone(rows, 0).tolist()))
+    seen = Counter(map(tuple, Weighting(weights, 1).undone(rows, 0).tolist()))
     assert seen.keys() == set(hands)
     assert stats.chisquare(list(seen.values())).pvalue > 0.001
-    wrong = Counter(map(tuple, Weighting.of(weights + 0.5, 1).undone(rows, 0).tolist()))
+    wrong = Counter(map(tuple, Weighting(weights + 0.5, 1).undone(rows, 0).tolist()))
     assert stats.chisquare(list(wrong.values())).pvalue < 1e-20
 
 
 @pytest.mark.parametrize("n", [5, 2**16, 2**16 + 1])
 def test_equal_weights_change_nothing(n):
     rows = shuffles.permutations(n, 2, dtype=np.uint32, rng=1)
-    assert (Weighting.of(np.ones(n), 1).undone(rows, 0) == rows).all()
+    assert (Weighting(np.ones(n), 1).undone(rows, 0) == rows).all()
+
+
+@pytest.mark.parametrize(("n", "hand"), [(7, 4), (7, 6)])
+def test_the_matches_in_one_hand_are_bounded(n, hand):
+    hands = np.array(list(itertools.permutations(range(n), hand)))
+    for matches in (np.diff(hands) == 1).sum(axis=1), (hands == hands[9]).sum(axis=1):
+        for count in range(hand + 1):
+            assert np.mean(matches >= count) <= chance_of_matches(count, hand, n) * (1 + 1e-9)
 
 
 def test_the_commonest_spacing_is_bounded():

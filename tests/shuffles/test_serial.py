@@ -96,7 +96,9 @@ def test_only_a_methods_later_shuffles_are_thinned(are_alike, blocks):
     items = ListedItems(range(3))
     tally = Tally(suited_to(items), items, seed=0, are_alike=are_alike)
     tally.add(shuffles.permutations(3, 64 * 1024 + 5, dtype=np.uint16, rng=1))
-    assert tally.tests["lags"].counts[0].sum() == 3 * (blocks * 1024 + 5 - 2)
+    assert tally.tests["serial"].counts.sum() == 3 * (blocks * 1024 + 5 - 1)
+    by_lag = tally.tests["lags"].counts.sum(axis=(1, 2)) // 3 - (32 * 1024 - np.arange(2, 9))
+    assert (by_lag.sum(), np.ptp(by_lag) <= 2) == ((blocks - 32) * 1024 + 5, True)
 
 
 @pytest.mark.parametrize("skipped", [0, 1, 2])

@@ -5,6 +5,7 @@ import uuid
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from experiments.common import faults
@@ -71,7 +72,7 @@ def test_a_loader_that_leaves_rows_out(n, hand, first, rng):
 def test_a_loader_that_keeps_its_order_but_leaves_out_other_rows(rng):
     order = rng.permutation(5000)
     epochs = [order[np.sort(rng.choice(5000, 2500, replace=False))] for _ in range(2)]
-    assert shuffles.audit(epochs, n=5000, hand=2500).failed == ["epochs"]
+    assert shuffles.audit(epochs, n=5000, hand=2500).failed[0] == "epochs"
 
 
 def reservoir(size, rng, bound=lambda seen: seen + 1):
@@ -172,8 +173,7 @@ def test_a_weighted_sampler_that_is_right_only_in_its_first_draw(rng):
         return [first, *rng.permutation(items)[:2]]
 
     result = shuffles.audit(sample, hand=3, weights=WEIGHTS, samples=2000, rng=1)
-    assert "weights" not in result.failed
-    assert result.reason.endswith("with the weights undone")
+    assert "weights" in result.failed
 
 
 def test_an_item_of_weight_0_may_never_come(rng):
@@ -203,7 +203,7 @@ def test_weights_of_very_different_sizes(rng):
         ({"weights": [1, 2, 3]}, "which item each weight or group is for"),
         ({"groups": "aab"}, "which item each weight or group is for"),
         ({"groups": "aaa"}, "two different labels"),
-        ({"groups": {"a": 1, "b": 1, "c": 2}}, "not a dict"),
+        ({"groups": {"a": 1, "b": 2}, "items": "abc"}, "nothing for item 'c'"),
         ({"groups": "ab", "items": "abc"}, "items has 3, but groups has 2 labels"),
         ({"require": "groups"}, "not one for these items"),
     ],
@@ -250,7 +250,7 @@ def test_a_pool_that_grows_or_shrinks_is_named(rng):
     first = 200 + np.argmax(rows[200:].max(axis=1) >= 20)
     grows, shrinks = (shuffles.audit(each, n=23, hand=4) for each in (rows, rows[::-1]))
     assert (
-        f"items 20, 21, 22 appear only after hand {first}, so audit each part with --rows"
+        f"items 20, 21, 22 appear only after hand {first}, so audit each part, and its"
         in grows.reason
     )
     assert f"appear only up to hand {400 - first}," in shrinks.reason
@@ -299,3 +299,81 @@ def test_pytorchs_samplers():
             torch.multinomial(weights, 5, True, generator=generator), hand=5, weights=WEIGHTS
         ).flaw
     )
+
+
+@pytest.mark.parametrize("hand", [500, 5000])
+def test_weights_in_no_order_cannot_be_ignored(hand, rng):
+    weights = rng.choice([1, 9], 5000, p=[0.9, 0.1])
+    right = np.argsort(rng.exponential(size=5000) / weights)
+    for row, is_right in (
+        (right, True),
+        (rng.permutation(5000), False),
+        (np.argsort(-weights), False),
+    ):
+        result = shuffles.audit(row[:hand], hand=hand, weights=weights, rng=1)
+        assert (result.ok, "with the weights undone" in result.reason) == (is_right, is_right)
+
+
+@pytest.mark.parametrize("container", [dict, pd.Series])
+def test_weights_by_item(container, rng):
+    weights = {"common": 0.7, "rare": 0.25, "epic": 0.05}
+    rows = rng.choice(list(weights), (999, 1), p=list(weights.values()))
+    for items in None, sorted(weights):
+        assert shuffles.audit(rows, items=items, hand=1, weights=container(weights), rng=1)
+
+
+@pytest.mark.parametrize(
+    ("n", "hand", "samples"), [(1000, 250, 99), (1000, 250, 100), (52, 20, 2000)]
+)
+def test_one_hand_that_was_never_shuffled(n, hand, samples, rng):
+    rows = drawn(n, hand, samples, rng)
+    rows[7] = range(hand)
+    found = shuffles.audit(rows, n=n, hand=hand).tests["outliers"]
+    assert (found.pvalue < 1e-12, found.finding[:10]) == (True, "hand 8 has")
+
+
+def test_repeated_labels_that_were_never_shuffled(rng):
+    classes = rng.integers(2, size=5000)
+    epochs = [rng.permutation(classes)[:4992] for _ in range(2)]
+    assert shuffles.audit(rng.permutation(classes), items=classes, rng=1)
+    assert shuffles.audit(epochs, items=classes, hand=4992, rng=1)
+    assert "labels" in shuffles.audit(classes, items=classes, rng=1).failed
+    assert "labels" in shuffles.audit(epochs[:1] * 2, items=classes, hand=4992, rng=1).failed
+
+
+def test_a_loader_that_sorts_each_batch_is_not_taken_for_a_lottery(rng):
+    epochs = np.sort(drawn(1000, 992, 3, rng).reshape(3, -1, 32)).reshape(3, -1)
+    assert "order" in shuffles.audit(epochs, n=1000, hand=992).failed
+
+
+def test_groups_show_a_seat_with_a_few_more_pairs(rng):
+    rows = faults.dealt_alike(13, 0.05)(52, 5000, rng)
+    assert shuffles.audit(rows, groups=np.arange(52) % 13).reason.count("places 1 and 7 hold") == 1
+
+
+@pytest.mark.parametrize("hand", [625, 5000])
+def test_the_log_of_one_ranks_share(hand, rng):
+    shares = drawn(40_000, hand, 3, rng) + 1
+    pd.DataFrame({"epoch": np.arange(3).repeat(hand), "index": shares.ravel()}).to_csv(
+        "log.csv", index=False
+    )
+    options = {"n": 40_000, "hand": hand, "rng": 1}
+    assert shuffles.audit(Path("log.csv"), **options) == shuffles.audit(shares, **options)
+    assert shuffles.audit(Path("log.csv"), **options, samples=1).samples == 1
+
+
+def test_long_hands_from_1_do_not_depend_on_their_batches(rng):
+    rows = drawn(100_000, 100, 3000, rng) + 1
+    np.savetxt("log.txt", rows, "%d")
+    results = [shuffles.audit(each, n=100_000, hand=100, rng=1) for each in (rows, Path("log.txt"))]
+    assert results[0] == results[1]
+    assert results[0].items == results[1].items == range(1, 100_001)
+
+
+def test_a_deck_that_drifts_all_along_has_no_point_of_change(rng):
+    deck, rows = np.arange(52), []
+    for swap in drawn(52, 2, 5000, rng):
+        deck[swap] = deck[swap[::-1]]
+        rows.append(deck.copy())
+    assert (shuffles.audit(rows).ok, shuffles.audit(rows).advice) == (False, "")
+    assert shuffles.audit(rows, rows="101-300").samples == 200

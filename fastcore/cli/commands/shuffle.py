@@ -23,6 +23,7 @@ from fastcore.cli._options import Json, MaybeInteger, Plot, Seed, Workers
 from fastcore.cli._output import DEFECT, report, wants_progress
 from fastcore.cli._pictures import check_plot, save_plot
 from fastcore.cli._reading import READING, Reading, noted
+from fastcore.errors import FormatError
 from fastcore.shuffles._dealing import METHODS, is_method
 
 _METHODS = ", ".join(METHODS)
@@ -77,8 +78,8 @@ def audit(
     unordered
         The order within a hand means nothing, as in sorted lottery draws.
     groups
-        A label for each item, such as its suit, with commas or in a file. Hands are also tested
-        for how they fall among these.
+        A label for each item, such as its suit, with commas or one a line in a file. Hands are
+        also tested for how they fall among these.
     weights
         A number for each item, likewise. Each next item should be drawn in proportion to it.
     plot
@@ -104,7 +105,7 @@ def audit(
             require=[name.strip() for name in require.split(",")] if require else (),
             hand=hand,
             ordered=not unordered,
-            groups=None if groups is None else names_from("--groups", groups),
+            groups=None if groups is None else _listed("--groups", groups),
             weights=None if weights is None else _weights(weights),
             rng=seed,
             workers=workers,
@@ -123,17 +124,28 @@ def audit(
 
 def _labels(items: str) -> list[Any]:
     """Read labels as a log would: as numbers, if all are."""
-    names = names_from("--items", items)
+    names = _listed("--items", items)
     numbers = list(map(whole_number, names))
     return names if None in numbers else numbers
 
 
+def _listed(option: str, text: str) -> list[str]:
+    """The reader's advice names options that here apply only to the log."""
+    try:
+        return names_from(option, text)
+    except FormatError as error:
+        cause, _, _ = str(error).partition(";")
+        raise ValueError(
+            f"{cause}; save {option} as UTF-8, with one value a line and no header"
+        ) from None
+
+
 def _weights(text: str) -> list[float]:
-    names = names_from("--weights", text)
+    names = _listed("--weights", text)
     try:
         return list(map(float, names))
     except ValueError as error:
-        raise ValueError(f"--weights must be numbers ({error})") from None
+        raise ValueError(f"--weights must be numbers, with no header ({error})") from None
 
 
 def _resolve(source: str) -> Any:

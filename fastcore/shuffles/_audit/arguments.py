@@ -1,6 +1,6 @@
 """What the user said of the items, checked; and the items, if that is enough to know them."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
@@ -37,11 +37,13 @@ class ItemArguments(NamedTuple):
         hand: object,
         ordered: object,
         groups: Iterable[Hashable] | None,
-        weights: ArrayLike | None,
+        weights: ArrayLike | Mapping[Any, float] | None,
     ) -> Self:
         """Check the arguments of `audit`. A hand of all the items is a shuffle."""
         count = None if n is None else checks.integer("n", n, 2, limit=long_items.MAX_ITEMS)
         labels = None if items is None else _check_labels("items", items)
+        labels, groups = _in_turn("groups", groups, labels)
+        labels, weights = _in_turn("weights", weights, labels)
         grouping = None if groups is None else _check_groups(groups)
         chances = None if weights is None else _check_weights(weights)
         sizes = {"items": labels, "groups": grouping and grouping.of_item, "weights": chances}
@@ -70,28 +72,28 @@ class ItemArguments(NamedTuple):
         if self.n is None:
             raise TypeError("n or items must be given, to say what to shuffle")
         labels = range(self.n) if self.labels is None else self.labels
-        if not is_long(self.n, self.hand, samples):
-            listed = (
-                Hands(labels, self.hand, is_ordered=self.is_ordered)
+        items: Items
+        if is_long(self.n, self.hand, samples):
+            held = labels if isinstance(labels, range) else as_labels("items", labels)
+            items = (
+                LongHands(held, self.hand, is_ordered=self.is_ordered)
                 if self.hand
-                else ListedItems(labels)
+                else LongItems(held)
             )
-            return self.described(listed)
-        held = labels if isinstance(labels, range) else as_labels("items", labels)
-        return self.described(
-            LongHands(held, self.hand, is_ordered=self.is_ordered) if self.hand else LongItems(held)
-        )
+        elif self.hand:
+            items = Hands(labels, self.hand, is_ordered=self.is_ordered)
+        else:
+            items = ListedItems(labels)
+        self.describe(items)
+        return items
 
-    def described(self, items: Items) -> Items:
+    def describe(self, items: Items) -> None:
         """Give the items their weights or groups. Labels that repeat are groups by default."""
         items.groups, items.weights = self.groups, self.weights
         if self.weights is not None:
             items.outcomes = None
-        elif items.has_ties and not self.groups and items.kind != "long":
-            items.groups = Groups.of(
-                items.labels.tolist() if isinstance(items.labels, np.ndarray) else items.labels
-            )
-        return items
+        elif items.has_ties and not self.groups:
+            items.groups = Groups.of(items.labels)
 
 
 def is_long(n: int, hand: int | None, samples: int) -> bool:
@@ -131,12 +133,23 @@ def _check_labels(name: str, items: Iterable[Hashable]) -> Sequence[Hashable]:
     return checks.listed(name, list(items) if isinstance(items, str) else items, limit)
 
 
+def _in_turn(name: str, values: Any, labels: Sequence[Hashable] | None) -> tuple[Any, Any]:
+    """Return the items and their values in turn, if a dict or a pandas Series has them by item."""
+    if not hasattr(values, "keys"):
+        return labels, values
+    by_item = dict(values.items())
+    if list(by_item) == list(range(len(by_item))) and not isinstance(values, Mapping):
+        return labels, values  # Its index only counts.
+    labels = list(by_item) if labels is None else labels
+    for label in (label for label in labels if label not in by_item):
+        raise ValueError(f"{name} has nothing for item {checks.show(label)}")
+    return labels, [by_item[label] for label in labels]
+
+
 def _check_groups(groups: Iterable[Hashable]) -> Groups:
-    if isinstance(groups, dict):
-        raise TypeError("groups must be a list, with a label for each item in turn, not a dict")
     labels = _check_labels("groups", groups)
     try:
-        found = Groups.of(labels.tolist() if isinstance(labels, np.ndarray) else labels)
+        found = Groups.of(labels)
     except TypeError as error:
         raise TypeError(f"groups must be hashable, like numbers or text ({error})") from None
     if len(found.labels) < 2:
@@ -144,7 +157,7 @@ def _check_groups(groups: Iterable[Hashable]) -> Groups:
     return found
 
 
-def _check_weights(weights: ArrayLike) -> FloatArray:
+def _check_weights(weights: Any) -> FloatArray:
     try:
         values = np.asarray(checks.plain_array("weights", weights), float)
     except (TypeError, ValueError, OverflowError):

@@ -1,9 +1,9 @@
 """The `audit` function: it chooses the tests, has them count the samples, and gives a verdict."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
@@ -60,7 +60,7 @@ def audit(
     hand: int | None = None,
     ordered: bool = True,
     groups: Iterable[Hashable] | None = None,
-    weights: ArrayLike | None = None,
+    weights: ArrayLike | Mapping[Any, float] | None = None,
     columns: Selection | None = None,
     rows: Selection | None = None,
     separator: str | None = None,
@@ -97,10 +97,10 @@ def audit(
         returns the hand; of a whole shuffle, by a function or a method, the top is taken.
     ordered : bool
         False if the order within a hand means nothing, as in sorted lottery draws.
-    groups : iterable, optional
+    groups : iterable or dict, optional
         A label for each item, such as its suit. The audit also tests how a hand, or the top of a
-        shuffle, falls among the groups. Labels that repeat are groups by default.
-    weights : array_like of float, optional
+        shuffle, falls among the groups. Without weights, labels that repeat are groups by default.
+    weights : array_like or dict, optional
         One for each item. Each next item should be drawn in proportion to its weight among those
         left, as by ``Generator.choice(p=weights, replace=False)``. Not for a method.
     columns, rows, separator, encoding, sheet

@@ -1,6 +1,7 @@
 """What a test of the audit is. It is a `RowTest`, a `SequenceTest` or a `DerivedTest`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -44,6 +45,16 @@ class AuditTest(ABC):
     def samples_needed(cls, items: Items) -> int:
         """Return the fewest samples for which the p-value can be trusted."""
         return MIN_SHUFFLES
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that its own tables take."""
+        own = (field for name, field in vars(self).items() if name not in ("base", "items"))
+        return sum(getattr(field, "nbytes", 0) for field in own)
+
+    def mixing(self, samples: int) -> dict[str, float]:
+        """Return any measures of how well the rows are mixed, by their names in `Audit`."""
+        return {}
 
     @abstractmethod
     def merge(self, later: Self) -> None:
@@ -95,3 +106,8 @@ class SequenceTest(AuditTest):
     @abstractmethod
     def follow(self, stretch: Stretch) -> None:
         """Count the next samples. Their arrays will be reused: copy what you keep."""
+
+
+def mixing_of(tests: Iterable[AuditTest], samples: int) -> dict[str, float]:
+    """Gather some tests' measures of mixing."""
+    return {name: value for test in tests for name, value in test.mixing(samples).items()}

@@ -15,21 +15,30 @@ from fastcore._tables.options import option
 from fastcore.shuffles._audit.items import CodeArray, Items, name_some
 
 _STRAYS = 2.7  # A bridge strays so far with a chance of 1e-6.
+_BLOCKS = 32
 _MISSED = 12  # An item that is absent where so many are expected is not in the pool.
-AUDIT_EACH_PART = f"audit each part with {option('rows')}"
+AUDIT_EACH_PART = f"audit each part, and its own items, with {option('rows')}"
 
 
 def describe_change(indices: Int64Array, rows: CodeArray, items: Items) -> str | None:
     """Say where the rows of a subsample change, if they plainly do."""
     scores = _scores(rows, items)
     walk = np.cumsum(scores - scores.mean())[:-1]
-    if np.abs(walk).max() <= _STRAYS * math.sqrt(len(rows)) * max(scores.std(), 1e-9):
+    if np.abs(walk).max() <= _STRAYS * math.sqrt(len(rows)) * _spread(scores):
         return None
     before = np.arange(1, len(rows))
     split = 1 + int(np.argmax(walk**2 / (before * (len(rows) - before))))
     change = _change_of_pool(indices, rows, split, items)
     change = change or f"the rows change at about {items.noun} {indices[split] + 1:,}"
     return f"{change}, so {AUDIT_EACH_PART}"
+
+
+def _spread(scores: FloatArray) -> float:
+    """Estimate a score's part in the spread of a sum, also if each row depends on the last."""
+    size = len(scores) // _BLOCKS
+    means = scores[: size * _BLOCKS].reshape(_BLOCKS, size).mean(axis=1)
+    of_blocks = np.median(np.abs(np.diff(means))) * math.sqrt(size)
+    return max(float(scores.std()), float(of_blocks), 1e-9)
 
 
 def _scores(rows: CodeArray, items: Items) -> FloatArray:

@@ -33,6 +33,7 @@ class Groups(NamedTuple):
     def of(cls, labels: Iterable[Hashable]) -> Self:
         """Group the items by a label for each."""
         index: dict[Hashable, int] = {}
+        labels = labels.tolist() if isinstance(labels, np.ndarray) else labels
         of_item = np.fromiter((index.setdefault(label, len(index)) for label in labels), np.uint32)
         return cls(list(index), of_item)
 

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from typing import Self
 
 import numpy as np
 
 from fastcore._core import philox
-from fastcore._core.arrays import BoolArray, IntArray, LabelArray
+from fastcore._core.arrays import BoolArray, IntArray, LabelArray, UInt32Array
 from fastcore._core.compiler.jit import kernel
 from fastcore._core.text import counted
 from fastcore._core.words import Words, new_words
@@ -28,8 +27,6 @@ class LongHands(LongItems):
         super().__init__(labels)
         self.width, self.is_ordered = hand, is_ordered
         self.max_lag = MAX_LAG if hand <= _MAX_LAGGED_ITEMS else 1
-        self._zero: int | None = 0
-        """The label of item 0, or None while it may be either 0 or `n`."""
         if self.has_ties or not (is_ordered or hand <= LONG_ROW):
             self.outcomes = None
         else:  # The first 30 places of an ordered hand are countless already.
@@ -37,26 +34,17 @@ class LongHands(LongItems):
                 math.perm(self.n, min(hand, 30)) if is_ordered else math.comb(self.n, hand)
             )
 
-    @classmethod
-    def numbered(cls, n: int, seen: LabelArray, hand: int, *, is_ordered: bool) -> Self:
-        """Take the items to be 0 to n - 1, or 1 to n. The first rows may not show which."""
-        has_zero = bool((seen == 0).any())
-        first = int(not has_zero and (seen == n).any())
-        hands = cls(range(first, first + n), hand, is_ordered=is_ordered)
-        hands._zero = 0 if has_zero or first else None
-        return hands
-
     def doubt(self, samples: int, *, is_counted: bool) -> None:
         """The items were counted, and are numbers or were all seen in several rows."""
 
     def assumptions(self) -> list[str]:
-        first, last = (1, self.n) if self._zero else (self.labels[0], self.labels[-1])
+        first, last = self.labels[0], self.labels[-1]
         return [f"took the items to be {first} to {last}; if they are not, give --items (items=)"]
 
     def encode(self, rows: LabelRows) -> CodeArray:
         count = next((i for i, row in enumerate(rows) if len(row) != self.width), len(rows))
         try:
-            labels = self._renamed(as_labels("source", np.asarray(rows[:count]).ravel()))
+            labels = as_labels("source", np.asarray(rows[:count]).ravel())
         except ValueError:
             raise TypeError("source must hold rows of numbers or text") from None
         codes = np.empty(len(labels), np.uint32)
@@ -71,18 +59,6 @@ class LongHands(LongItems):
         is_valid = (self._copies(ranked) > _copies_before(ranked)).all(axis=1)
         return (hands if self.is_ordered else ranked)[: np.append(is_valid, False).argmin()]
 
-    def name(self, item: int) -> str:
-        return f"item {self._zero}" if self._zero and not item else super().name(item)
-
-    def _renamed(self, labels: LabelArray) -> LabelArray:
-        """Whichever of 0 and n comes first is item 0: a test is valid under any numbering."""
-        if self._zero is None and labels.dtype.kind in "iu":
-            ends = labels[(labels == 0) | (labels == self.n)]
-            self._zero = int(ends[0]) if len(ends) else None
-        if self._zero and labels.dtype.kind in "iu":
-            return np.where(labels == self.n, 0, np.where(labels == 0, self.n, labels))
-        return labels
-
     def _copies(self, codes: CodeArray) -> IntArray | int:
         """Count the items that have each code."""
         if not self.has_ties:
@@ -93,9 +69,8 @@ class LongHands(LongItems):
     def flaw(self, row: Sequence[Hashable] | LabelArray) -> str:
         if len(row) != self.width:
             return f"has {counted(len(row), 'item')}, not {self.width:,}"
-        labels = as_labels("source", row)
-        _, duplicated, unknown = self.differences(self._renamed(labels))
-        return flaw_in_words([], self._renamed(duplicated), self._renamed(unknown))
+        _, duplicated, unknown = self.differences(as_labels("source", row))
+        return flaw_in_words([], duplicated, unknown)
 
     def codes_of(self, permutations: CodeArray) -> CodeArray:
         codes = super().codes_of(permutations[:, : self.width])
@@ -108,6 +83,28 @@ class LongHands(LongItems):
             _choose_copies(words, first, codes, copies, np.zeros(self.n, bool), ranks)
             codes = ranks
         return codes if self._item_of_rank is None else self._item_of_rank[codes]
+
+
+class NumberedHands(LongHands):
+    """Hands from 0 to n - 1 or from 1 to n, which may show only late, or never.
+
+    Either way a label's code is itself modulo n, since a test is valid under any fixed numbering.
+    """
+
+    _is_settled = False
+
+    def _rank(self, labels: LabelArray, codes: UInt32Array) -> bool:
+        if labels.dtype.kind not in "iu":
+            return False
+        if not self._is_settled and len(ends := labels[(labels == 0) | (labels == self.n)]):
+            first = int(ends[0] == self.n)
+            self.labels = self._sorted = range(first, first + self.n)
+            self._is_settled = True
+        codes[:] = labels.astype(np.int64) % self.n
+        return int(labels.min()) in self.labels and int(labels.max()) in self.labels
+
+    def name(self, item: int) -> str:
+        return f"item {item if item in self.labels else self.n:,}"
 
 
 def _copies_before(ranked: CodeArray) -> IntArray:

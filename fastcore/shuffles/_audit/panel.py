@@ -18,6 +18,10 @@ class Panel:
     def __init__(self, tests: Iterable[RowTest]) -> None:
         self.tests, self.counted = {test.name: test for test in tests}, 0
 
+    @property
+    def nbytes(self) -> int:
+        return sum(test.nbytes for test in self.tests.values())
+
     def count(self, rows: Rows) -> None:
         weights = np.ones(len(rows), np.int64)
         for test in self.tests.values():

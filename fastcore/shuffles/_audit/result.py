@@ -44,7 +44,7 @@ class Audit:
         Which tests ran: those for "shuffles", "hands", "long" permutations or "long_hands".
     hand : int or None
     advice : str
-        After a failure, what else than a bias could explain it. `reason` ends with it.
+        What else could explain a failure, or how to read the finding. `reason` ends with it.
     rank_correlation : float or None
         For long permutations, Spearman's between the places before and after: 1 if nothing moved,
         and about 0 if well mixed.
@@ -124,12 +124,12 @@ class Audit:
         """The verdict in words. Places and shuffles count from 1."""
         if self.flaw:
             return self.flaw
+        advice = f"; {self.advice}" if self.advice else ""
         if failed := self.failed:
             strongest, *others = failed
             also = f" (so did {', '.join(others)})" if others else ""
-            advice = f"; {self.advice}" if self.advice else ""
             return f"the {strongest} test failed{also}: {self.tests[strongest].finding}{advice}"
-        return _describe_pass(self.kind, self.n, self.hand or 1, self.detectable)
+        return _describe_pass(self.kind, self.n, self.hand or 1, self.detectable) + advice
 
     def __bool__(self) -> bool:
         return self.ok

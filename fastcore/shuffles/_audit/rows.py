@@ -7,16 +7,17 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from fastcore._core.arrays import FloatArray
 from fastcore._core.compiler.jit import kernel
 from fastcore._run import stop_if_cancelled
 from fastcore.shuffles._audit.items import MAX_LAG, CodeArray
 
 _Value = TypeVar("_Value")
-_SLICE_LENGTH = 2**16
+SLICE_LENGTH = 2**16
 _BLOCK, _FIRST_BLOCKS, _THINNING = 2**10, 32, 32
 
 
-def slices(n: int, size: int = _SLICE_LENGTH) -> Iterator[slice]:
+def slices(n: int, size: int = SLICE_LENGTH) -> Iterator[slice]:
     """Cut a long row into slices that fit the cache, and check for Ctrl-C between them."""
     for start in range(0, n, size):
         stop_if_cancelled()
@@ -89,11 +90,6 @@ class Window(NamedTuple):
     first: int
     """The index of ``rows[0]``, in the whole run."""
 
-    def relative(self, lag: int) -> Rows:
-        """Return each counted row's permutation relative to that `lag` before, if there is one."""
-        start = max(self.start, lag)
-        return relative(self.rows.places[start - lag :], self.rows.items[start:])
-
 
 @dataclass
 class Stretch:
@@ -105,6 +101,8 @@ class Stretch:
     """Their labels as integers. Unlike in `rows`, the copies of a repeated label are equal."""
     drawn: CodeArray
     """Their items. `rows` has the same, unless weights were undone."""
+    quantiles: FloatArray | None
+    """With weights, where each draw fell among the weight left, from the lightest item up."""
     rows: Rows
     earlier: CodeArray
     """The rows just before them: the items' `max_lag`, or all there are."""
@@ -132,10 +130,13 @@ class Stretch:
     @cached_property
     def steps(self) -> list[Window]:
         """The permutation of each of those rows relative to the one before."""
-        return [
-            Window(window.relative(1), 0, window.first + max(window.start, 1))
-            for window in self.thinned
-        ]
+        steps = []
+        for rows, start, first in self.thinned:
+            begin = max(start, 1)
+            steps.append(
+                Window(relative(rows.places[begin - 1 :], rows.items[begin:]), 0, first + begin)
+            )
+        return steps
 
 
 def _thinned(window: Window) -> Iterator[Window]:

@@ -26,7 +26,7 @@ from fastcore.shuffles._dealing import Shuffles
 
 _ITEMS_AT_ONCE = 2**18  # They stay in the cache from one test to the next.
 _ITEMS_PER_CHUNK = 2**23
-_ROWS_OF_AN_ERA = 10
+_FEWEST_GOOD, _LATER_ROWS, _FEWEST_FLAWED = 20, 10, 3  # Rows that show a lasting change.
 
 
 class Tally:
@@ -47,7 +47,7 @@ class Tally:
         self.samples = 0
         self.at_once = max(1, _ITEMS_AT_ONCE // items.width)
         self.subsample, self._are_alike = Subsample(items.width), are_alike
-        self._weighting = None if items.weights is None else Weighting.of(items.weights, seed)
+        self._weighting = None if items.weights is None else Weighting(items.weights, seed)
         self._earlier: CodeArray | None = None
         for test in self.tests.values():
             test.base = self.tests[test.builds_on.name] if test.builds_on else None
@@ -64,8 +64,7 @@ class Tally:
     @property
     def nbytes(self) -> int:
         """The memory that its tests' tables take."""
-        fields = (field for test in self.tests.values() for field in vars(test).values())
-        return sum(field.nbytes for field in fields if isinstance(field, np.ndarray))
+        return sum(test.nbytes for test in self.tests.values())
 
     def set_previous(self, codes: CodeArray) -> None:
         """Give the samples just before `first`, which lagged tests need but do not count."""
@@ -85,7 +84,8 @@ class Tally:
         else:
             self._count(rows, weights=np.ones(len(rows), np.int64))
         earlier = rows.items[:0] if self._earlier is None else self._earlier
-        stretch = Stretch(first, codes, drawn, rows, earlier, self._are_alike)
+        quantiles = self._weighting.quantiles(drawn, first) if self._weighting else None
+        stretch = Stretch(first, codes, drawn, quantiles, rows, earlier, self._are_alike)
         if not self.items.is_long:
             self.subsample.follow(stretch)
         for test in self._sequence_tests:
@@ -202,8 +202,8 @@ def _describe_flaw(tally: Tally, batch: Batch, at: int) -> str:
     flaw = f"{items.noun} {tally.samples + 1:,}{where} {items.flaw(row)}"
     if not tally.samples and not items.hand and FEWEST_ITEMS <= len(row) < items.n:
         return f"{flaw}; if a row may leave some out, give --hand {len(row)} (hand=)"
-    if tally.samples >= 2 * _ROWS_OF_AN_ERA:
-        later = range(at + 1, min(at + 1 + _ROWS_OF_AN_ERA, len(batch.rows)))
-        if sum(not len(items.encode(batch.rows[i : i + 1])) for i in later) >= 3:
+    if tally.samples >= _FEWEST_GOOD:
+        later = range(at + 1, min(at + 1 + _LATER_ROWS, len(batch.rows)))
+        if sum(not len(items.encode(batch.rows[i : i + 1])) for i in later) >= _FEWEST_FLAWED:
             return f"{flaw}, as do later ones; if the items change there, {AUDIT_EACH_PART}"
     return flaw

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from fastcore._core import checks
 from fastcore._core.text import counted
-from fastcore.shuffles._audit.base import AuditTest, RowTest
+from fastcore.shuffles._audit.base import AuditTest, RowTest, mixing_of
 from fastcore.shuffles._audit.battery import BY_KIND
 from fastcore.shuffles._audit.changes import describe_change
 from fastcore.shuffles._audit.items import Items
@@ -73,7 +73,7 @@ class Battery(NamedTuple):
         too_few = f"no test can run on {counted(samples, 'sample')}: an audit needs"
         if items.kind == "hands" and "totals" in skipped:
             raise ValueError(f"too few hands, {samples:,}: the totals test {skipped['totals']}")
-        if tests.keys() - skipped.keys() <= {"weights"}:
+        if len(skipped) == len(tests):
             raise ValueError(
                 f"{too_few} {min(fewest):,} samples, or rows of {FEWEST_ITEMS} items or more"
             )
@@ -107,30 +107,19 @@ class Battery(NamedTuple):
         )
         if flaw:
             return result
-        mixing: dict[str, Any] = _mixing(tally)
-        return replace(result, advice="" if result.ok else _advice(tally, result.failed), **mixing)
-
-
-def _mixing(tally: Tally) -> dict[str, float]:
-    """Measure how well long permutations, or the order within long hands, are mixed."""
-    tests: Any = tally.tests
-    if "order" in tests:
-        tests = tests["order"].panel.tests
-    if "neighbours" not in tests:
-        return {}
-    return {
-        "rank_correlation": tests["trend"].correlation(tally.samples),
-        "neighbour_distance": tests["neighbours"].distance(tally.samples),
-    }
+        mixing: dict[str, Any] = mixing_of(tally.tests.values(), tally.samples)
+        return replace(result, advice=_advice(tally, result.failed), **mixing)
 
 
 def _advice(tally: Tally, failed: list[str]) -> str:
-    """Say what else than a biased shuffle could make these tests fail."""
+    """Say what else than a biased shuffle could make these tests fail, or how to read them."""
     items = tally.items
+    if items.weights is not None and failed[:1] != ["weights"]:
+        return "that is with the weights undone, so that an item stands for a slice of their total"
+    if not failed or items.weights is not None:
+        return ""
     if not items.is_long and (change := describe_change(*tally.subsample.kept(), items)):
         return change
-    if items.weights is not None:
-        return "" if failed[0] == "weights" else "that is with the weights undone"
     if items.hand and items.is_ordered and all(tally.tests[name].reads_order for name in failed):
         return (
             "only the order within hands is off, so if that means nothing, "

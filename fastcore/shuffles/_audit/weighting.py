@@ -8,7 +8,7 @@ change nothing.
 Rosenblatt (1952), "Remarks on a multivariate transformation".
 """
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,17 +18,25 @@ from fastcore._core.compiler.jit import int64, kernel, uint64
 from fastcore._core.compiler.structs import struct
 from fastcore._core.words import Words, new_words
 from fastcore.shuffles._audit.items import CodeArray
-from fastcore.shuffles._audit.rows import slices
+from fastcore.shuffles._audit.rows import SLICE_LENGTH, slices
+
+_LAST_POINT = 1 - 2.0**-40
 
 
 @struct
-class SumTree(NamedTuple):
-    """Node i is the sum of nodes 2i and 2i + 1, and the second half are the leaves.
+class Line(NamedTuple):
+    """The items that are left, end to end, as a tree of sums.
 
+    Node i is the sum of nodes 2i and 2i + 1, and the second half are the leaves.
     A sum is always added afresh. Taking a large weight off it would lose the small ones.
     """
 
+    lengths: FloatArray
     sums: FloatArray
+
+    def put_back(self, items: CodeArray) -> None:
+        for item in items:
+            self.set_leaf(item, self.lengths[item])
 
     def set_leaf(self, leaf: int, value: float) -> None:
         sums, node = self.sums, len(self.sums) // 2 + int64(leaf)
@@ -53,68 +61,78 @@ class SumTree(NamedTuple):
         return node - len(self.sums) // 2
 
 
-def _tree_of(values: FloatArray) -> SumTree:
+def _line_of(values: FloatArray) -> Line:
     size = 1 << (len(values) - 1).bit_length()
     sums = np.zeros(2 * size)
     sums[size : size + len(values)] = values
     while (size := size // 2) >= 1:
         sums[size : 2 * size] = sums[2 * size : 4 * size : 2] + sums[2 * size + 1 : 4 * size : 2]
-    return SumTree(sums)
+    return Line(values, sums)
 
 
-class Weighting(NamedTuple):
-    """The weights, and trees of the items that a row and its uniform twin have left."""
+class Weighting:
+    """Undoes the weights of one thread's rows."""
 
-    weights: FloatArray
-    weighted: SumTree
-    equal: SumTree
-    words: Words
-
-    @classmethod
-    def of(cls, weights: FloatArray, seed: int) -> Self:
-        checks.memory(f"weights for {len(weights):,} items", 9 * weights.nbytes)
-        trees = _tree_of(weights), _tree_of(np.ones(len(weights)))
-        return cls(weights, *trees, new_words(seed, philox.UNDOING_WEIGHTS))
+    def __init__(self, weights: FloatArray, seed: int) -> None:
+        checks.memory(f"weights for {len(weights):,} items", 15 * weights.nbytes)
+        self._words, order = (
+            new_words(seed, philox.UNDOING_WEIGHTS),
+            np.argsort(weights, kind="stable"),
+        )
+        self._rank = np.argsort(order).astype(np.uint32)
+        self._by_item, self._by_weight = _line_of(weights), _line_of(weights[order])
+        self._equal = _line_of(np.ones(len(weights)))
 
     def undone(self, rows: CodeArray, first: int) -> CodeArray:
         """Return the uniform twins of the samples from `first` on."""
-        twins = np.empty_like(rows)
-        if rows.shape[1] <= _WHOLE_ROW:
-            _undo_rows(self, first, rows, twins)
-            return twins
-        for sample, (row, twin) in enumerate(zip(rows, twins, strict=True), first):
-            self.words.start(sample)
-            for step in _undo, _put_back:
-                for part in slices(len(row)):
-                    step(self, row[part], twin[part])
+        points, twins = self._points(self._by_item, rows, first), np.empty_like(rows)
+        for i in range(0, len(rows), step := _rows_at_once(rows)):
+            for part in slices(rows.shape[1]):
+                _draw(self._equal, points[i : i + step], part.start, part.stop, twins[i : i + step])
         return twins
 
+    def quantiles(self, rows: CodeArray, first: int) -> FloatArray:
+        """Return the draws' points if the items lie from the lightest to the heaviest."""
+        return self._points(self._by_weight, self._rank[rows], first)
 
-_WHOLE_ROW = 2**16  # A longer row is taken in slices, for Ctrl-C.
+    def _points(self, line: Line, rows: CodeArray, first: int) -> FloatArray:
+        points = np.empty(rows.shape)
+        for i in range(0, len(rows), step := _rows_at_once(rows)):
+            for part in slices(rows.shape[1]):
+                some = rows[i : i + step], part.start, part.stop, points[i : i + step]
+                _locate(line, self._words, first + i, *some)
+        return points
+
+
+def _rows_at_once(rows: CodeArray) -> int:
+    """A row that is taken in slices must be taken alone."""
+    return len(rows) if rows.shape[1] <= SLICE_LENGTH else 1
 
 
 @kernel
-def _undo_rows(weighting: Weighting, first: int, rows: CodeArray, twins: CodeArray) -> None:
+def _locate(
+    line: Line, words: Words, first: int, rows: CodeArray, start: int, stop: int, points: FloatArray
+) -> None:
+    """Find a random point within each item, as a fraction of those left."""
     for i in range(len(rows)):
-        weighting.words.start(first + i)
-        _undo(weighting, rows[i], twins[i])
-        _put_back(weighting, rows[i], twins[i])
+        if start == 0:
+            words.start(first + i)
+        for place in range(start, stop):
+            item = rows[i, place]
+            within = (words.word() << uint64(21) | words.word() >> uint64(11)) / 2.0**53
+            point = (line.sum_before(item) + within * line.lengths[item]) / line.sums[1]
+            points[i, place] = point if point < _LAST_POINT else _LAST_POINT  # Also for NaN.
+            line.set_leaf(item, 0.0)
+        if stop == rows.shape[1]:
+            line.put_back(rows[i])
 
 
 @kernel
-def _undo(weighting: Weighting, row: CodeArray, twin: CodeArray) -> None:
-    weights, weighted, equal, words = weighting
-    for place, item in enumerate(row):
-        within = (words.word() << uint64(21) | words.word() >> uint64(11)) / 2.0**53
-        point = (weighted.sum_before(item) + within * weights[item]) / weighted.sums[1]
-        left = equal.sums[1]
-        twin[place] = equal.leaf_at(point * left if point < 1 else left - 1)  # It may be NaN.
-        weighted.set_leaf(item, 0.0)
-        equal.set_leaf(twin[place], 0.0)
-
-
-@kernel
-def _put_back(weighting: Weighting, row: CodeArray, twin: CodeArray) -> None:
-    for place, item in enumerate(row):
-        weighting.weighted.set_leaf(item, weighting.weights[item])
-        weighting.equal.set_leaf(twin[place], 1.0)
+def _draw(line: Line, points: FloatArray, start: int, stop: int, rows: CodeArray) -> None:
+    """Draw the item under each point."""
+    for i in range(len(rows)):
+        for place in range(start, stop):
+            rows[i, place] = line.leaf_at(points[i, place] * line.sums[1])
+            line.set_leaf(rows[i, place], 0.0)
+        if stop == rows.shape[1]:
+            line.put_back(rows[i])

@@ -98,7 +98,10 @@ def reading(
         batches = selected(_from_any_array(array, expected), options, "source")
         yield Opened(batches, notes, len(array) if array.ndim == 2 and not options.rows else None)
     elif isinstance(source, Iterable):
-        refuse_options(options)
+        refuse_options(options._replace(rows=None))
+        if options.rows:
+            numbered = enumerate(itertools.islice(source, max(s.stop for s in options.rows) - 1), 1)
+            source = (row for i, row in numbered if options.wants(i))
         rows = len(source) if isinstance(source, Sized) else None
         yield Opened(_rows_or_one(source, samples, expected), notes, rows)
     else:
@@ -113,7 +116,9 @@ def _from_any_array(array: LabelArray, expected: Expected) -> Iterator[Batch]:
         array = array[:, 0]
     if array.ndim != 1 or not len(array):
         return from_array(array)
-    if expected.hand in (None, len(array)) and are_labels(array[:_ENTRIES_JUDGED].tolist(), expected.items):
+    if expected.hand in (None, len(array)) and are_labels(
+        array[:_ENTRIES_JUDGED].tolist(), expected.items
+    ):
         return from_array(array[np.newaxis])
     return _rows_or_one(array.tolist(), None, expected)
 

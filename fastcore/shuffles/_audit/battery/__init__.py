@@ -25,7 +25,6 @@ _MODULES = (
     "two_places",
     "outliers",
     "groups",
-    "weights",
 )
 _FOR_HANDS = (
     "hands.totals",
@@ -33,9 +32,9 @@ _FOR_HANDS = (
     "hands.together",
     "hands.overlaps",
     "repeats",
+    "hands.outliers",
     "two_places",
     "groups",
-    "weights",
 )
 _FOR_LONG = (
     "repeats",
@@ -49,8 +48,8 @@ _FOR_LONG = (
     "long.lags",
     "long.echoes",
     "long.spacings",
+    "long.labels",
     "groups",
-    "weights",
 )
 _FOR_LONG_HANDS = (
     "long_hands.totals",
@@ -61,13 +60,15 @@ _FOR_LONG_HANDS = (
     "long_hands.positions",
     "long_hands.order",
     "long_hands.epochs",
+    "hands.outliers",
+    "long.labels",
     "groups",
-    "weights",
 )
 
 
 def _load(modules: tuple[str, ...]) -> dict[str, type[AuditTest]]:
-    return registry.load(__name__, modules, "TEST", named_by="name")
+    """`weights` comes first, as of equally strong findings it is the plainest."""
+    return registry.load(__name__, ("weights", *modules), "TEST", named_by="name")
 
 
 BY_KIND: dict[Kind, dict[str, type[AuditTest]]] = {

@@ -19,7 +19,8 @@ from fastcore.shuffles._audit.significance import binomial_pvalue, bonferroni, i
 from fastcore.shuffles._chi_square import TestResult
 
 _TOPS = 2, 5, 7, 13
-_MOST_PAIRED, _MOST_CELLS = 64, 2**22
+_MOST_PAIRED, _MOST_CELLS, _MOST_STEPS = 64, 2**22, 2**30
+_NEGLIGIBLE = 1e-9
 
 
 def sizes_of_tops(items: Items) -> list[int]:
@@ -80,7 +81,10 @@ class GroupsTest(RowTest):
             expected = np.array([chances[size] for size in self._sizes.tolist()])
             nouns = [f"of the group {checks.show(label)}{where}" for label in self._groups.labels]
             results.append(self._strongest_cell(counts, expected, nouns))
-            if 2 <= top <= _MOST_PAIRED:
+            if (
+                2 <= top <= _MOST_PAIRED
+                and np.minimum(self._sizes, top).sum() * top**3 <= _MOST_STEPS
+            ):
                 expected = pairs_chances(self._sizes, top)[np.newaxis]
                 noun = f"pairs of items in one group{where}"
                 results.append(
@@ -98,9 +102,9 @@ class GroupsTest(RowTest):
             for each in (counts, chances)
         )
         # A value that is next to impossible is tested in its tail, and takes no share of alpha.
-        is_tested = (chances > 1e-9) & (expected <= 0.5)
-        is_tested[1:] |= (seen[1:] > 0) & (expected[1:] <= 0.5)
-        is_tested[0] |= chances == chances.max(axis=1, keepdims=True)
+        is_possible, is_smaller_side = chances > _NEGLIGIBLE, expected[1:] <= 0.5
+        tails = is_smaller_side & (is_possible | (seen[1:] > 0))
+        is_tested = np.array([is_possible, *tails])
         pvalues = binomial_pvalue(seen[is_tested], samples, expected[is_tested].clip(0, 1))
         (at,), pvalue = bonferroni(pvalues)
         cell = tail, row, value = tuple(np.argwhere(is_tested)[at])

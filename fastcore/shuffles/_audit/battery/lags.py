@@ -9,7 +9,7 @@ from fastcore._core.arrays import Int64Array, UInt8Array, UInt16Array
 from fastcore._core.compiler.jit import kernel
 from fastcore.shuffles._audit.base import SequenceTest
 from fastcore.shuffles._audit.items import MAX_LAG, Items
-from fastcore.shuffles._audit.rows import Stretch
+from fastcore.shuffles._audit.rows import Stretch, relative
 from fastcore.shuffles._audit.significance import (
     binned_expectation,
     binned_test,
@@ -20,7 +20,7 @@ from fastcore.shuffles._audit.significance import (
 from fastcore.shuffles._chi_square import TestResult
 
 _LAGS = range(2, MAX_LAG + 1)
-_MAX_BINS = 64
+_MAX_BINS, _FIRST_ROWS = 64, 2**15
 
 
 class Lags(SequenceTest):
@@ -35,9 +35,15 @@ class Lags(SequenceTest):
         self.counts = np.zeros((len(_LAGS), bins, bins), np.int64)
 
     def follow(self, stretch: Stretch) -> None:
-        for window in stretch.thinned:
+        """Each of the first rows counts for every lag, and later ones for one lag each, in turn."""
+        for rows, start, first in stretch.thinned:
             for lag, table in zip(_LAGS, self.counts, strict=True):
-                _count(window.relative(lag).items, self._bin_of, table)
+                begin = max(start, lag)
+                turns = max(begin, min(_FIRST_ROWS - first, len(rows)))
+                own = turns + (lag - first - turns) % len(_LAGS)
+                at = np.append(np.arange(begin, turns), np.arange(own, len(rows), len(_LAGS)))
+                pairs = rows.places.take(at - lag, axis=0), rows.items.take(at, axis=0)
+                _count(relative(*pairs).items, self._bin_of, table)
 
     def merge(self, later: Self) -> None:
         self.counts += later.counts

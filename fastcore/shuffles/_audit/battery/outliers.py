@@ -19,7 +19,7 @@ from fastcore.shuffles._chi_square import TestResult
 
 
 @dataclass
-class _Largest:
+class Largest:
     """The largest of some values, the first sample that has it, and how many were seen."""
 
     value: int = -1
@@ -28,9 +28,9 @@ class _Largest:
 
     def add(self, values: Int64Array, first: int) -> None:
         if len(values):
-            self.merge(_Largest(int(values.max()), first + int(values.argmax()), len(values)))
+            self.merge(Largest(int(values.max()), first + int(values.argmax()), len(values)))
 
-    def merge(self, later: "_Largest") -> None:
+    def merge(self, later: "Largest") -> None:
         if later.value > self.value:
             self.value, self.sample = later.value, later.sample
         self.seen += later.seen
@@ -43,7 +43,7 @@ class Outliers(SequenceTest):
 
     def __init__(self, items: Items) -> None:
         super().__init__(items)
-        self._largest = [_Largest() for _ in range(4)]
+        self._largest = [Largest() for _ in range(4)]
 
     @classmethod
     def applies(cls, items: Items) -> bool:

@@ -25,7 +25,10 @@ class Serial(SequenceTest):
     def __init__(self, items: Items) -> None:
         super().__init__(items)
         self._positions = Positions(items)
-        self.counts = self._positions.counts
+
+    @property
+    def counts(self) -> Int64Array:
+        return self._positions.counts
 
     def follow(self, stretch: Stretch) -> None:
         for rows, _, _ in stretch.steps:

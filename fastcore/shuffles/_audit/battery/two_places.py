@@ -9,8 +9,14 @@ from fastcore._core.arrays import FloatArray, Int64Array, UInt16Array, UInt32Arr
 from fastcore._core.compiler.jit import kernel, uint64
 from fastcore._run import stop_if_cancelled
 from fastcore.shuffles._audit.base import SubsampleTest
-from fastcore.shuffles._audit.items import Items
-from fastcore.shuffles._audit.significance import bonferroni, gamma_tails, in_percent
+from fastcore.shuffles._audit.items import Groups, Items
+from fastcore.shuffles._audit.significance import (
+    binomial_pvalue,
+    bonferroni,
+    gamma_tails,
+    in_percent,
+    strongest,
+)
 from fastcore.shuffles._audit.subsample import most_rows
 from fastcore.shuffles._chi_square import TestResult
 
@@ -35,20 +41,37 @@ class TwoPlaces(SubsampleTest):
 
     def result(self, samples: int) -> TestResult:
         _, rows = self.subsample.kept()
-        columns, n = np.ascontiguousarray(rows[:, :_MAX_PLACES].T), self.items.n
+        columns, groups = np.ascontiguousarray(rows[:, :_MAX_PLACES].T), self.items.groups
+        of_items = self._of_items(columns)
+        return strongest([of_items, self._of_groups(columns, groups)]) if groups else of_items
+
+    def _of_groups(self, columns: UInt16Array, groups: Groups) -> TestResult:
+        """How often two places hold one group is exactly binomial."""
+        labels, sizes = groups.of_item[columns], np.bincount(groups.of_item)
+        places = list(itertools.combinations(range(len(columns)), 2))
+        counts = [np.count_nonzero(labels[first] == labels[second]) for first, second in places]
+        samples, chance = columns.shape[1], int(sizes @ (sizes - 1)) / math.perm(self.items.n, 2)
+        (at,), pvalue = bonferroni(binomial_pvalue(counts, samples, chance))
+        first, second = places[at]
+        how_often = in_percent(counts[at] / samples, chance, of=f"{self.items.noun}s")
+        finding = f"places {first + 1} and {second + 1} hold items of one group {how_often}"
+        return TestResult(float(counts[at]), None, pvalue, finding)
+
+    def _of_items(self, columns: UInt16Array) -> TestResult:
+        n, samples = self.items.n, columns.shape[1]
         places = list(itertools.combinations(range(len(columns)), 2))
         counts, cells = np.empty(n * n, np.uint32), math.perm(n, 2)
         alike = []
         for first, second in places:
             stop_if_cancelled()
             alike.append(_count(columns[first], columns[second], n, counts))
-        (at,), pvalue = bonferroni(collisions_tail(np.array(alike), len(rows), cells))
+        (at,), pvalue = bonferroni(collisions_tail(np.array(alike), samples, cells))
         first, second = places[at]
         _count(columns[first], columns[second], n, counts)
         one, other = map(self.items.name, divmod(int(counts.argmax()), n))
-        how_often = in_percent(counts.max() / len(rows), 1 / cells, of=f"{self.items.noun}s")
+        how_often = in_percent(counts.max() / samples, 1 / cells, of=f"{self.items.noun}s")
         return TestResult(
-            statistic=(2 * alike[at] + len(rows)) * cells / len(rows) - len(rows),  # Pearson's.
+            statistic=(2 * alike[at] + samples) * cells / samples - samples,  # Pearson's.
             df=cells - 1,
             pvalue=pvalue,
             finding=f"the items in places {first + 1} and {second + 1} are not a random two: "

@@ -38,10 +38,10 @@ class Neighbours(LongTest):
         super().merge(later)
         self._distances += later._distances
 
-    def distance(self, samples: int) -> float:
-        """Return how far apart neighbours were on average, over that in a fair shuffle."""
+    def mixing(self, samples: int) -> dict[str, float]:
         n = self.items.n
-        return self._distances / (samples * n) / (n * n // 4 / (n - 1))
+        fair = n * n // 4 / (n - 1)
+        return {"neighbour_distance": self._distances / (samples * n) / fair}
 
     def result(self, samples: int) -> TestResult:
         radii, pairs = 2 ** np.arange(len(self.counts)), samples * self.items.n

@@ -30,9 +30,9 @@ class LongTrend(LongTest):
         high, low = self.counts.tolist()
         return trend_test((high << _LOW_BITS) + low, self.items.n, samples)
 
-    def correlation(self, samples: int) -> float:
-        """Return the mean rank correlation."""
-        return self.result(samples).statistic / math.sqrt((self.items.n - 1) * samples)
+    def mixing(self, samples: int) -> dict[str, float]:
+        deviations = self.result(samples).statistic
+        return {"rank_correlation": deviations / math.sqrt((self.items.n - 1) * samples)}
 
 
 @kernel

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from fastcore.shuffles._audit.base import SequenceTest
+from fastcore.shuffles._audit.base import SequenceTest, mixing_of
 from fastcore.shuffles._audit.battery.long.epochs import single_row_panel
 from fastcore.shuffles._audit.battery.long_hands.positions import LongHandPositions
 from fastcore.shuffles._audit.battery.positions import Positions
@@ -47,6 +47,9 @@ class Order(SequenceTest):
 
     def merge(self, later: Self) -> None:
         self.panel.merge(later.panel)
+
+    def mixing(self, samples: int) -> dict[str, float]:
+        return mixing_of(self.panel.tests.values(), samples)
 
     def result(self, samples: int) -> TestResult:
         return self.panel.result("with each hand's items numbered by rank")

@@ -34,10 +34,9 @@ class Ranges(DerivedTest):
         n, hand, edges = self.items.n, self.items.width, bin_edges(self.items.n, bins)
         counts, sizes = np.add.reduceat(self.base.counts, edges[:-1]), np.diff(edges)
         (at,), pvalue = bonferroni(hypergeometric_pvalue(counts, samples, n, sizes, hand))
+        places = describe_bin("place", at, bins, n)
         share, fair = percentages(counts[at] / (samples * hand), sizes[at] / n)
-        finding = (
-            f"{share} of the draws are from {describe_bin('place', at, bins, n)}; {fair} expected"
-        )
+        finding = f"{share} of the draws were in {places} before; {fair} expected"
         return TestResult(float(counts[at]), None, pvalue, finding)
 
 

@@ -37,14 +37,14 @@ class LongTotals(RowTest):
         chances = np.array(binomial_tails(totals, samples, share))
         pvalues = binomial_tails(seen, n, chances)[1]
         cell = is_often, at = np.unravel_index(pvalues.argmin(), pvalues.shape)
-        bound = f"at {'least' if is_often else 'most'} {totals[at]:,} of the hands"
+        bound = f"at {'least' if is_often else 'most'} {totals[at]:,}" if totals[at] else "none"
         example = self.items.name(int(self.counts.argmax() if is_often else self.counts.argmin()))
         return TestResult(
             statistic=float(seen[cell]),
             df=None,
             pvalue=min(1.0, _tails_that_matter(n, samples, share) * float(pvalues[cell])),
-            finding=f"{counted(seen[cell], 'item')} came in {bound}, such as {example}; "
-            f"{n * chances[cell]:.2g} expected",
+            finding=f"{counted(seen[cell], 'item')} came in {bound} of the hands, such as "
+            f"{example}; {n * chances[cell]:,.4g} expected",
         )
 
 
