@@ -78,7 +78,9 @@ def test_hexadecimal_ids_are_not_cut_into_letters():
     ids = [f"{number:016x}" for number in np.random.default_rng(1).integers(2**63, size=2000)]
     FILE.write_text("\n".join(ids))
     for source in FILE, ids:
-        found = shuffles.audit(source, rng=1)
+        with pytest.raises(ValueError, match="one row of such labels could be unshuffled"):
+            shuffles.audit(source, rng=1)
+        found = shuffles.audit(source, items=sorted(ids), rng=1)
         assert (found.ok, found.n) == (True, 2000)
 
 
