@@ -35,10 +35,11 @@ def test_fair_shuffles_pass(items):
 @pytest.mark.slow
 def test_pvalues_are_uniform_over_1000_seeds_and_would_not_be_without_the_factor():
     audits = [shuffles.audit("fisher-yates", n=5, samples=20_000, rng=seed) for seed in range(1000)]
+    # These take few values, or the least of several, so their p-values can only be no smaller.
+    conservative = {"repeats", "lags", "echoes", "carry_over", "precedence", "two_places"}
     for name in audits[0].tests:
         pvalues = [audit.tests[name].pvalue for audit in audits]
-        # These take few values, or the least of several, so their p-values can only be no smaller.
-        side = "greater" if name in ("repeats", "lags", "echoes", "carry_over") else "two-sided"
+        side = "greater" if name in conservative else "two-sided"
         assert stats.kstest(pvalues, "uniform", alternative=side).pvalue > 0.001, name
     pearson = np.array([a.tests["positions"].statistic for a in audits]) * 5 / 4
     assert stats.kstest(stats.chi2.sf(pearson, 16), "uniform").pvalue < 1e-10
