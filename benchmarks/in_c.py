@@ -1,23 +1,25 @@
 """The baselines in C."""
 
 import ctypes
+import os
 import subprocess
 from pathlib import Path
 
-MAX_IMPERFECT_PAIRS = 32
+MAX_BIT_SET_PAIRS = 32
 
 
 def compile_baselines(folder):
-    """Compile them for this processor, and return their functions."""
+    """Compile them for the processor that Numba compiles for, and return their functions."""
     library = folder / "baselines.so"
     sources = (Path(__file__).parent / "baselines").glob("*.c")
-    flags = "-O3", "-march=native", "-shared", "-fPIC"
+    flags = "-O3", f"-march={os.environ.get('NUMBA_CPU_NAME', 'native')}", "-shared", "-fPIC"
     subprocess.run(["cc", *flags, *sources, "-o", library], check=True)
     functions = ctypes.CDLL(str(library))
     number, pointer = ctypes.c_int64, ctypes.c_void_p
     for name, result, arguments in [
         ("simulate", ctypes.c_double, [number] * 2),
         ("imperfect_games", number, [number] * 4),
+        ("imperfect_large", number, [number] * 4),
         ("large_games", number, [number] * 2),
         ("opening_pairs", number, [number] * 2),
         ("expected_moves", ctypes.c_double, [number]),
@@ -40,4 +42,5 @@ def moves_in_c(c, player, pairs, games):
         capacity, loss = 2 * pairs, int(2**32 * (1 - 2 ** (-1 / float(setting))))
     else:
         capacity, loss = int(setting or 0), 0
-    return c.imperfect_games(pairs, games, capacity, loss) / games
+    play = c.imperfect_games if pairs <= MAX_BIT_SET_PAIRS else c.imperfect_large
+    return play(pairs, games, capacity, loss) / games
