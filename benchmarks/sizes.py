@@ -1,6 +1,6 @@
 """Draw the time of a game against the size of its board: ``python -m benchmarks.sizes FIGURE``.
 
-A step in a line is a switch between kernels. C plays imperfect games of up to 32 pairs.
+A step in a line is a switch between kernels. C, too, changes its method past 32 pairs.
 """
 
 import sys
@@ -12,7 +12,7 @@ from pathlib import Path
 import matplotlib
 import matplotlib.pyplot as plt
 
-from benchmarks.in_c import MAX_IMPERFECT_PAIRS, compile_baselines, moves_in_c
+from benchmarks.in_c import compile_baselines, moves_in_c
 from fastcore import memory
 
 PAIRS = [2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 127, 129, 200, 300, 500, 1000]
@@ -39,9 +39,8 @@ def draw(c, axes):
         times = [nanoseconds_a_game(partial(simulate, pairs)) for pairs in PAIRS]
         (line,) = axes.loglog(PAIRS, times, ".-", label=player)
         if player != "lstm":
-            sizes = [n for n in PAIRS if player == "perfect" or n <= MAX_IMPERFECT_PAIRS]
-            times = [nanoseconds_a_game(partial(moves_in_c, c, player, n)) for n in sizes]
-            axes.loglog(sizes, times, "--", color=line.get_color(), linewidth=1)
+            times = [nanoseconds_a_game(partial(moves_in_c, c, player, n)) for n in PAIRS]
+            axes.loglog(PAIRS, times, "--", color=line.get_color(), linewidth=1)
     axes.plot([], [], "k--", linewidth=1, label="the same in C")
     axes.set(xlabel="Pairs", ylabel="Nanoseconds a game, on one thread")
     ticks = [2, 4, 8, 16, 32, 64, 128, 300, 1000]
