@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import builtin_registry
 
 from fastcore._core.compiler.cache import KernelCache, cache_folder
+from fastcore._core.compiler.callees import CalleeCompiler
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -20,8 +22,26 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 uint64: Callable[[Any], int] = cast(Any, np.uint64)
 int64: Callable[[Any], int] = cast(Any, np.int64)
 
-OPTIONS = {"error_model": "numpy", "forceinline": True, "_nrt": False}
-"""How every kernel, and every method of a struct, is compiled."""
+_OPTIONS = {"error_model": "numpy", "forceinline": True, "_nrt": False}
+AS_CALLEE = {**_OPTIONS, "pipeline_class": CalleeCompiler}
+"""How a kernel is compiled for other kernels to call, and every method of a struct."""
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    """What Python calls. Compiled code that names it gets a callee, which is quicker to compile."""
+
+    def compile(self, signature: object) -> Any:
+        with jit_enabled():
+            return super().compile(signature)
+
+    @cached_property
+    def _callee(self) -> Any:
+        with jit_enabled():
+            return numba.njit(**AS_CALLEE)(self.py_func)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._callee._numba_type_
 
 
 def kernel(function: _Function) -> _Function:
@@ -31,7 +51,8 @@ def kernel(function: _Function) -> _Function:
     carry no reference counts, so that slicing is free and threads share no counter. A kernel
     is inlined into any kernel that calls it.
     """
-    compiled: Any = uncached_kernel(function)
+    options = {**_OPTIONS, "nopython": True, "nogil": True, "no_cfunc_wrapper": True}
+    compiled = _Kernel(function, {}, options)
     if folder := cache_folder():
         compiled._cache = KernelCache(folder, function)
     return cast(_Function, compiled)
@@ -39,15 +60,12 @@ def kernel(function: _Function) -> _Function:
 
 def jitable(function: _Function) -> _Function:
     """Let kernels call a function, which stays plain Python for everyone else."""
-    return cast(_Function, numba.extending.register_jitable(forceinline=True)(function))
+    register = numba.extending.register_jitable(forceinline=True, pipeline_class=CalleeCompiler)
+    return cast(_Function, register(function))
 
 
 def uncached_kernel(function: _Function) -> _Function:
-    """Make a `kernel` of a closure over users' functions, which must never be read from disk."""
-    with jit_enabled():
-        compiled = numba.njit(nogil=True, **OPTIONS)(function)
-    compiled.compile = jit_enabled()(compiled.compile)
-    return cast(_Function, compiled)
+    return numba.njit(nogil=True, **_OPTIONS)(function)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from numba import extending, types
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import make_overload_method_template
 
-from fastcore._core.compiler.jit import OPTIONS
+from fastcore._core.compiler.jit import AS_CALLEE
 
 _Struct = TypeVar("_Struct", bound=type)
 _Method = TypeVar("_Method")
@@ -77,8 +77,7 @@ def _declare(name: str, example: Callable[..., Any]) -> None:
     template = ForStructs(typing := cpu_target.typing_context)
     for kind in types.NamedTuple, types.NamedUniTuple:
         typing._attributes[kind].insert(0, template)
-    options = {**OPTIONS, "no_cfunc_wrapper": True}
-    extending.overload(look_up, options, strict=False, inline=inline)(look_up)
+    extending.overload(look_up, AS_CALLEE, strict=False, inline=inline)(look_up)
 
 
 def records(fields: type, count: int) -> Any:
