@@ -70,8 +70,8 @@ def integer(
     `high` is where the value stops making sense; `limit` is where we stop, and `instead` is the
     way round it. `also` names other types that the caller allows.
     """
-    if type(value) is int and limit is None:  # noqa: SIM102 (The usual case, at once.)
-        if (low is None or value >= low) and (high is None or value <= high):
+    if type(value) is int and (low is None or value >= low):  # noqa: SIM102 (The usual case.)
+        if (high is None or value <= high) and (limit is None or value <= limit):
             return value
     name = argument(name)
     if isinstance(value, np.ndarray) and value.ndim == 0:

@@ -93,11 +93,14 @@ def words_of_samples(seed: int, first: int, purpose: int, out: UInt32Array) -> N
 def words_of_sample(seed: int, sample: int, purpose: int, first: int, out: UInt32Array) -> None:
     """Fill a `word_buffer` with the words of one sample, from block `first` on."""
     simd.keep_out_of_line()
-    samples = simd.full(_LANES, sample, np.uint64)
+    keys, samples = simd.full(_LANES, seed, np.uint64), simd.full(_LANES, sample, np.uint64)
     purposes = simd.full(_LANES, purpose, np.uint64)
     for start in range(0, len(out), WORDS_AT_ONCE):
         numbers = simd.arange(_LANES, np.uint64) + (first + (start >> 2))
-        a, b, c, d = block(seed, samples, numbers, purposes)
+        state = samples, samples >> _HALF, numbers, purposes, keys, keys >> _HALF
+        for _ in range(5):  # Unlike `block`, this spends no time on a table of the rounds' keys.
+            state = _round(_round(state))
+        a, b, c, d, _, _ = state
         even = simd.interleave(simd.astype(a, np.uint32), simd.astype(c, np.uint32))
         odd = simd.interleave(simd.astype(b, np.uint32), simd.astype(d, np.uint32))
         simd.store(out, start, simd.interleave(even, odd))
@@ -129,9 +132,9 @@ def accepted(seed: int, sample: int, purpose: int, w: int, word: int, bound: int
     generation in an interval", 2019.
     """
     result, factor = uint64(word), uint64(bound)
-    if result * factor & _LOW >= factor:  # The remainder is below the bound, so this is usual.
-        return result
-    return _drawn_again(seed, sample, purpose, w, result, factor)
+    if simd.rarely(result * factor & _LOW < factor):  # The remainder is below the bound.
+        return _drawn_again(seed, sample, purpose, w, result, factor)
+    return result
 
 
 @kernel

@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 from fastcore._core import philox
 from fastcore._core.arrays import UInt32Array
 from fastcore._core.compiler import simd
-from fastcore._core.compiler.jit import int64, uint64
+from fastcore._core.compiler.jit import AS_CALLEE, int64, uint64
+from fastcore._core.compiler.sealed import Sealed, unseal
 from fastcore._core.compiler.structs import records, struct
 from fastcore.errors import LimitError
 
 _AT_ONCE = philox.WORDS_AT_ONCE
 MAX_BOUND = 2**32
 _PERIOD = 2**34
+NOTHING_TO_CHOOSE = "rng.choice(population) needs a population that is not empty"
 
 # A stream's state, which serves as its `Cursor` too. As a field of a tuple the seed would come
 # back from compiled code as a Python integer, which Numba then takes for an int64.
@@ -54,7 +56,7 @@ class Words(NamedTuple):
         w = self.cursor.drawn
         self.cursor.drawn = w + 1
         at = uint64(w & (_AT_ONCE - 1))
-        if at == 0:
+        if simd.rarely(at == 0):
             philox.words_of_sample(self.seed, self.cursor.sample, self.purpose, w >> 2, self.buffer)
         return uint64(self.buffer[at])
 
@@ -143,6 +145,23 @@ class Stream(NamedTuple):
         """Draw a float that is at least 0 and below 1, with 53 random bits."""
         low = self.words.word()
         return float((self.words.word() << uint64(32) | low) >> uint64(11)) / 2.0**53
+
+    def choice(self, population: Any) -> Any:
+        """Draw one entry of an array or list, or one position of a strategy's set, uniformly."""
+        return _chosen(population, self)
+
+
+def _chosen(population: Any, rng: Stream) -> Any:
+    if len(population) == 0:
+        raise ValueError(NOTHING_TO_CHOOSE)
+    return population[rng.below(len(population))]
+
+
+@extending.overload(_chosen, AS_CALLEE, strict=False)  # type: ignore[untyped-decorator]
+def _chosen_in_kernels(population: Any, rng: Any) -> Any:
+    if isinstance(population, Sealed):
+        return lambda population, rng: unseal(population).drawn_by(rng)
+    return _chosen
 
 
 @extending.register_jitable  # type: ignore[untyped-decorator]

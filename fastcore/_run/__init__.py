@@ -3,7 +3,7 @@
 from fastcore._run.cancellation import stop_if_cancelled, time_slices
 from fastcore._run.chunks import first_found, run_chunks
 from fastcore._run.executors import OWN_THREADS, ExecutorLike, check_workers, interruptibly
-from fastcore._run.progress import Progress, reporting
+from fastcore._run.progress import Progress, reporting, reporting_compilation
 
 __all__ = [
     "OWN_THREADS",
@@ -13,6 +13,7 @@ __all__ = [
     "first_found",
     "interruptibly",
     "reporting",
+    "reporting_compilation",
     "run_chunks",
     "stop_if_cancelled",
     "time_slices",

@@ -1,16 +1,20 @@
 """What ``progress=`` means."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any, Protocol, TypeAlias
 
 from fastcore._core import checks
+from fastcore._core.compiler.jit import on_compile
+
+_COMPILING = "Compiling, once..."
 
 Progress: TypeAlias = bool | Callable[[int, Any], object]
 """False for silence, True for a bar on standard error, or a callable ``(done, total)``.
 
-`total` is an int, or None for an audit of rows whose number is unknown. For a run with
-``precision=`` it is a forecast, which changes.
+The bar says when the call is compiling. `total` is an int, or None for an audit of rows whose
+number is unknown. For a run with ``precision=`` it is a forecast, which changes.
 """
 
 
@@ -34,8 +38,23 @@ def reporting(progress: Progress, total: int | None) -> Iterator[Report]:
         console = rich.console.Console(stderr=True)
         with rich.progress.Progress(console=console, transient=True, redirect_stdout=False) as bar:
             task = bar.add_task("", total=total)
-            yield lambda done, total=total: bar.update(task, completed=done, total=total)
+
+            def report(done: int, total: int | None = total) -> None:
+                bar.update(task, completed=done, total=total, description="")
+
+            with on_compile(lambda: bar.update(task, description=_COMPILING)):
+                yield report
     else:
         raise TypeError(
             f"progress must be True, False or a callable (done, total), not {checks.show(progress)}"
         )
+
+
+@contextmanager
+def reporting_compilation(progress: Progress) -> Iterator[None]:
+    """Show a bar for work that comes before a run's own, but only if that starts to compile."""
+    with ExitStack() as stack:
+        if progress is True:
+            show = cache(lambda: stack.enter_context(reporting(progress, None)))
+            stack.enter_context(on_compile(show))
+        yield

@@ -66,8 +66,8 @@ def player_files(players: Iterable[str]) -> Iterator[Named]:
 
 def code_file(name: str) -> list[Named]:
     """Return the file in a name such as ``mine.py:function``, if it has one."""
-    file, _, _ = name.rpartition(":")
-    return named("the code", Path(file)) if file.endswith(".py") else []
+    file, found, _ = name.rpartition(".py:")
+    return named("the code", Path(f"{file}.py")) if found else []
 
 
 def check_binary(output: Path, suffix: str) -> None:

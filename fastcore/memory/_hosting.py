@@ -4,9 +4,10 @@ from fastcore.memory._backends.in_python import Driver
 from fastcore.memory._exact.expected import quick_distribution, quick_mean
 from fastcore.memory._game.logs import LoggedGame, appending, check_log, is_human
 from fastcore.memory._game.view import draw, face_name
-from fastcore.memory._players.config import USAGE, GameConfig
+from fastcore.memory._players.config import IN_A_FILE, USAGE, GameConfig
 
 __all__ = [
+    "IN_A_FILE",
     "USAGE",
     "Driver",
     "GameConfig",

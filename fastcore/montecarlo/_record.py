@@ -1,6 +1,5 @@
 """The counts of a run with how they were made, and their file. Counts add exactly or not at all."""
 
-import copy
 import hashlib
 import json
 import os
@@ -93,8 +92,9 @@ class Record:
 
     def plus(self, samples: int, counts: Mapping[str, ArrayLike]) -> "Record":
         """Return the record with more samples. Where arrays differ in length, zeros fill up."""
-        longer = copy.copy(self)  # Unlike `replace`, this does not check and copy everything again.
+        longer = object.__new__(type(self))  # `replace` would check and copy everything again.
         vars(longer).update(
+            vars(self),
             samples=self.samples + checks.integer("samples", samples, 0),
             counts=_added(self.counts, _as_counts(counts)),
             package=_package_version(),
@@ -245,18 +245,25 @@ def _as_json(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """Copy parameters as a file would give them back, with NumPy's numbers as Python's."""
 
     def plain(value: Any) -> Any:
-        if type(value) in (int, str):  # The usual case, at once.
+        if type(value) in (int, str):  # The usual cases, at once.
             return value
+        if isinstance(value, list | tuple):
+            return list(map(plain, value))
         if isinstance(value, np.generic | np.ndarray):
-            return value.tolist()
+            return json.loads(json.dumps(value.tolist()))
         if isinstance(value, Mapping):
-            return {plain(key): plain(entry) for key, entry in value.items()}
-        return list(map(plain, value)) if isinstance(value, list | tuple) else value
+            return {as_key(key): plain(entry) for key, entry in value.items()}
+        return json.loads(json.dumps(value))
+
+    def as_key(key: Any) -> str:
+        if type(key) is not str:
+            (key,) = json.loads(json.dumps({key.item() if isinstance(key, np.generic) else key: 0}))
+        return str(key)
 
     if not isinstance(parameters, Mapping):
         raise TypeError(f"parameters must be a dict, not {checks.show(parameters)}")
     try:
-        return dict(json.loads(json.dumps(plain(parameters))))
+        return {as_key(key): plain(entry) for key, entry in parameters.items()}
     except TypeError as error:
         raise TypeError(f"parameters must hold numbers, text, lists and dicts: {error}") from None
 
@@ -285,6 +292,8 @@ def _as_counts(given: Any) -> dict[str, Int64Array]:
 
 
 def _as_array(name: str, values: object) -> Int64Array:
+    if type(values) is np.ndarray and (values.ndim, values.dtype, type(name)) == (1, np.int64, str):
+        return values.copy()  # The usual case, at once.
     called = f"counts[{name!r}]"
     array = checks.plain_array(called, values, None if hasattr(values, "__array__") else object)
     if array.ndim != 1 or not isinstance(name, str):

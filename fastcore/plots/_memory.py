@@ -37,7 +37,7 @@ def moves_histogram(result: memory.Simulation, *, ax: "Axes | None" = None) -> A
         low, width = lengths[0], -(-(np.ptp(lengths) + 1) // _MAX_BARS)
         starts = np.arange(low, lengths[-1] + 1, width)
         shares = np.add.reduceat(result.histogram, starts) / (result.games * width)
-        name = f"simulated: {label(result.player)}, {result.shuffle}"
+        name = f"simulated: {label(result.label)}, {result.shuffle}"
         ax.bar(
             starts + (width - 1) / 2,
             shares,

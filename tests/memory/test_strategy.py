@@ -18,6 +18,7 @@ from distributed import Client
 from fastcore import cli, memory
 from fastcore.errors import LimitError
 from tests import strategies
+from tests.montecarlo.test_checkpoints import SAMPLES
 from tests.naive import stream
 from tests.tiers import slow
 
@@ -25,13 +26,13 @@ from tests.tiers import slow
 @pytest.fixture(scope="module")
 def file(tmp_path_factory):
     path = tmp_path_factory.mktemp("strategy") / "recent.py"
-    path.write_text(strategies.example_source())
+    path.write_text((SAMPLES / "recent.py").read_text())
     return path
 
 
 @pytest.fixture(scope="module")
 def recent(file):
-    """The manual's example, which draws its words as `limited:4` does."""
+    """The example in the manual of the release, which draws its words as `limited:4` does."""
     return runpy.run_path(file)["player"]
 
 

@@ -35,49 +35,81 @@ from fastcore._core import files
 _NAME_LENGTH = 16
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _KEPT_SECONDS = 30 * 24 * 3600
-_KEPT_FOLDERS, _KEPT_VERSIONS = 32, 4
+_KEPT_FOLDERS, _KEPT_VERSIONS, _KEPT_OF_USERS = 32, 4, 500
+_USERS = "user_code_"
+_TRUSTED = ("fastcore", "numba", "numpy")
 _PACKAGE = Path(__file__).parents[2]
 _IMPORT = re.compile(r"\n *(?:from ([\w.]+) )?import (\([^)]*\)|.*)")
 """Parsing each file would take far longer than loading a kernel does."""
 
 
 class KernelCache(caching.NullCache):  # type: ignore[misc]
-    """The compiled forms of one function, in the shape that a Numba dispatcher asks for."""
+    """The compiled forms of one function, in the shape that a Numba dispatcher asks for.
 
-    def __init__(self, folder: Path, function: Callable[..., Any]) -> None:
+    They are saved in `folder`, if there is one, and also found in any that cannot be written.
+    """
+
+    def __init__(self, folder: Path | None, function: Callable[..., Any]) -> None:
         self._folder, self._module, self._name = folder, function.__module__, function.__qualname__
 
     def _stem(self, signature: object) -> str:
-        return f"{self._module}.{self._name}-{_hashed(str(signature).encode())}"
+        prefix = _USERS if _USERS in f"{self._name} {signature}" else ""
+        return f"{prefix}{self._module}.{self._name}-{_hashed(str(signature).encode())}"
 
-    def _path(self, signature: object) -> Path:
+    def _file_name(self, signature: object) -> str:
         """The kernel's code includes the methods of any struct that it is given."""
         sources = _sources_of([self._module, *_modules_of(signature)])
-        return self._folder / f"{self._stem(signature)}-{_hashed(sources)}"
+        return f"{self._stem(signature)}-{_hashed(sources)}"
 
     def load_overload(self, signature: object, context: Any) -> Any:
         """Return the compiled function, or None if its file is missing or in any way unsound."""
         context.refresh()
-        with suppress(Exception):
-            stored = self._path(signature).read_bytes()
-            checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-            if hashlib.sha256(content).digest() == checksum:
-                saved_for, parts = pickle.loads(content)
-                if saved_for == signature:
-                    return CompileResult._rebuild(context, *parts)
+        for folder in _folders():
+            with suppress(Exception):
+                stored = (path := folder / self._file_name(signature)).read_bytes()
+                checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+                if hashlib.sha256(content).digest() == checksum:
+                    saved_for, parts = pickle.loads(content)
+                    if saved_for == signature:
+                        with suppress(OSError):
+                            os.utime(path)
+                        return CompileResult._rebuild(context, *parts)
         return None
 
     def save_overload(self, signature: object, compiled: Any) -> None:
         """Keep the compiled function, unless anything at all stands in the way."""
         with suppress(Exception):
-            if compiled.library.has_dynamic_globals:  # It holds addresses of this process.
+            if self._folder is None or not _is_all_in_its_name(compiled):
                 return
             content = serialize.dumps((signature, compiled._reduce()))
-            with files.replacing(self._path(signature)) as stream:
+            with files.replacing(self._folder / self._file_name(signature)) as stream:
                 stream.write(hashlib.sha256(content).digest() + content)
-            versions = self._folder.glob(f"{self._stem(signature)}-*")
-            for old in sorted(versions, key=os.path.getmtime)[:-_KEPT_VERSIONS]:
-                old.unlink()
+            _keep_newest(self._folder.glob(f"{self._stem(signature)}-*"), _KEPT_VERSIONS)
+            _keep_newest(self._folder.glob(f"{_USERS}*"), _KEPT_OF_USERS)
+
+
+def name_for_user_code(fingerprint: str) -> str:
+    """Return what must be in the name, or the signature, of a kernel that holds a user's code.
+
+    That code may call any of ours, so the name changes with every module.
+    """
+    sources = b"".join(map(_digest, sorted(_read_sources())))
+    return _USERS + _hashed(fingerprint.encode() + sources)
+
+
+def _is_all_in_its_name(compiled: Any) -> bool:
+    """Say whether code holds no address, and no function of users' but the copies that we named.
+
+    Any other, such as an overload, may have been compiled long ago, with other values.
+    """
+    modules = (each.globals["__name__"] for each in compiled._find_referenced_environments())
+    is_trusted = all(module.partition(".")[0] in _TRUSTED for module in modules)
+    return is_trusted and not compiled.library.has_dynamic_globals
+
+
+def _keep_newest(paths: Iterable[Path], count: int) -> None:
+    for old in sorted(paths, key=os.path.getmtime)[:-count]:
+        old.unlink()
 
 
 def _modules_of(kinds: Any) -> Iterator[str]:
@@ -105,6 +137,13 @@ def cache_folder() -> Path | None:
                 _prune(root)
             return folder
     return None
+
+
+@cache
+def _folders() -> list[Path]:
+    """Return `cache_folder`, after those that it passed over, such as one in a read-only image."""
+    folders, writable = [root / _environment() for root in _roots()], cache_folder()
+    return folders[: folders.index(writable) + 1] if writable in folders else folders
 
 
 def _roots() -> Iterator[Path]:

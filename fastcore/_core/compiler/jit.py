@@ -53,8 +53,7 @@ def kernel(function: _Function) -> _Function:
     """
     options = {**_OPTIONS, "nopython": True, "nogil": True, "no_cfunc_wrapper": True}
     compiled = _Kernel(function, {}, options)
-    if folder := cache_folder():
-        compiled._cache = KernelCache(folder, function)
+    compiled._cache = KernelCache(cache_folder(), function)
     return cast(_Function, compiled)
 
 
@@ -62,10 +61,6 @@ def jitable(function: _Function) -> _Function:
     """Let kernels call a function, which stays plain Python for everyone else."""
     register = numba.extending.register_jitable(forceinline=True, pipeline_class=CalleeCompiler)
     return cast(_Function, register(function))
-
-
-def uncached_kernel(function: _Function) -> _Function:
-    return numba.njit(nogil=True, **_OPTIONS)(function)
 
 
 @contextmanager
@@ -105,15 +100,24 @@ def _declared_types(declarations: int) -> dict[int, list[Any]]:
     return by_id
 
 
-def overloads_of(function: object) -> list[object]:
-    """Return what a user has declared, by `numba.extending.overload`, to stand for a function."""
+def _overloads(function: object) -> list[Any]:
     kinds = _declared_types(len(builtin_registry.globals)).get(id(function), ())
     found = (getattr(each, "_overload_func", None) for kind in kinds for each in kind.templates)
-    return [each for each in found if each and not each.__module__.startswith("numba.")]
+    return list(filter(None, found))
+
+
+def overloads_of(function: object) -> list[object]:
+    """Return what a user has declared, by `numba.extending.overload`, to stand for a function."""
+    return [each for each in _overloads(function) if not each.__module__.startswith("numba.")]
+
+
+def is_jitable(function: object) -> bool:
+    """Say whether `numba.extending.register_jitable` has been applied to a function."""
+    return any(each.__qualname__.startswith("register_jitable.") for each in _overloads(function))
 
 
 @contextmanager
-def on_compile(notify: Callable[[], None]) -> Iterator[None]:
+def on_compile(notify: Callable[[], object]) -> Iterator[None]:
     """Call `notify` whenever a kernel is compiled rather than loaded from the cache."""
 
     class Listener(event.Listener):  # type: ignore[misc]

@@ -8,6 +8,7 @@ Everything here is target-independent LLVM, which maps a vector onto as many AVX
 SSE or NEON registers as it needs. Lane counts must be compile-time constants.
 """
 
+import ctypes
 import math
 import operator
 from collections.abc import Callable
@@ -23,13 +24,8 @@ from numpy.typing import NDArray
 LINE = 64
 """The bytes in a cache line."""
 
-
-def _register_bytes() -> int:
-    features = config.CPU_FEATURES if config.CPU_FEATURES is not None else get_host_cpu_features()
-    return 64 if "+avx512bw" in features else 32 if "+avx2" in features else 16
-
-
-REGISTER = _register_bytes()
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+REGISTER = 64 if "+avx512bw" in _FEATURES else 32 if "+avx2" in _FEATURES else 16
 """The bytes in a vector register. LLVM takes a wider mask apart if it outlives a branch or loop."""
 
 Vector: TypeAlias = Any
@@ -39,10 +35,9 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 def aligned(shape: tuple[int, ...], dtype: type[_Scalar] | np.dtype[_Scalar]) -> NDArray[_Scalar]:
     """Allocate zeros that start on a cache line, so that no vector straddles two. For Python."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    room = np.zeros(size + LINE, np.uint8)
-    start = -room.ctypes.data % LINE
-    return room[start : start + size].view(dtype).reshape(shape)
+    room = np.zeros(math.prod(shape) * np.dtype(dtype).itemsize + LINE, np.uint8)
+    address = ctypes.addressof(ctypes.c_char.from_buffer(room.data))  # `room.ctypes` is far slower.
+    return np.ndarray(shape, dtype, room, -address % LINE)
 
 
 class _VectorType(types.Type):  # type: ignore[misc]
@@ -112,6 +107,42 @@ def keep_out_of_line(_: Any) -> Typed:
         return context.get_dummy_value()
 
     return types.none(), emit
+
+
+@intrinsic
+def assume_no_overlap(_: Any) -> Typed:
+    """Promise that what this kernel writes through one array or record is reached through no other.
+
+    It is C's ``restrict`` on every argument, and lets values stay in registers across stores.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        for argument in context.call_conv.get_arguments(builder.function):
+            if isinstance(argument.type, ir.PointerType):
+                argument.add_attribute("noalias")
+        return context.get_dummy_value()
+
+    return types.none(), emit
+
+
+def rarely(condition: bool) -> bool:
+    """Return a condition that is seldom true. In a kernel, the other branch gets the registers."""
+    return condition
+
+
+@extending.overload(rarely, inline="always", strict=False)  # type: ignore[untyped-decorator]
+def _rarely_in_kernels(condition: Any) -> Any:
+    return lambda condition: _expect_false(condition)
+
+
+@intrinsic
+def _expect_false(_: Any, condition: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        shape = ir.FunctionType(ir.IntType(1), [ir.IntType(1)] * 2)
+        expect = cgutils.get_or_insert_function(builder.module, shape, "llvm.expect.i1")
+        return builder.call(expect, [args[0], cgutils.false_bit])
+
+    return types.boolean(types.boolean), emit
 
 
 @intrinsic
@@ -285,6 +316,27 @@ def lowest_bit(_: Any, number: Any) -> Typed:
         return builder.cttz(args[0], cgutils.true_bit)
 
     return types.int64(types.int64), emit
+
+
+@intrinsic
+def deposit(_: Any, number: Any, mask: Any) -> Typed:
+    """Spread the lowest bits of a number over the 1s of a mask, in order: x86's ``pdep``."""
+
+    def one_by_one(number: int, mask: int) -> int:
+        spread = 0
+        while mask:
+            spread |= mask & -mask & -(number & 1)
+            number, mask = number >> 1, mask & mask - 1
+        return spread
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if "+bmi2" not in _FEATURES:
+            return context.compile_internal(builder, one_by_one, signature, args)
+        shape = ir.FunctionType(ir.IntType(64), [ir.IntType(64)] * 2)
+        pdep = cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.bmi.pdep.64")
+        return builder.call(pdep, args)
+
+    return types.int64(types.int64, types.int64), emit
 
 
 def _call_on_reals(builder: Any, name: str, vector: _VectorType, args: Any) -> Any:

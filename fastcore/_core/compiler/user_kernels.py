@@ -1,80 +1,124 @@
-"""Compiling users' functions, safely and with short errors, and calling them by their addresses.
+"""Compiling users' functions: safely, with short errors, and once for each fingerprint.
 
-So a kernel can call a user's function and still be cached like any other, and a new function costs
-only its own compilation. An address means nothing in another process.
-
-Numba's own `FunctionType` would not serve: in a struct it drops the function's exceptions, and
-converting one for each call of a kernel takes a few hundred microseconds.
+A kernel takes them as a *token*, whose type is named by their fingerprint. So it is compiled around
+them, and cached, as it would be for any other type.
 """
 
 import builtins
+import copy
 import dis
 import linecache
 import re
 import textwrap
 import traceback
 import types as python_types
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numba
-from numba import extending, types
-from numba.core import cgutils
+import numpy as np
+from numba import extending
 from numba.core.typeinfer import CallConstraint
 
 from fastcore._core import libraries, source
-from fastcore._core.compiler.jit import jit_enabled
+from fastcore._core.compiler.cache import KernelCache, cache_folder, name_for_user_code
+from fastcore._core.compiler.jit import AS_CALLEE, is_jitable, jit_enabled
 from fastcore._core.compiler.simd import Typed, intrinsic
 from fastcore._core.fingerprint import closure_of
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _FUNCTIONS = re.compile(r"Function\(<(?:built-in function|function|bound method) (\S+).*?>\)")
+_SEALED = re.compile(r"\w+#[0-9a-f]{12}")
 _HEADINGS = ("Failed in ", "- Resolution failure ")
 _MOST_CHARACTERS = 200
 _UNCHECKED = {"flat", "as_strided", "ctypes", "nditer"}
 """Ways into an array for which Numba checks neither the bounds nor whether it is read-only."""
-_OWN_GENERATORS = re.compile(r"@numba_get_(np|py)_random_state\b")
+_OWN_GENERATORS = {"numba_get_np_random_state", "numba_get_py_random_state"}
 """What compiled code calls for `numpy.random` and `random`, under whatever name it has them."""
 
 
-def bounds_checked_copy(function: Callable[..., Any], done: dict[object, Any] | None = None) -> Any:
+class UserCode:
+    """Some functions of a user's, ready to compile. Get one from `of`."""
+
+    _by_name: ClassVar[dict[str, "UserCode"]] = {}
+
+    def __init__(self, name: str, functions: Sequence[Any]) -> None:
+        done = dict[object, Any]()
+        self.functions = [bounds_checked_copy(function, done, name) for function in functions]
+        self.token = np.zeros(1, [(name, np.int8)])[0]
+        """What kernels take: a record whose one field has the name."""
+        for function in self.functions:
+            function._cache = KernelCache(cache_folder(), function.py_func)
+
+    @classmethod
+    def of(cls, functions: Sequence[Any], fingerprint: str) -> "UserCode":
+        """Return the one for all functions that have this fingerprint, as these must now."""
+        name = name_for_user_code(fingerprint)
+        return cls._by_name.get(name) or cls._by_name.setdefault(name, cls(name, functions))
+
+    @classmethod
+    def of_type(cls, token: Any) -> "UserCode":
+        """Return the one whose token has this type."""
+        (name,) = token.fields
+        return cls._by_name[name]
+
+
+def calls_user_code(choose: Callable[..., Any]) -> Callable[..., Any]:
+    """Make a function for kernels from one that takes Numba's types and returns a function.
+
+    Unlike a kernel, that function counts references, as the user's may allocate.
+    """
+    extending.overload(choose, {**AS_CALLEE, "_nrt": True}, strict=False)(choose)
+    return choose
+
+
+def bounds_checked_copy(
+    function: Callable[..., Any], done: dict[object, Any], name: str = ""
+) -> Any:
     """Make a jitted copy of a plain or jitted function, in which every index is checked.
 
-    Numba checks only the function that asks for it, so the functions that it calls are copied too.
-    The copies keep the values that their variables have now.
+    Numba checks only the function that asks for it, so the functions that it calls are copied too,
+    into `done`. The copies keep the values that their variables have now. With a `name` they are
+    for a `UserCode`: they go by that name in compiled code, and have their own copies of arrays.
     """
-    done = {} if done is None else done
     if function in done:
         return done[function]
     plain: Any = getattr(function, "py_func", function)
     _refuse_unchecked(plain.__code__)
     _refuse_undefined(plain)
-    names: dict[str, Any] = {"__name__": plain.__module__}
+    names: dict[str, Any] = {"__name__": __name__ if name else plain.__module__}
     cells = tuple(python_types.CellType() for _ in plain.__closure__ or ())
-    copy = python_types.FunctionType(plain.__code__, names, None, plain.__defaults__, cells)
+    twin = python_types.FunctionType(plain.__code__, names, None, plain.__defaults__, cells)
     options = {"locals": getattr(function, "locals", {}), "boundscheck": True, "forceinline": True}
     theirs = getattr(function, "targetoptions", {})
-    options |= {name: theirs[name] for name in ("fastmath", "error_model") if name in theirs}
+    options |= {each: theirs[each] for each in ("fastmath", "error_model") if each in theirs}
+    if name:
+        twin.__qualname__ = f"{name}_{len(done)}"
+        options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": True}
     with jit_enabled():
-        done[function] = numba.njit(copy, **options)
-    used = {name for code in source.nested(plain.__code__) for name in code.co_names}
+        done[function] = numba.njit(twin, **options)
+    used = {each for code in source.nested(plain.__code__) for each in code.co_names}
     modules: dict[object, python_types.ModuleType] = {}
 
     def stand_in(value: object) -> object:
         """Replace a function that is called by its copy, and a module by one that holds copies."""
         is_neighbour = getattr(value, "__globals__", None) is plain.__globals__
         if callable(value) and (is_neighbour or _is_users_kernel(value)):
-            return bounds_checked_copy(value, done)
+            return bounds_checked_copy(value, done, name)
+        if name and isinstance(value, np.ndarray | tuple):
+            return copy.deepcopy(value)
         if not isinstance(value, python_types.ModuleType) or libraries.is_known_by_name(value):
             return value
         if value not in modules:
             module = modules[value] = python_types.ModuleType(f"checked {value.__name__}")
-            members = {name: member for name, member in vars(value).items() if name in used}
-            vars(module).update({name: stand_in(member) for name, member in members.items()})
+            members = {each: member for each, member in vars(value).items() if each in used}
+            vars(module).update({each: stand_in(member) for each, member in members.items()})
         return modules[value]
 
-    names |= {name: stand_in(plain.__globals__[name]) for name in used & plain.__globals__.keys()}
+    names |= {
+        each: stand_in(plain.__globals__[each]) for each in sorted(used & plain.__globals__.keys())
+    }
     for cell, given in zip(cells, plain.__closure__ or (), strict=True):
         cell.cell_contents = stand_in(given.cell_contents)
     return done[function]
@@ -99,7 +143,8 @@ def _refuse_undefined(function: python_types.FunctionType) -> None:
 
 
 def _is_users_kernel(value: Any) -> bool:
-    return extending.is_jitted(value) and not value.__module__.startswith("fastcore.")
+    is_compiled = extending.is_jitted(value) or is_jitable(value)
+    return is_compiled and libraries.package_of(value) not in ("fastcore", "numba", "numpy")
 
 
 def compiled_for(
@@ -115,9 +160,11 @@ def compiled_for(
         report = _FUNCTIONS.sub(r"\1", _COLOURS.sub("", _report(error)))
         for kind, name in names.items():
             report = report.replace(str(kind), name)
+        report = _SEALED.sub("set of positions", report)
         place = _place(report, function.__code__)
         raise ValueError(f"{what} cannot be compiled: {_cause(report)} ({place}). {hint}") from None
-    if _OWN_GENERATORS.search(function.overloads[arguments].library.get_llvm_str()):
+    code = function.overloads[arguments].library._get_module_for_linking()
+    if any(called.name in _OWN_GENERATORS for called in code.functions):
         raise ValueError(
             f"{what} draws from numpy.random or random, so its results would not follow from the "
             "seed; draw from rng instead"
@@ -154,44 +201,17 @@ def _quoted(code: python_types.CodeType, number: int | None) -> str:
     return f"{code.co_filename}, line {number}" + (f": {line}" if line else "")
 
 
-def address_of(compiled: Any) -> int:
-    """Return the address of a compiled form of a jitted function, for `call_at`."""
-    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+def _borrowing(readonly: bool) -> Callable[..., Any]:
+    def view(_: Any, array: Any) -> Typed:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            parts = context.make_array(array)(context, builder, args[0])
+            parts.meminfo, parts.parent = parts.meminfo.type(None), parts.parent.type(None)
+            return parts._getvalue()
+
+        return array.copy(readonly=readonly)(array), emit
+
+    return intrinsic(view)
 
 
-@intrinsic
-def call_at(_: Any, address: Any, record: Any) -> Typed:
-    """Call a function from a record to an int64. What it raises goes on up."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        convention = context.call_conv
-        shape = convention.get_function_type(types.int64, [record])
-        function = builder.inttoptr(args[0], shape.as_pointer())
-        status, result = convention.call_function(
-            builder, function, types.int64, [record], args[1:]
-        )
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return result
-
-    return types.int64(address, record), emit
-
-
-@intrinsic
-def array_at(_: Any, address: Any, length: Any, like: Any) -> Typed:
-    """Make a 1-D array, of the type of `like`, over memory that something else keeps alive.
-
-    It has no count of references, which would cost more than most users' functions do.
-    """
-    kind = like.instance_type
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        array = context.make_array(kind)(context, builder)
-        size = context.get_constant(types.intp, context.get_abi_sizeof(array.data.type.pointee))
-        data = builder.inttoptr(args[0], array.data.type)
-        context.populate_array(
-            array, data=data, shape=[args[1]], strides=[size], itemsize=size, meminfo=None
-        )
-        return array._getvalue()
-
-    return kind(types.int64, types.int64, like), emit
+borrowed, read_only = _borrowing(readonly=False), _borrowing(readonly=True)
+"""Views of an array that count no references, which would cost more than most users' functions."""

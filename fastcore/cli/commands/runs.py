@@ -1,15 +1,18 @@
 """``fastcore memory simulate``, ``match``, ``compare`` and ``sweep``."""
 
+import itertools
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 from cyclopts import Parameter
 
 from fastcore import memory
-from fastcore._core import paths, suffixes
+from fastcore._core import checks, paths, suffixes
 from fastcore._core.text import counted
 from fastcore._tables.writing import write_table
 from fastcore.cli._cluster import Scheduler, cluster
@@ -28,7 +31,7 @@ from fastcore.cli._options import (
 from fastcore.cli._output import report, wants_progress
 from fastcore.cli._pictures import check_plot, save_plot
 from fastcore.cli.commands.play import LSTM_NOTE, split_names
-from fastcore.memory._hosting import quick_mean
+from fastcore.memory._hosting import IN_A_FILE, quick_mean
 from fastcore.montecarlo import SWEEP_FILES
 from fastcore.shuffles._dealing import METHODS
 
@@ -40,6 +43,7 @@ Players = Annotated[str, Parameter(help="Their names, with commas.")]
 Saved = Annotated[Output, Parameter(help="Save the result in this JSON file.")]
 Shuffle = Annotated[str, Parameter(help=f"One of {', '.join(METHODS)}.")]
 _CAP, _CAP_WITH_LOG = 10**9, 10**7
+_MAX_PLAYERS = 1000
 _GAMES_HELP = "The number of games; by default {}. With --precision it is a cap, by default 1e9."
 Games = Annotated[MaybeInteger, Parameter(help=_GAMES_HELP.format("100,000"))]
 
@@ -180,6 +184,7 @@ def match(
     shown = ["pairs", "games", "players", "wins", "draws", "unfinished", "seed"]
     shown += [] if run.unfinished else ["mean_scores", "lead", "lead_error"]
     shown += [] if run.precision is None else ["precision", "reached_precision"]
+    shown += ["parameters"] if any(run.parameters) else []
     lines, width = [_heading(run, counted(len(names), "player"))], max(map(len, names))
     for seat, name in enumerate(names):
         score = "" if run.unfinished else f", takes {run.mean_scores[seat]:.4f} pairs a game"
@@ -222,7 +227,7 @@ def sweep(
     pairs: str,
     games: Games = None,
     *,
-    players: Players = "perfect",
+    players: str = "perfect",
     output: Output = None,
     running: Running = _RUNNING,
     json: Json = False,
@@ -233,18 +238,25 @@ def sweep(
     ----------
     pairs
         Sizes with commas, and ranges such as 2..12 or 10..100..10.
+    players
+        Their names, with commas. A strategy's parameter may be a range: mine.py:player:0..1..0.05.
     output
         Write the table to this .csv, .tsv or .xlsx file instead of printing it.
     """
-    names = split_names(players)
+    names = [each for name in split_names(players) for each in _with_each_value(name)]
     checkpoints = named("the checkpoint", *_sweep_files(running.checkpoint, output))
     declare_files({"--output": output}, [*player_files(names), *checkpoints])
     check_output(output, suffixes.TABLE)
     sizes = parse_integers("PAIRS", pairs)
     runs = running.run(memory.sweep, sizes, running.games(games), players=names)
     figures = [run.summary() | {"player": names[i % len(names)]} for i, run in enumerate(runs)]
-    cells = (["" if x is None else str(x) for x in row.values()] for row in figures)
-    rows = [list(figures[0]), *cells]
+    columns = max(
+        (list(row) for row in figures), key=len
+    )  # Only the number of parameters can differ.
+    cells = (
+        ["" if row.get(name) is None else str(row[name]) for name in columns] for row in figures
+    )
+    rows = [columns, *cells]
     if output:
         write_table(output, rows, suffix=".csv" if output == paths.STANDARD_OUTPUT else None)
     lines = [f"Wrote {counted(len(runs), 'row')} to {output}."] if output else map(",".join, rows)
@@ -252,6 +264,32 @@ def sweep(
     if short := sum(run.reached_precision is False for run in runs):
         missed = f"{short:,} of {counted(len(runs), 'run')} did not reach --precision"
         print(f"fastcore: {missed}; see the column reached_precision", file=sys.stderr)
+
+
+def _with_each_value(player: str) -> list[str]:
+    """Spell out the ranges among the parameters in a strategy's name, in every combination."""
+    in_file = IN_A_FILE.fullmatch(player)
+    if not in_file or not in_file[3]:
+        return [player]
+    file, name, values = in_file.groups()
+    combinations = itertools.product(*map(_values_in, values.split(":")))
+    listed = checks.listed("--players", combinations, _MAX_PLAYERS)
+    return [":".join([file, name, *combination]) for combination in listed]
+
+
+def _values_in(text: str) -> list[str]:
+    """Read ``FIRST..LAST..STEP`` in decimal arithmetic, so that 0.1 + 0.2 is 0.3."""
+    if ".." not in text:
+        return [text]
+    with suppress(ArithmeticError, ValueError):
+        first, last, *given = map(Decimal, text.split(".."))
+        (step,) = given or [Decimal(1)]
+        if first <= last and step > 0 and (steps := int((last - first) / step)) < _MAX_PLAYERS:
+            return [str(first + i * step) for i in range(steps + 1)]
+    raise ValueError(
+        f"a range of parameters must rise through at most {_MAX_PLAYERS:,} values, as 1..8 or "
+        f"0..1..0.05 does, not {checks.show(text)}"
+    )
 
 
 def _sweep_files(folder: Path | None, output: Path | None) -> list[Path]:

@@ -10,6 +10,7 @@ from fastcore.memory._backends import in_python, one_pass, perfect_alone, scalar
 from fastcore.memory._backends.games import AnyBoards, Counts, Played, count_played, deal_boards
 from fastcore.memory._backends.lanes.playing import play_in_lanes
 from fastcore.memory._backends.lanes.rows import LANES, MAX_FACES
+from fastcore.memory._backends.policy_alone.playing import play_alone
 from fastcore.memory._players.config import GameConfig
 from fastcore.memory._players.perfect import Perfect
 from fastcore.memory._players.strategy import Strategy
@@ -126,6 +127,20 @@ class Lanes(Backend):
         return play_in_lanes(job.config, encoded, seed)
 
 
+class PolicyAlone(Backend):
+    """`memoryless`, `limited` or `forgetful` alone, on any board: a game at a time."""
+
+    def accepts(self, job: Job) -> bool:
+        picks_at_random = [not policy.in_order for policy in job.config.policies]
+        return picks_at_random == [True] and job.flips is None
+
+    def chunk(self, job: Job) -> int:
+        return max(1, 2 * _scalar_games(job))
+
+    def play(self, job: Job, boards: AnyBoards, seed: int) -> Played:
+        return play_alone(job.config, boards.encoded(), seed)
+
+
 class StrategyAlone(Backend):
     """One `Strategy` alone: a game at a time, in a loop that is compiled around its functions."""
 
@@ -165,7 +180,15 @@ class InPython(Backend):
         return in_python.play(job.config, boards.encoded(), seed, job.flips)
 
 
-BACKENDS = (PerfectAlone(), OnePass(), Lanes(), StrategyAlone(), Scalar(), InPython())
+BACKENDS = (
+    PerfectAlone(),
+    OnePass(),
+    Lanes(),
+    PolicyAlone(),
+    StrategyAlone(),
+    Scalar(),
+    InPython(),
+)
 """The fastest first."""
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray
 from fastcore._core.compiler.jit import kernel, uint64
 from fastcore.memory._game.boards import checked_codes, deal_codes
+from fastcore.memory._game.card_sets import GROUP
 from fastcore.shuffles._dealing import Shuffles
 
 Counts: TypeAlias = dict[str, Int64Array]
@@ -28,6 +29,11 @@ class Boards(NamedTuple):
     def encoded(self) -> "Boards":
         """Return the boards as most kernels take them."""
         return self
+
+    def standardized(self) -> "Boards":
+        """Return them with codes of one type for each kind of `CardSet`, to compile less."""
+        kind = np.uint8 if self.codes.shape[1] <= GROUP else np.uint32
+        return self._replace(codes=self.codes.astype(kind, copy=False))
 
 
 class UsersBoards(NamedTuple):

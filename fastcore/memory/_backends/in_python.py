@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -14,7 +15,7 @@ from fastcore.memory._game.game import Game
 from fastcore.memory._game.rules import already
 from fastcore.memory._game.view import Flip, Outcome, Player, State
 from fastcore.memory._players.compiled import Compiled
-from fastcore.memory._players.config import GameConfig, is_compiled, key_of
+from fastcore.memory._players.config import GameConfig, is_compiled, label_of
 from fastcore.memory._players.strategy import Strategy
 
 _Result = TypeVar("_Result")
@@ -29,7 +30,7 @@ def play(config: GameConfig, boards: Boards, seed: int, flips: list[list[int]] |
     for i, board in enumerate(boards.faces()):
         number = boards.first_game + i
         if i == 0 or number % GAMES_PER_COPY == 0:
-            copies = config._replace(players=tuple(map(copy.deepcopy, config.players)))
+            copies = replace(config, players=tuple(map(copy.deepcopy, config.players)))
         game = Game.from_board(board, seats=config.setup.seats)
         driver = Driver(game, copies, seed, number)
         turned = [flip.position for flip in driver.flips()]
@@ -110,7 +111,7 @@ def refused_flip(
 def _illegal_flip(mover: Player, game: int, objection: Exception) -> Exception:
     """Make the error for a flip that the rules refuse."""
     return type(objection)(
-        f"the player {key_of(mover)} made an illegal flip in game {game}: {objection}"
+        f"the player {label_of(mover)} made an illegal flip in game {game}: {objection}"
     )
 
 
@@ -118,4 +119,4 @@ def blame_player(error: Exception, player: Player, game: int, observing: bool) -
     """Note who raised an error, if it is a strategy, whose traceback would not tell."""
     if isinstance(player, Strategy):
         function = "observe" if observing else "choose"
-        user_code.blame(error, f"{function} of the player {key_of(player)} in game {game}")
+        user_code.blame(error, f"{function} of the player {label_of(player)} in game {game}")

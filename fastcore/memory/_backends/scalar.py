@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcore._core.arrays import Int32Array, Int64Array, IntArray
+from fastcore._core.arrays import Int32Array, Int64Array, UInt32Array
+from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import kernel
 from fastcore._run import time_slices
 from fastcore.memory._backends.games import Boards, Played
@@ -23,7 +24,7 @@ class _Job(NamedTuple):
     played: Played
     trail: Int32Array
     """Room for the cards turned in one game, or none if they are not wanted."""
-    scratch: IntArray
+    scratch: UInt32Array
     refused: Int64Array
     """One number: the position that `IllegalFlip` was raised for."""
 
@@ -34,9 +35,14 @@ def play(config: GameConfig, boards: Boards, seed: int, flips: list[list[int]] |
     played = Played.empty(games, config.setup.seats)
     table, mind = new_table(cards, config.setup.seats, seed), config.new_mind()
     trail = np.empty(0 if flips is None else 2 * config.max_moves, np.int32)
-    boards = boards._replace(codes=boards.codes.astype(np.uint32, copy=False))
+    boards = boards.standardized()
     job = _Job(
-        boards, config.max_moves, played, trail, np.empty(cards, np.uint32), np.empty(1, np.int64)
+        boards,
+        config.max_moves,
+        played,
+        trail,
+        np.empty(2 * cards, np.uint32),
+        np.empty(1, np.int64),
     )
     done, slices = 0, time_slices(_FIRST_SLICE)
     for stop in [games] if flips is None else range(1, games + 1):
@@ -64,11 +70,12 @@ def _refused_flip(config: GameConfig, table: Table, position: int) -> Exception:
 @kernel
 def _play(table: Table, mind: Mind, job: _Job, start: int, stop: int, most_work: int) -> int:
     """Play until the boards run out or `most_work` is done, and return the board to go on with."""
+    simd.assume_no_overlap()
     boards, played, standing = job.boards, job.played, table.standing
     standing.work = 0
     for i in range(start, stop):
         if played.moves[i] == 0:
-            table.lay_cards(boards.codes[i], job.scratch)
+            table.lay_cards(boards.codes[i], boards.pairs[i], job.scratch)
             table.start_game(mind, boards.first_game + i, boards.pairs[i])
         while not table.is_finished() and standing.moves < job.max_moves:
             if standing.work >= most_work:

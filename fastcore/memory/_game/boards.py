@@ -152,6 +152,21 @@ def renumbered(codes: IntArray) -> UInt32Array:
     return np.asarray(2 * _ranks(codes >> 1) + (codes & 1), np.uint32)
 
 
+@kernel
+def find_partners(
+    codes: IntArray, pairs: int, place_of: UInt32Array, partners: UInt32Array
+) -> None:
+    """Write the position of each card's partner, or its own. `place_of` is scratch, by code."""
+    one = uint64(1)
+    if len(codes) > 2 * pairs:
+        for card in range(len(codes)):
+            place_of[uint64(codes[card]) ^ one] = card
+    for card in range(len(codes)):
+        place_of[codes[card]] = card
+    for card in range(len(codes)):
+        partners[card] = place_of[uint64(codes[card]) ^ one]
+
+
 def _ranks(boards: IntArray) -> UInt32Array:
     """Rename each board's faces from 0, in their order."""
     places = np.argsort(boards, axis=1)

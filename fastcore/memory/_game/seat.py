@@ -2,82 +2,14 @@
 
 from typing import NamedTuple, Protocol
 
-from fastcore._core.arrays import BoolArray, IntArray
-from fastcore._core.compiler.jit import int64, uint64
+from fastcore._core.arrays import IntArray
+from fastcore._core.compiler.jit import int64
 from fastcore._core.compiler.structs import struct
 from fastcore._core.words import Words
+from fastcore.memory._game.card_sets import CardSet
+from fastcore.memory._game.held import NO_CARD as NO_CARD
+from fastcore.memory._game.held import Account, HeldQueue
 from fastcore.memory._game.rules import Move
-
-NO_CARD = -1
-
-
-@struct
-class CardSet(NamedTuple):
-    """Some of the cards of a board, with a byte for each card."""
-
-    flags: BoolArray
-
-    def has(self, card: int) -> bool:
-        """Say whether a card is in the set."""
-        return bool(self.flags[uint64(card)])
-
-    def put(self, card: int, is_in: bool) -> None:
-        """Put a card in, or take it out."""
-        self.flags[uint64(card)] = is_in
-
-    def clear(self) -> None:
-        """Take every card out."""
-        for card in range(len(self.flags)):
-            self.flags[card] = False
-
-    def of(self, index: int) -> "CardSet":
-        """Return one of a stack of sets."""
-        return CardSet(self.flags[index])
-
-
-@struct
-class CardQueue(NamedTuple):
-    """Different cards, from the oldest to the newest, in a linked ring.
-
-    A last entry, which is no card, closes the ring.
-    """
-
-    older: IntArray
-    newer: IntArray
-
-    def clear(self) -> None:
-        """Take every card out."""
-        end = len(self.older) - 1
-        self.older[end] = self.newer[end] = end
-
-    def append(self, card: int) -> None:
-        """Add a card as the newest."""
-        end, newest = len(self.older) - 1, self.newest()
-        self.older[uint64(card)], self.newer[uint64(card)] = newest, end
-        self.newer[uint64(newest)] = self.older[uint64(end)] = card
-
-    def remove(self, card: int) -> None:
-        """Take out a card that is in the queue."""
-        older, newer = self.older[uint64(card)], self.newer[uint64(card)]
-        self.newer[older], self.older[newer] = newer, older
-
-    def oldest(self) -> int:
-        return self.after(len(self.older) - 1)
-
-    def newest(self) -> int:
-        return self.before(len(self.older) - 1)
-
-    def before(self, card: int) -> int:
-        """Return the next older card. Past the end, the result means nothing."""
-        return int64(self.older[uint64(card)])
-
-    def after(self, card: int) -> int:
-        """Return the next newer card. Past the end, the result means nothing."""
-        return int64(self.newer[uint64(card)])
-
-    def of(self, index: int) -> "CardQueue":
-        """Return one of a stack of queues."""
-        return CardQueue(self.older[index], self.newer[index])
 
 
 class SharedState:
@@ -101,16 +33,6 @@ class SharedState:
     """A measure of the time spent, in random words."""
 
 
-class Account:
-    """The numbers of one seat."""
-
-    score: int
-    cards_held: int
-    pairs_held: int
-    uses_memory: int
-    """A mind with a memory of its own may clear this as it begins, and then holds no card."""
-
-
 @struct
 class Seat(NamedTuple):
     """One player's place at the table. It *holds* the cards that it remembers."""
@@ -124,40 +46,21 @@ class Seat(NamedTuple):
     seen: CardSet
     gone: CardSet
     held: CardSet
-    queue: CardQueue
-    """The cards held, from the oldest to the newest."""
+    queue: HeldQueue
     words: Words
-
-    def holds_partner(self, card: int) -> bool:
-        partner = int64(self.partners[uint64(card)])
-        return (partner != card) & self.held.has(partner)
 
     def remember(self, card: int) -> None:
         """Hold a card as the newest, unless it is held already."""
         if not self.held.has(card):
-            self.held.put(card, True)
             self.queue.append(card)
-            self.account.cards_held += 1
-            self.account.pairs_held += self.holds_partner(card)
 
     def forget(self, card: int) -> None:
         """Drop a card, if it is held."""
-        if self.held.has(card):
-            self.held.put(card, False)
-            self.queue.remove(card)
-            self.account.cards_held -= 1
-            self.account.pairs_held -= self.holds_partner(card)
+        self.queue.forget(card)
 
     def sure_card(self, first: int) -> int:
         """Return the partner of `first` or, to open, the newest card of a pair; else `NO_CARD`."""
-        if first != NO_CARD:
-            return int64(self.partners[uint64(first)]) if self.holds_partner(first) else NO_CARD
-        if not self.account.pairs_held:
-            return NO_CARD
-        card = self.queue.newest()
-        while not self.holds_partner(card):
-            card = self.queue.before(card)
-        return card
+        return self.queue.sure_card(first)
 
     def sure_or_random_card(self, first: int) -> int:
         """Return a sure card, or else any that lies face down and is not held."""

@@ -1,8 +1,11 @@
 """The players: a module for each compiled one, their registry, and seating them."""
 
+from collections.abc import Sequence
+
 from fastcore._core import registry
 from fastcore.memory._players.compiled import Compiled
 
+_SHOWN_PARAMETERS = 6
 _MODULES = (
     "perfect",
     "memoryless",
@@ -28,3 +31,10 @@ def check_own_key(key: str) -> str:
     if is_built_in_name(key):
         raise ValueError(f"key {key!r} is the name of a built-in player; choose another")
     return key
+
+
+def label(key: str, parameters: Sequence[float]) -> str:
+    """Name a player for people, with the first few of any parameters, as in ``recent(4, 0.5)``."""
+    shown = [repr(value).removesuffix(".0") for value in parameters[:_SHOWN_PARAMETERS]]
+    shown += ["..."] * (len(parameters) > _SHOWN_PARAMETERS)
+    return f"{key}({', '.join(shown)})" if shown else key

@@ -1,6 +1,7 @@
 """What describes a player that runs in a kernel."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
 from fastcore._core import checks, philox
@@ -49,7 +50,7 @@ class Compiled:
         return cls() if setting is None else None
 
     def traits(self) -> tuple[object, ...]:
-        """Return all that decides its play. Seats that agree in this share a mind."""
+        """Return all that decides its play. Seats that agree in this have a `shared_mind`."""
         return type(self), self.key
 
     def check_setup(self, setup: Setup) -> None:
@@ -60,6 +61,11 @@ class Compiled:
         if (policy := self.policy(setup)) is None:
             raise NotImplementedError(f"the player {self.key} needs a policy or a mind of its own")
         return mind_of([policy] * setup.seats, setup.pairs)
+
+    @classmethod
+    def shared_mind(cls, by_seat: Mapping[int, Self], setup: Setup) -> Mind:
+        """Return one mind for players whose `traits` are equal."""
+        return next(iter(by_seat.values())).new_mind(setup)
 
     def policy(self, setup: Setup) -> Policy | None:
         """Describe its play, if a `Policy` can. Many of its games are then played at once."""

@@ -1,26 +1,33 @@
 """Seating players: from the names and objects that users give, to the keys that are stored."""
 
 import copy
+import re
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeGuard
+from typing import Any, Self, TypeGuard
 
 from fastcore._core import checks, paths, user_code
 from fastcore._run import OWN_THREADS, ExecutorLike
 from fastcore.memory._game.game import MAX_SEATS
 from fastcore.memory._game.seat import Either, Mind
 from fastcore.memory._game.view import Player
-from fastcore.memory._players import PLAYERS, check_own_key, is_built_in_name
+from fastcore.memory._players import PLAYERS, check_own_key, is_built_in_name, label
 from fastcore.memory._players.compiled import Compiled, Setup
 from fastcore.memory._players.policy import Policy, mind_of
 from fastcore.memory._players.strategy import Strategy
 
 USAGE = ", ".join(player.usage for player in PLAYERS.values()) + ", FILE.py:NAME (your own)"
+USAGE += ", FILE.py:NAME:X:Y (a Strategy with the parameters X and Y)"
+IN_A_FILE = re.compile(r"(.*\.py):([^:]*)(?::(.*))?", re.DOTALL)
+"""A file, a name in it, and any parameters."""
+PLAYER_PARAMETERS = "player_parameters"
 _MAX_MOVES = 10**9
 
 
-class GameConfig(NamedTuple):
+@dataclass(frozen=True)
+class GameConfig:
     """The players of a game, in turn, and the moves after which it is cut off."""
 
     players: tuple[Player, ...]
@@ -48,37 +55,38 @@ class GameConfig(NamedTuple):
                 player.check_setup(setup)
         return cls(seated, setup, max_moves)
 
-    @property
+    def __reduce__(self) -> tuple[object, ...]:
+        """Leave out the policies, which may hold large tables."""
+        return type(self), (self.players, self.setup, self.max_moves)
+
+    @cached_property
     def compiled(self) -> list[Compiled]:
         """The players, if a kernel may stand in for them all, and otherwise none."""
         found = [player for player in self.players if is_compiled(player)]
         return found if len(found) == len(self.players) else []
 
-    @property
+    @cached_property
     def policies(self) -> list[Policy]:
         """The players' policies, if each has one, and otherwise none."""
         found = [policy for player in self.compiled if (policy := player.policy(self.setup))]
         have_all = len(found) == len(self.players)
         return [policy.checked(self.setup.cards) for policy in found] if have_all else []
 
-    def keys(self) -> list[str]:
-        """Return the names under which results are stored."""
-        return [key_of(player) for player in self.players]
-
     def new_mind(self) -> Mind:
         """Join the compiled players' minds. Sorted, any order of them needs the same kernel."""
         policies = [player.policy(self.setup) for player in self.compiled]
-        seats_of: dict[Hashable, list[int]] = {}
+        alike: dict[Hashable, dict[int, Compiled]] = {}
         for seat, player in enumerate(self.compiled):
-            seats_of.setdefault(None if policies[seat] else player.traits(), []).append(seat)
+            alike.setdefault(None if policies[seat] else player.traits(), {})[seat] = player
         minds: list[tuple[int, Mind]] = []
-        for traits, seats in seats_of.items():
+        for traits in sorted(alike, key=repr):
+            by_seat = alike[traits]
             if traits is None:
                 mind: Mind = mind_of(policies, self.setup.pairs)
             else:
-                mind = self.compiled[seats[0]].new_mind(self.setup)
-            minds.append((sum(1 << seat for seat in seats), mind))
-        return _joined(sorted(minds, key=lambda entry: repr(type(entry[1]))))
+                mind = by_seat[min(by_seat)].shared_mind(by_seat, self.setup)
+            minds.append((sum(1 << seat for seat in by_seat), mind))
+        return _joined(minds)
 
 
 def _joined(minds: list[tuple[int, Mind]]) -> Mind:
@@ -118,11 +126,23 @@ def player_from(argument: str, player: object) -> Player:
     kind, colon, setting = player.partition(":")
     if kind in PLAYERS and (named := PLAYERS[kind].parse(setting if colon else None)):
         return named
-    file, _, name = player.rpartition(":")
-    if file.endswith(".py"):
-        found = _player_in(file, name, paths.resolved(Path(file)), Path(file).stat().st_mtime_ns)
-        return copy.deepcopy(found)  # Each seat needs its own.
+    if in_file := IN_A_FILE.fullmatch(player):
+        return _from_file(*in_file.groups())
     raise ValueError(f"{argument} must be one of {USAGE}, not {checks.show(player)}")
+
+
+def _from_file(file: str, name: str, values: str | None) -> Player:
+    found = _player_in(file, name, paths.resolved(Path(file)), Path(file).stat().st_mtime_ns)
+    if values is None:
+        return copy.deepcopy(found)  # Each seat needs its own.
+    if not isinstance(found, Strategy):
+        raise ValueError(f"{file}:{name} is no Strategy, so it takes no parameters")
+    try:
+        parameters = [float(value) for value in values.split(":")]
+    except ValueError:
+        wanted = f"the parameters of {file}:{name} must be numbers, with colons between"
+        raise ValueError(f"{wanted}, not {checks.show(values)}") from None
+    return found.with_parameters(parameters)
 
 
 @lru_cache
@@ -158,9 +178,26 @@ def key_of(player: Player) -> str:
     return check_own_key(key if isinstance(key, str) and key else type(player).__name__)
 
 
-def role_of(key: str) -> str:
+def _parameters_of(player: Player) -> tuple[float, ...]:
+    return player.parameters if isinstance(player, Strategy) else ()
+
+
+def label_of(player: Player) -> str:
+    """Return a player's key with any parameters, for people."""
+    return label(key_of(player), _parameters_of(player))
+
+
+def described(players: Sequence[Player]) -> dict[str, list[Any]]:
+    """Return what a record's parameters say of its players."""
+    facts: dict[str, list[Any]] = {"players": [key_of(player) for player in players]}
+    if any(values := [_parameters_of(player) for player in players]):
+        facts[PLAYER_PARAMETERS] = values
+    return facts
+
+
+def role_of(label: str) -> str:
     """Return the name under which a record keeps the fingerprint of a user's player."""
-    return f"the player {key}"
+    return f"the player {label}"
 
 
 def users_players(players: Sequence[Player]) -> dict[str, object]:
@@ -171,5 +208,5 @@ def users_players(players: Sequence[Player]) -> dict[str, object]:
     by_role: dict[str, list[object]] = {}
     for player in players:
         if not _is_built_in(player):
-            by_role.setdefault(role_of(key_of(player)), []).extend([type(player), player])
+            by_role.setdefault(role_of(label_of(player)), []).extend([type(player), player])
     return dict(by_role)

@@ -75,11 +75,10 @@ class PolicyMind(NamedTuple):
             seat.forget(seat.queue.oldest())
         if policy.loss:
             card = seat.queue.oldest()
-            for _ in range(seat.account.cards_held):
-                following = seat.queue.after(card)
+            while card != NO_CARD:
                 if seat.word() < policy.loss:
                     seat.forget(card)
-                card = following
+                card = seat.queue.after(card)
 
 
 def mind_of(policies: Sequence[Policy | None], pairs: int) -> PolicyMind:

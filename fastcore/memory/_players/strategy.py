@@ -2,91 +2,28 @@
 
 import inspect
 import pickle
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+import secrets
+from collections.abc import Callable, Mapping
+from typing import Any, Self
 
 import numba
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-from fastcore._core import checks, philox
-from fastcore._core.arrays import Int64Array, UInt32Array
-from fastcore._core.compiler.jit import int64, uint64
-from fastcore._core.compiler.structs import records, struct
-from fastcore._core.compiler.user_kernels import bounds_checked_copy, call_at
-from fastcore._core.fingerprint import fingerprint, first_change
-from fastcore._core.words import Cursor
+from fastcore._core import checks
+from fastcore._core.arrays import Int64Array
+from fastcore._core.compiler.structs import records
+from fastcore._core.compiler.user_kernels import UserCode, bounds_checked_copy
+from fastcore._core.fingerprint import OPAQUE, WHOLE, Fingerprint, fingerprint, first_change
 from fastcore._run import interruptibly
-from fastcore.memory._game.rules import Move
-from fastcore.memory._game.seat import NO_CARD, Seat
-from fastcore.memory._game.view import Flip, State, View
-from fastcore.memory._players import check_own_key
+from fastcore.memory._game.card_sets import new_card_sets
+from fastcore.memory._game.view import Flip, View
+from fastcore.memory._players import check_own_key, label
 from fastcore.memory._players.compiled import Compiled, Setup
-from fastcore.memory._players.strategy_calls import Arguments, Entries, entries_to
+from fastcore.memory._players.strategy_calls import compile_strategy
+from fastcore.memory._players.strategy_seat import Numbers, StrategyMind
 
-_MAX_MIND = 10**8
-NO_FACE = -1
-_WORK_PER_FLIP = 8  # In random words. It is a guess, as is the cost of a move.
-
-
-@struct
-class StrategyMind(NamedTuple):
-    """Each seat has a picture of the table to itself, which holds no hidden face."""
-
-    entries: Entries
-    arguments: Sequence[Arguments]
-    minds: Int64Array
-    states: Int64Array
-    faces: Int64Array
-    scores: Int64Array
-    cursors: Sequence[Cursor]
-    buffers: UInt32Array
-
-    def begin(self, seat: Seat) -> None:
-        at = seat.number
-        given, cursor = self.arguments[uint64(at)], self.cursors[at]
-        seat.account.uses_memory = False
-        self.minds[at], self.scores[at] = 0, 0
-        self.states[at], self.faces[at] = State.HIDDEN.value, NO_FACE
-        given.first, given.mover, given.pairs_left = NO_CARD, 0, seat.standing.pairs_left
-        given.seed, given.purpose = seat.words.seed, seat.words.purpose
-        cursor.sample, cursor.drawn = seat.words.cursor.sample, 0
-
-    def choose(self, seat: Seat, first: int) -> int:
-        self.show_first(seat, first)
-        return self.ask(seat, self.entries.choose)
-
-    def after_move(self, seat: Seat, move: Move) -> None:
-        at, given = uint64(seat.number), self.arguments[uint64(seat.number)]
-        self.show_first(seat, move.first)
-        self.show(seat, move.second)
-        for card in uint64(move.first), uint64(move.second):
-            self.states[at, card] = State.REMOVED.value if move.is_pair else State.HIDDEN.value
-            self.faces[at, card] = self.faces[at, card] if move.is_pair else NO_FACE
-        self.scores[at, uint64(given.mover)] += move.is_pair
-        given.first, given.pairs_left = NO_CARD, given.pairs_left - move.is_pair
-        if not move.is_pair:
-            given.mover = given.mover + 1 if given.mover + 1 < given.seats else 0
-
-    def show_first(self, seat: Seat, card: int) -> None:
-        """The mover is shown it before choosing again, and the others when the move ends."""
-        if self.arguments[uint64(seat.number)].first != card:
-            self.arguments[uint64(seat.number)].first = card
-            self.show(seat, card)
-
-    def show(self, seat: Seat, card: int) -> None:
-        at = uint64(seat.number)
-        self.states[at, uint64(card)] = State.REVEALED.value
-        self.faces[at, uint64(card)] = seat.faces[uint64(card)]
-        self.arguments[uint64(seat.number)].position = card
-        seat.standing.observing = 1
-        self.ask(seat, self.entries.observe)
-        seat.standing.observing = 0
-
-    def ask(self, seat: Seat, entry: int) -> int:
-        seat.standing.asked = seat.number
-        seat.standing.work += _WORK_PER_FLIP
-        return int64(call_at(entry, self.arguments[uint64(seat.number)]))
+_MAX_MIND, _MAX_PARAMETERS = 10**8, 10**5
 
 
 class Strategy(Compiled):
@@ -95,8 +32,8 @@ class Strategy(Compiled):
     Parameters
     ----------
     choose : callable
-        ``choose(mind, view, rng)`` returns the position to turn. `rng` has ``below(n)`` and
-        ``uniform()``.
+        ``choose(mind, view, rng)`` returns the position to turn. `rng` has ``below(n)``,
+        ``uniform()`` and ``choice(population)``.
     observe : callable
         ``observe(mind, view, position, face)`` sees every seat's flips, while the card is face up.
     key : str
@@ -104,21 +41,21 @@ class Strategy(Compiled):
     mind : int or callable, optional
         The length of `mind`, an int64 array that is zeroed for each game and seat: a number, or a
         function of the number of cards. By default, four times that number.
+    parameters : float or sequence of float
+        Up to 100,000 finite numbers, which the functions read as ``view.parameters``.
 
     Notes
     -----
-    The functions may be plain or ``@njit``. `view` has the read-only arrays ``.states``, ``.faces``
-    and ``.scores``, and ``.first`` (-1 for none), ``.seat`` and ``.pairs_left``. They play with
+    The functions may be plain or ``@njit``. `view` has the read-only arrays ``.states``,
+    ``.faces``, ``.scores`` and ``.parameters``; ``.first`` (-1 for none), ``.seat`` and
+    ``.pairs_left``; and the sets of positions ``.hidden`` and ``.held``. The functions play with
     the values that their global variables have when the strategy is made.
 
     Examples
     --------
     >>> from fastcore import memory
     >>> def choose(mind, view, rng):
-    ...     while True:
-    ...         position = rng.below(len(view.states))
-    ...         if view.states[position] == 0:
-    ...             return position
+    ...     return rng.choice(view.hidden)
     >>> guesser = memory.Strategy(choose, lambda mind, view, position, face: None, key="guesser")
     >>> round(memory.simulate(3, 10**4, player=guesser, rng=1).mean)
     9
@@ -131,6 +68,7 @@ class Strategy(Compiled):
         *,
         key: str,
         mind: int | Callable[[int], int] | None = None,
+        parameters: ArrayLike = (),
     ) -> None:
         _check_function("choose", choose, "mind", "view", "rng")
         _check_function("observe", observe, "mind", "view", "position", "face")
@@ -142,20 +80,51 @@ class Strategy(Compiled):
             mind = checks.integer("mind", mind, 0, limit=_MAX_MIND, also="a function or None")
         self.key, self._mind, copies = check_own_key(key), mind, dict[object, Any]()
         self.jitted = bounds_checked_copy(choose, copies), bounds_checked_copy(observe, copies)
-        """Copies, which Numba knows again when they are unpickled, so workers compile once."""
-        self._as_made = fingerprint((self.jitted, self._mind))
+        """Copies, which keep the values that their variables have now."""
+        self._parameters, self._as_made = _check_parameters(parameters), self._fingerprints()
+        code, _ = self._as_made
+        self._code_name = secrets.token_hex() if OPAQUE in code else code[WHOLE]
+        """Strategies that agree in this share their compiled code."""
+
+    @property
+    def parameters(self) -> tuple[float, ...]:
+        """The numbers that its functions read as ``view.parameters``."""
+        return self._parameters
+
+    def with_parameters(self, values: ArrayLike) -> Self:
+        """Return the same strategy with other parameters. Playing it compiles nothing anew.
+
+        Examples
+        --------
+        >>> from fastcore import memory
+        >>> def choose(mind, view, rng):
+        ...     return rng.choice(view.hidden)
+        >>> mine = memory.Strategy(choose, lambda mind, view, position, face: None, key="mine")
+        >>> mine.with_parameters([2, 0.5])
+        <player mine(2, 0.5)>
+        """
+        twin = object.__new__(type(self))
+        vars(twin).update(self._between_games(), _parameters=_check_parameters(values))
+        return twin
+
+    def _fingerprints(self) -> tuple[Fingerprint, Fingerprint]:
+        return fingerprint(self.jitted), fingerprint((self._mind,))
 
     def _require_unchanged(self) -> None:
         """The copies have variables of their own, but share any array, and the function `mind`."""
-        now = fingerprint((self.jitted, self._mind))
-        if change := first_change(self._as_made, now, f"the strategy {self.key}"):
-            raise ValueError(f"{change} has changed since the strategy was made; make it again")
+        for old, new in zip(self._as_made, self._fingerprints(), strict=True):
+            if change := first_change(old, new, f"the strategy {self.key}"):
+                raise ValueError(f"{change} has changed since the strategy was made; make it again")
 
     def __fingerprint__(self) -> object:
-        return {name: value for name, value in self._between_games().items() if name != "_as_made"}
+        left_out = {"_as_made", "_code_name"} | (set() if self._parameters else {"_parameters"})
+        return {name: x for name, x in self._between_games().items() if name not in left_out}
+
+    def __repr__(self) -> str:
+        return f"<player {label(self.key, self._parameters)}>"
 
     def __getstate__(self) -> bytes:
-        """Leave out any game in progress, which holds addresses. A copy starts with `reset`."""
+        """Leave out any game in progress. A copy starts with `reset`."""
         import cloudpickle  # Unlike pickle, it takes lambdas and the functions of a notebook.
 
         self._require_unchanged()
@@ -163,7 +132,7 @@ class Strategy(Compiled):
 
     def __setstate__(self, state: bytes) -> None:
         vars(self).update(pickle.loads(state))
-        self._as_made = fingerprint((self.jitted, self._mind))  # A worker may lack the source.
+        self._as_made = self._fingerprints()  # A worker may lack the source.
 
     def choose(self, view: View, rng: object = None) -> int:
         return interruptibly(super().choose, view, rng)
@@ -172,17 +141,17 @@ class Strategy(Compiled):
         interruptibly(super().observe, flip)
 
     def traits(self) -> tuple[object, ...]:
-        return self.jitted, self._mind
+        return (self._code_name,)
 
     def check_setup(self, setup: Setup) -> None:
         self._require_unchanged()
         checks.memory("the mind of a strategy", 8 * setup.seats * self.mind_length(setup))
-        entries_to(*self.jitted, self.key)
+        self._compiled(setup)
 
-    @property
-    def fixed_mind_length(self) -> int | None:
-        """The length of `mind`, if that is the same on every board."""
-        return self._mind if isinstance(self._mind, int) else None
+    def _compiled(self, setup: Setup) -> UserCode:
+        code = UserCode.of(self.jitted, self._code_name)
+        compile_strategy(code, self.key, setup.cards)
+        return code
 
     def mind_length(self, setup: Setup) -> int:
         """Return the length of `mind` in a game."""
@@ -193,28 +162,41 @@ class Strategy(Compiled):
         return 4 * setup.cards if self._mind is None else self._mind
 
     def new_mind(self, setup: Setup) -> StrategyMind:
-        seats, cards, length = setup.seats, setup.cards, self.mind_length(setup)
-        arguments, cursors = records(Arguments, seats), records(Cursor, seats)
-        minds, scores = np.zeros((seats, length), np.int64), np.zeros((seats, seats), np.int64)
-        states, faces = np.zeros((2, seats, cards), np.int64)
-        buffers = np.empty((seats, philox.WORDS_AT_ONCE), np.uint32)
-        arguments["mind_length"], arguments["cards"], arguments["seats"] = length, cards, seats
-        arguments["mind_at"] = _row_addresses(minds)
-        arguments["scores_at"] = _row_addresses(scores)
-        arguments["states_at"] = _row_addresses(states)
-        arguments["faces_at"] = _row_addresses(faces)
-        arguments["cursor_at"] = _row_addresses(cursors)
-        arguments["buffer_at"] = _row_addresses(buffers)
-        entries = entries_to(*self.jitted, self.key)
-        return StrategyMind(entries, arguments, minds, states, faces, scores, cursors, buffers)
+        return self.shared_mind({0: self}, setup)
+
+    @classmethod
+    def shared_mind(cls, by_seat: Mapping[int, Self], setup: Setup) -> StrategyMind:
+        """The strategies may differ in their parameters, and in the lengths of their minds."""
+        seats, numbers = setup.seats, records(Numbers, setup.seats)
+        parameters = np.zeros((seats, max(len(each.parameters) for each in by_seat.values())))
+        for seat, strategy in by_seat.items():
+            numbers[seat].mind_length = strategy.mind_length(setup)
+            numbers[seat].parameter_count = len(strategy.parameters)
+            parameters[seat, : len(strategy.parameters)] = strategy.parameters
+        return StrategyMind(
+            by_seat[min(by_seat)]._compiled(setup).token,
+            numbers,
+            minds=np.zeros((seats, numbers["mind_length"].max()), np.int64),
+            parameters=parameters,
+            states=np.zeros((seats, setup.cards), np.int64),
+            faces=np.zeros((seats, setup.cards), np.int64),
+            scores=np.zeros((seats, seats), np.int64),
+            hidden=new_card_sets(setup.cards, seats),
+        )
 
     def move_cost(self, setup: Setup) -> int:
-        """Its functions may well look at every card, and its mind is zeroed for each game."""
-        return 4 + setup.cards // 8 + self.mind_length(setup) // (64 * setup.cards)
+        """Its functions may look at the whole board, and its mind is zeroed for each game."""
+        return 4 + setup.cards // 64 + self.mind_length(setup) // (64 * setup.cards)
 
 
-def _row_addresses(array: NDArray[Any]) -> Int64Array:
-    return np.asarray(array.ctypes.data + array.strides[0] * np.arange(len(array)))
+def _check_parameters(given: ArrayLike) -> tuple[float, ...]:
+    values = np.atleast_1d(checks.plain_array("parameters", given))
+    if values.dtype.kind not in "biuf" or values.ndim != 1:
+        raise TypeError(f"parameters must be a number or a list of them, not {checks.show(given)}")
+    checks.integer("the number of parameters", len(values), 0, limit=_MAX_PARAMETERS)
+    if not np.isfinite(values).all():
+        raise ValueError(f"parameters must be finite, not {checks.show(given)}")
+    return tuple(values.astype(np.float64).tolist())
 
 
 def _check_function(name: str, function: object, *parameters: str) -> None:

@@ -1,19 +1,22 @@
-"""How the scalar simulator reaches the two functions of a `Strategy`, and what they are shown."""
+"""Compiling the two functions of a `Strategy`, and calling them from kernels."""
 
-from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numba
+import numpy as np
 from numba import types
 
-from fastcore._core import philox
-from fastcore._core.arrays import Int64Array, UInt32Array
-from fastcore._core.compiler.jit import int64, jit_enabled, jitable, uint64
-from fastcore._core.compiler.structs import records, struct
-from fastcore._core.compiler.user_kernels import address_of, array_at, compiled_for
-from fastcore._core.words import Cursor, Stream, Words
+from fastcore._core.arrays import FloatArray, Int64Array
+from fastcore._core.compiler.jit import int64, jit_enabled
+from fastcore._core.compiler.sealed import Sealed
+from fastcore._core.compiler.structs import struct
+from fastcore._core.compiler.user_kernels import UserCode, calls_user_code, compiled_for
+from fastcore._core.words import Stream, Words, new_words
 from fastcore.errors import LimitError
+from fastcore.memory._game.card_sets import GROUP, new_card_sets
+from fastcore.memory._game.held import new_held_queue
+from fastcore.memory._players.strategy_sets import HeldPositions, Positions
 
 MAX_DRAWS = 10**8
 _TOO_MANY_DRAWS = (
@@ -42,15 +45,8 @@ class LimitedWords(NamedTuple):
             raise LimitError(_TOO_MANY_DRAWS)
 
 
-@numba.extending.register_jitable(inline="always")  # type: ignore[untyped-decorator]
-def rng_for_a_call(seed: int, purpose: int, cursor: Cursor, workspace: UInt32Array) -> Stream:
-    """Make what one call of `choose` draws from."""
-    words = Words(seed, purpose, cursor, workspace)
-    return Stream(LimitedWords(words, cursor.drawn + MAX_DRAWS))
-
-
 class StrategyView(NamedTuple):
-    """What a person at the table sees. The arrays are read-only."""
+    """What a person at the table sees, and the strategy's own parameters and held cards."""
 
     states: Int64Array
     faces: Int64Array
@@ -58,110 +54,70 @@ class StrategyView(NamedTuple):
     first: int
     seat: int
     pairs_left: int
+    hidden: object
+    held: object
+    parameters: FloatArray
 
 
-class Arguments:
-    """All that is passed to a strategy at one seat. A name that ends in `_at` is an address."""
-
-    mind_at: int
-    mind_length: int
-    states_at: int
-    faces_at: int
-    cards: int
-    scores_at: int
-    seats: int
-    first: int
-    mover: int
-    pairs_left: int
-    position: int
-    """The card to observe."""
-    seed: int
-    purpose: int
-    cursor_at: int
-    buffer_at: int
-
-
-class Entries(NamedTuple):
-    """The addresses of two functions that each take the `Arguments`."""
-
-    choose: int
-    observe: int
-
-
-# The types of the arrays that a strategy is handed.
-WRITABLE = types.Array(types.int64, 1, "C")
-READ_ONLY = WRITABLE.copy(readonly=True)
-_CURSORS = numba.typeof(records(Cursor, 1))
-BUFFER = types.Array(types.uint32, 1, "C")
-_VIEW = types.NamedTuple([READ_ONLY] * 3 + [types.int64] * 3, StrategyView)
-_ARGUMENTS = numba.typeof(records(Arguments, 1)[0])
+_MIND = types.Array(types.int64, 1, "C")
+_RNG = numba.typeof(Stream(LimitedWords(new_words(0, 0), 0)))
 _HINT = (
     f"Note that view is read-only and has {', '.join(StrategyView._fields)}; "
-    "rng has below and uniform"
+    "rng has below, uniform and choice"
 )
+_sound: set[tuple[UserCode, object]] = set()
+"""The code that has passed every check, with each type of view."""
 
 
-@numba.extending.lower_setattr_generic(_VIEW)  # type: ignore[untyped-decorator]
+@cache
+def _view_type(cards: int) -> Any:
+    queue, shown = new_held_queue(cards), _MIND.copy(readonly=True)
+    hidden = Sealed(numba.typeof(Positions(new_card_sets(cards))))
+    held = Sealed(numba.typeof(HeldPositions(queue.held, queue, np.empty(0, np.int64), 0)))
+    fields = [shown] * 3 + [types.int64] * 3 + [hidden, held, shown.copy(dtype=types.float64)]
+    view = types.NamedTuple(fields, StrategyView)
+    numba.extending.lower_setattr_generic(view)(_refuse_to_set)
+    return view
+
+
 def _refuse_to_set(*_: object) -> None:
     """Numba refuses too, but names no line."""
     raise numba.TypingError("the view cannot be changed")
 
 
-@jitable
-def _mind_and_view(given: Arguments) -> tuple[Int64Array, StrategyView]:
-    return array_at(given.mind_at, given.mind_length, WRITABLE), StrategyView(
-        array_at(given.states_at, given.cards, READ_ONLY),
-        array_at(given.faces_at, given.cards, READ_ONLY),
-        array_at(given.scores_at, given.seats, READ_ONLY),
-        given.first,
-        given.mover,
-        given.pairs_left,
-    )
+def compile_strategy(code: UserCode, key: str, cards: int) -> None:
+    """Compile a strategy's functions for boards of this kind, or say what is wrong with them."""
+    choose, observe = code.functions
+    view = _view_type(1 if cards <= GROUP else GROUP + 1)
+    if (code, view) in _sound:
+        return
+    compiled = partial(compiled_for, names={view: "view", _RNG: "rng"}, hint=_HINT)
+    with jit_enabled():
+        chooses = compiled(choose, (_MIND, view, _RNG), f"choose of the strategy {key}")
+        if not isinstance(returned := chooses.signature.return_type, types.Integer):
+            wanted = f"choose of the strategy {key} must return an integer on every path"
+            if isinstance(returned, types.Optional):
+                raise ValueError(
+                    f"{wanted}; end it with `return -1`, even if that is never reached"
+                )
+            raise ValueError(f"{wanted}, not {returned}")
+        compiled(observe, (_MIND, view, types.int64, types.int64), f"observe of the strategy {key}")
+    _sound.add((code, view))
 
 
-@cache
-@jit_enabled()
-def entries_to(choose: Any, observe: Any, key: str) -> Entries:
-    """Compile a strategy's jitted functions, once in a process."""
-    rng_type = numba.typeof(
-        rng_for_a_call(uint64(0), 0, records(Cursor, 1)[0], philox.word_buffer(1))
-    )
-    compiled = partial(compiled_for, names={_VIEW: "view", rng_type: "rng"}, hint=_HINT)
-    chooses = compiled(choose, (WRITABLE, _VIEW, rng_type), f"choose of the strategy {key}")
-    if not isinstance(returned := chooses.signature.return_type, types.Integer):
-        wanted = f"choose of the strategy {key} must return an integer on every path"
-        if isinstance(returned, types.Optional):
-            raise ValueError(f"{wanted}; end it with `return -1`, even if that is never reached")
-        raise ValueError(f"{wanted}, not {returned}")
-    observed = WRITABLE, _VIEW, types.int64, types.int64
-    compiled(observe, observed, f"observe of the strategy {key}")
-
-    def choose_at(given: Arguments) -> int:
-        mind, view = _mind_and_view(given)
-        cursor = array_at(given.cursor_at, 1, _CURSORS)[0]
-        workspace = array_at(given.buffer_at, philox.WORDS_AT_ONCE, BUFFER)
-        rng = rng_for_a_call(uint64(given.seed), given.purpose, cursor, workspace)
-        return int64(choose(mind, view, rng))
-
-    def observe_at(given: Arguments) -> int:
-        mind, view = _mind_and_view(given)
-        observe(mind, view, given.position, view.faces[given.position])
-        return 0
-
-    return Entries(_address(choose_at), _address(observe_at))
+@calls_user_code
+def call_choose(code: Any, mind: Any, view: Any, rng: Any) -> Any:
+    """Return the position that a strategy chooses."""
+    choose, _ = UserCode.of_type(code).functions
+    return lambda code, mind, view, rng: int64(choose(mind, view, rng))
 
 
-@jit_enabled()
-def discarding(observe: Any) -> Any:
-    """Wrap `observe` for a kernel, which could not free an array that it returned."""
+@calls_user_code
+def call_observe(code: Any, mind: Any, view: Any, position: Any, face: Any) -> Any:
+    """Show a strategy a flip, and free anything that it returns."""
+    _, observe = UserCode.of_type(code).functions
 
-    def observe_only(mind: Int64Array, view: StrategyView, position: int, face: int) -> None:
+    def observe_only(code: Any, mind: Any, view: Any, position: int, face: int) -> None:
         observe(mind, view, position, face)
 
-    compiled = numba.njit(observe_only, forceinline=True)
-    compiled.compile((WRITABLE, _VIEW, types.int64, types.int64))
-    return compiled
-
-
-def _address(function: Callable[[Arguments], int]) -> int:
-    return address_of(numba.njit(types.int64(_ARGUMENTS))(function).overloads[_ARGUMENTS,])
+    return observe_only

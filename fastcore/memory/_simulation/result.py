@@ -13,7 +13,8 @@ import numpy as np
 from fastcore._core import checks
 from fastcore._core.arrays import Int64Array
 from fastcore._core.text import argument, counted, fault
-from fastcore.memory._players.config import role_of
+from fastcore.memory._players import label
+from fastcore.memory._players.config import PLAYER_PARAMETERS, role_of
 from fastcore.montecarlo import Record
 
 SIMULATION, MATCH, COMPARISON = "memory simulation", "memory match", "memory comparison"
@@ -115,6 +116,21 @@ class Result:
         """
         self.record.save(path)
 
+    def _parameters(self) -> tuple[tuple[float, ...], ...]:
+        """Return the parameters of each seat's strategy, and none for any other player."""
+        stored = self.record.parameters
+        return tuple(map(tuple, stored.get(PLAYER_PARAMETERS) or [()] * len(stored["players"])))
+
+    def _labels(self) -> list[str]:
+        return list(map(label, self.record.parameters["players"], self._parameters()))
+
+    def _seat_columns(self) -> Summary:
+        """Return the columns that say who played, in a result with several players."""
+        columns = _numbered("player", self.record.parameters["players"])
+        for seat, values in enumerate(self._parameters()):
+            columns |= {f"parameter_{i}_{seat}": value for i, value in enumerate(values)}
+        return columns
+
     def _require_finished(self) -> None:
         if self.unfinished:
             raise ValueError(
@@ -157,8 +173,8 @@ class Result:
         return f", precision {float(self.precision):g} not reached, seed {self.seed}"
 
 
-def _by_seat(name: str, values: Iterable[Cell]) -> Summary:
-    """Give each seat's value a column of its own."""
+def _numbered(name: str, values: Iterable[Cell]) -> Summary:
+    """Give each value, such as each seat's, a column of its own."""
     return {f"{name}_{seat}": value for seat, value in enumerate(values)}
 
 
@@ -193,6 +209,16 @@ class Simulation(_PlayedOnce):
         return str(self.record.parameters["players"][0])
 
     @property
+    def parameters(self) -> tuple[float, ...]:
+        """Those of the player, if it is a `Strategy`."""
+        return self._parameters()[0]
+
+    @property
+    def label(self) -> str:
+        """The player's name with any parameters, as in ``recent(4)``."""
+        return self._labels()[0]
+
+    @property
     def mean(self) -> float:
         """The mean number of moves."""
         self._require_finished()
@@ -222,7 +248,7 @@ class Simulation(_PlayedOnce):
         return _normal_interval(self.mean, self.standard_error, level)
 
     def summary(self) -> Summary:
-        """Return the figures as one row of a table. _Moments are None if any game was cut off.
+        """Return the figures as one row of a table. Moments are None if any game was cut off.
 
         Examples
         --------
@@ -231,7 +257,7 @@ class Simulation(_PlayedOnce):
         {'pairs': 1, 'player': 'perfect', 'games': 10, 'unfinished': 0, 'mean': 1.0, ...}
         """
         figures = self._if_finished("mean", "std", "standard_error")
-        return self._row({"player": self.player}, figures)
+        return self._row({"player": self.player} | _numbered("parameter", self.parameters), figures)
 
     def __repr__(self) -> str:
         if self.unfinished:
@@ -240,7 +266,7 @@ class Simulation(_PlayedOnce):
             outcome = (
                 f"{self.mean:.4f} ± {self.standard_error:.4f} moves, {2 * self.mean:.4f} flips"
             )
-        return f"Simulation({self.title}, {self.player} player: {outcome}{self._ending()})"
+        return f"Simulation({self.title}, {self.label} player: {outcome}{self._ending()})"
 
 
 class Match(_PlayedOnce):
@@ -258,6 +284,11 @@ class Match(_PlayedOnce):
     def players(self) -> tuple[str, ...]:
         """The players' names."""
         return tuple(self.record.parameters["players"])
+
+    @property
+    def parameters(self) -> tuple[tuple[float, ...], ...]:
+        """Those of each player that is a `Strategy`, and none for the others."""
+        return self._parameters()
 
     @property
     def wins(self) -> tuple[int, ...]:
@@ -299,16 +330,16 @@ class Match(_PlayedOnce):
         """
         scores = [None] * len(self.players) if self.unfinished else self.mean_scores
         figures: Summary = {
-            **_by_seat("wins", self.wins),
+            **_numbered("wins", self.wins),
             "draws": self.draws,
-            **_by_seat("mean_score", scores),
+            **_numbered("mean_score", scores),
             **self._if_finished("lead", "lead_error"),
         }
-        return self._row(_by_seat("player", self.players), figures)
+        return self._row(self._seat_columns(), figures)
 
     def __repr__(self) -> str:
         wins = ", ".join(
-            f"{name} {won:,}" for name, won in zip(self.players, self.wins, strict=True)
+            f"{name} {won:,}" for name, won in zip(self._labels(), self.wins, strict=True)
         )
         cut = f", {self.unfinished:,} cut off" if self.unfinished else ""
         outcome = f"wins: {wins}; {self.draws:,} drawn{cut}"
@@ -334,16 +365,24 @@ class Comparison(Result):
         return tuple(self.record.parameters["players"])
 
     @property
+    def parameters(self) -> tuple[tuple[float, ...], ...]:
+        """Those of each player that is a `Strategy`, and none for the others."""
+        return self._parameters()
+
+    @property
     def simulations(self) -> tuple[Simulation, ...]:
         """Each player's games, as `simulate` returns them for this seed."""
         return tuple(self._simulation(seat) for seat in range(len(self.players)))
 
     def _simulation(self, seat: int) -> Simulation:
-        role, known = role_of(self.players[seat]), self.record.fingerprints
+        role, known = role_of(self._labels()[seat]), self.record.fingerprints
+        parameters = {**self.record.parameters, "players": [self.players[seat]]}
+        if parameters.pop(PLAYER_PARAMETERS, None) and self.parameters[seat]:
+            parameters[PLAYER_PARAMETERS] = [self.parameters[seat]]
         alone = replace(
             self.record,
             kind=SIMULATION,
-            parameters={**self.record.parameters, "players": [self.players[seat]]},
+            parameters=parameters,
             counts={"moves": self.record.counts[f"moves {seat}"]},
             least_error=None,
             fingerprints=known and {name: known[name] for name in known.keys() & {role}},
@@ -394,8 +433,8 @@ class Comparison(Result):
         0.0
         """
         means = (None, None) if self.unfinished else self.means
-        figures = _by_seat("mean", means) | self._if_finished("difference", "standard_error")
-        return self._row(_by_seat("player", self.players), figures)
+        figures = _numbered("mean", means) | self._if_finished("difference", "standard_error")
+        return self._row(self._seat_columns(), figures)
 
     def _differences(self) -> dict[int, int]:
         more, fewer = (_frequencies(self.record.counts[name]) for name in ("more", "fewer"))
@@ -411,7 +450,7 @@ class Comparison(Result):
         else:
             outcome = f"{self.difference:+.4f} ± {self.standard_error:.4f} moves"
         return (
-            f"Comparison({self.title}, {' minus '.join(self.players)}: {outcome}{self._ending()})"
+            f"Comparison({self.title}, {' minus '.join(self._labels())}: {outcome}{self._ending()})"
         )
 
 

@@ -9,13 +9,19 @@ import numpy as np
 
 from fastcore._core import checks, philox
 from fastcore._core.fingerprint import fingerprints
-from fastcore._run import ExecutorLike, Progress, run_chunks
+from fastcore._run import ExecutorLike, Progress, reporting_compilation, run_chunks
 from fastcore.memory._backends.choice import Job, backend_for, play
 from fastcore.memory._backends.games import Boards, Counts, count_played, deal_boards
 from fastcore.memory._game import logs
 from fastcore.memory._game.boards import MAX_PAIRS
 from fastcore.memory._game.view import Player
-from fastcore.memory._players.config import GameConfig, users_players, where_to_play
+from fastcore.memory._players.config import (
+    GameConfig,
+    described,
+    label_of,
+    users_players,
+    where_to_play,
+)
 from fastcore.memory._simulation.result import COMPARISON, MATCH, SIMULATION, tested_error
 from fastcore.montecarlo import Record, accumulate
 from fastcore.shuffles._dealing import Method, Shuffles, check_method
@@ -40,12 +46,14 @@ class Run(NamedTuple):
         decoys: int,
         shuffle: str,
         max_moves: int | None,
+        progress: Progress = False,
     ) -> Self:
-        """Check a user's arguments. The players were given as `argument`."""
+        """Check a user's arguments, which compiles a strategy. The players are `argument`."""
         pairs = checks.integer("pairs", pairs, limit=MAX_PAIRS)
         decoys = checks.integer("decoys", decoys, 0, limit=MAX_PAIRS)
         method = check_method("shuffle", shuffle)
-        return cls(GameConfig.check(argument, players, pairs, decoys, max_moves), method)
+        with reporting_compilation(progress):
+            return cls(GameConfig.check(argument, players, pairs, decoys, max_moves), method)
 
     @property
     def kind(self) -> str:
@@ -58,7 +66,7 @@ class Run(NamedTuple):
             "pairs": self.config.setup.pairs,
             "decoys": self.config.setup.decoys,
             "shuffle": self.shuffle.name,
-            "players": self.config.keys(),
+            **described(self.players),
             "max_moves": self.config.max_moves,
         }
 
@@ -96,8 +104,7 @@ class Pairing(NamedTuple):
 
     def parameters(self) -> dict[str, Any]:
         """Describe it for a file."""
-        players = self.first.config.keys() + self.second.config.keys()
-        return self.first.parameters() | {"players": players}
+        return self.first.parameters() | described(self.players)
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -194,7 +201,7 @@ def _count(run: Run | Pairing, seed: int, start: int, stop: int) -> Counts:
 def _log_games(params: tuple[Run, int], start: int, stop: int) -> tuple[Counts, list[str]]:
     """Play some games of the run from a seed. Return their counts, and a line of a log for each."""
     run, seed = params
-    boards, names = run.boards(seed, start, stop), run.config.keys()
+    boards, names = run.boards(seed, start, stop), list(map(label_of, run.players))
     flips: list[list[int]] = []
     played = play(Job(run.config, flips=flips), boards, seed)
     games = zip(boards.faces().tolist(), flips, strict=True)

@@ -1,5 +1,6 @@
 """Playing many games: alone, in matches, compared, at many sizes, and on the user's own boards."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypedDict, Unpack, overload
@@ -18,7 +19,12 @@ from fastcore.memory._backends import choice
 from fastcore.memory._backends.games import UsersBoards
 from fastcore.memory._game.boards import check_boards
 from fastcore.memory._game.view import Player
-from fastcore.memory._players.config import GameConfig, users_players, where_to_play
+from fastcore.memory._players.config import (
+    PLAYER_PARAMETERS,
+    GameConfig,
+    users_players,
+    where_to_play,
+)
 from fastcore.memory._simulation.result import Comparison, Match, Simulation
 from fastcore.memory._simulation.run import Execution, File, Pairing, Run
 from fastcore.montecarlo import Record
@@ -78,7 +84,7 @@ def simulate(
     >>> memory.simulate(8, 10**6, rng=1)
     Simulation(1,000,000 games of 8 pairs, perfect player: 12.3925 ± 0.0007 moves, ...)
     """
-    run = Run.check("player", [player], pairs, decoys, shuffle, max_moves)
+    run = Run.check("player", [player], pairs, decoys, shuffle, max_moves, progress)
     execution = Execution(workers, executor, checkpoint, progress)
     if log is None:
         return Simulation(execution.play(run, games, precision, rng), precision)
@@ -120,7 +126,7 @@ def simulate_match(
     """
     if isinstance(players, str) or not isinstance(players, Sequence) or len(players) < 2:
         raise ValueError(f"players must be a list of two or more, not {checks.show(players)}")
-    run = Run.check("players", players, pairs, decoys, shuffle, max_moves)
+    run = Run.check("players", players, pairs, decoys, shuffle, max_moves, progress)
     execution = Execution(workers, executor, checkpoint, progress)
     return Match(execution.play(run, games, precision, rng), precision)
 
@@ -162,7 +168,7 @@ def compare(
     if isinstance(players, str) or not isinstance(players, Sequence) or len(players) != 2:
         raise ValueError(f"players must be a list of two, not {checks.show(players)}")
     first, second = (
-        Run.check("players", [one], pairs, decoys, shuffle, max_moves) for one in players
+        Run.check("players", [one], pairs, decoys, shuffle, max_moves, progress) for one in players
     )
     execution = Execution(workers, executor, checkpoint, progress)
     return Comparison(execution.play(Pairing(first, second), games, precision, rng), precision)
@@ -210,7 +216,7 @@ def sweep(
     """
     sizes, seats = checks.listed("pairs", pairs, 10**5), checks.listed("players", players, 10**3)
     runs = [
-        Run.check("players", [seat], size, decoys, shuffle, max_moves)
+        Run.check("players", [seat], size, decoys, shuffle, max_moves, progress)
         for size in sizes
         for seat in seats
     ]
@@ -245,9 +251,12 @@ def _checkpoints(
     for run in runs:
         parameters, code = run.parameters(), fingerprints(users_players(run.players))
         (key,) = parameters["players"]
-        if owners.setdefault(key, code) != code:
+        name = quote(key, "")
+        if values := parameters.get(PLAYER_PARAMETERS):
+            name += "@" + hashlib.sha256(repr(values).encode()).hexdigest()[:16]
+        if owners.setdefault(name, code) != code:
             raise ValueError(f"checkpoint needs a key for each player, but two have {key!r}")
-        paths.append(path := folder / f"{parameters['pairs']}-{quote(key, '')}.json")
+        paths.append(path := folder / f"{parameters['pairs']}-{name}.json")
         if path.exists():
             rng = Record.load(path).resume(path, run.kind, parameters, rng, games, code).seed
     folder.mkdir(exist_ok=True)

@@ -42,6 +42,7 @@ def play_in_lanes(config: GameConfig, boards: Boards, seed: int) -> Played:
 
 @kernel
 def _play(rules: LaneRules, table: LaneTable, job: _Job) -> None:
+    simd.assume_no_overlap()
     boards, started = job.boards, 0
     idle = 0  # A bit for each lane for which no game is left.
     while idle != _EVERY_LANE:
