@@ -37,7 +37,8 @@ CHOOSING = 256  # Plus the player's seat.
 Rng: TypeAlias = int | np.integer | np.random.Generator | None
 
 _LANES = 8
-_SAMPLES = simd.REGISTER // 2  # Four registers of them hide the time that a product takes.
+_ROUNDS = 10
+BLOCKS_AT_ONCE = simd.REGISTER // 2  # Two registers of them hide the time that a product takes.
 WORDS_AT_ONCE = 4 * _LANES
 _LOW = uint64(0xFFFFFFFF)
 _HALF = uint64(32)
@@ -56,13 +57,35 @@ def seed_from(rng: Rng) -> int:
 
 
 @kernel
-def block(seed: int, sample: Vector, number: Vector, purpose: Vector) -> tuple[Vector, ...]:
-    """Return the four words of a block. Takes uint64 scalars, or vectors for a block a lane."""
+def block(seed: int, sample: int, number: int, purpose: int) -> tuple[int, ...]:
+    """Return the four words of a block. All are uint64."""
     state = sample, sample >> _HALF, number, purpose, seed, seed >> _HALF
-    # Ten rounds, spelled out: LLVM leaves a loop of wide vectors rolled, which is slower.
-    state = _round(_round(_round(_round(_round(state)))))
-    a, b, c, d, _, _ = _round(_round(_round(_round(_round(state)))))
+    for _ in range(_ROUNDS):
+        state = _round(state)
+    a, b, c, d, _, _ = state
     return a & _LOW, b & _LOW, c & _LOW, d & _LOW
+
+
+@kernel
+def blocks(seed: int, samples: Vector, numbers: Vector, purposes: Vector) -> tuple[Vector, ...]:
+    """Make a `block` in each lane. `samples` are uint64, and the other vectors uint32."""
+    low, high = simd.astype(samples, np.uint32), simd.astype(samples >> _HALF, np.uint32)
+    state = low, high, simd.swap_middles(numbers), simd.swap_middles(purposes), seed, seed >> _HALF
+    # Ten rounds, spelled out: LLVM leaves a loop of wide vectors rolled, which is slower.
+    state = _packed_round(_packed_round(_packed_round(_packed_round(_packed_round(state)))))
+    state = _packed_round(_packed_round(_packed_round(_packed_round(_packed_round(state)))))
+    a, b, c, d, _, _ = state
+    return a, b, simd.swap_middles(c), simd.swap_middles(d)
+
+
+@kernel
+def _packed_round(state: tuple[Vector, ...]) -> tuple[Vector, ...]:
+    """Do as `_round` does, in uint32 lanes. Those of `c` and `d` have their middles swapped."""
+    a, b, c, d, key0, key1 = state
+    left_high, left = simd.swapped_product(a, _MULTIPLIERS[0])
+    right_high, right = simd.swapped_product(c, _MULTIPLIERS[1])
+    a, c = right_high ^ (b ^ key0), left_high ^ (d ^ key1)
+    return a, right, c, left, key0 + _KEY_STEPS[0], key1 + _KEY_STEPS[1]
 
 
 @kernel
@@ -77,16 +100,14 @@ def _round(state: tuple[Vector, ...]) -> tuple[Vector, ...]:
 @kernel
 def words_of_samples(seed: int, first: int, purpose: int, out: UInt32Array) -> None:
     """Fill ``out[w, i]`` with word `w` of sample ``first + i``, in whole blocks of 4 by 32."""
-    purposes = simd.full(_SAMPLES, purpose, np.uint64)
+    purposes = simd.full(BLOCKS_AT_ONCE, purpose, np.uint32)
     for number in range(len(out) // 4):
-        numbers = simd.full(_SAMPLES, number, np.uint64)
-        for i in range(0, out.shape[1], _SAMPLES):
-            samples = simd.arange(_SAMPLES, np.uint64) + (first + i)
-            a, b, c, d = block(seed, samples, numbers, purposes)
-            simd.store(out[4 * number], i, simd.astype(a, np.uint32))
-            simd.store(out[4 * number + 1], i, simd.astype(b, np.uint32))
-            simd.store(out[4 * number + 2], i, simd.astype(c, np.uint32))
-            simd.store(out[4 * number + 3], i, simd.astype(d, np.uint32))
+        numbers = simd.full(BLOCKS_AT_ONCE, number, np.uint32)
+        for i in range(0, out.shape[1], BLOCKS_AT_ONCE):
+            samples = simd.arange(BLOCKS_AT_ONCE, np.uint64) + (first + i)
+            words = blocks(seed, samples, numbers, purposes)
+            for w in range(4):
+                simd.store(out[4 * number + w], i, words[w])
 
 
 @kernel
@@ -98,7 +119,7 @@ def words_of_sample(seed: int, sample: int, purpose: int, first: int, out: UInt3
     for start in range(0, len(out), WORDS_AT_ONCE):
         numbers = simd.arange(_LANES, np.uint64) + (first + (start >> 2))
         state = samples, samples >> _HALF, numbers, purposes, keys, keys >> _HALF
-        for _ in range(5):  # Unlike `block`, this spends no time on a table of the rounds' keys.
+        for _ in range(_ROUNDS // 2):  # Unrolled, it would first spend as long on the rounds' keys.
             state = _round(_round(state))
         a, b, c, d, _, _ = state
         even = simd.interleave(simd.astype(a, np.uint32), simd.astype(c, np.uint32))

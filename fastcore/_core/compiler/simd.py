@@ -277,6 +277,39 @@ def every_other(_: Any, vector: Any, start: Any) -> Typed:
 
 
 @intrinsic
+def swap_middles(_: Any, vector: Any) -> Typed:
+    """Exchange the second and third of every four lanes."""
+    order = [start + lane for start in range(0, vector.lanes, 4) for lane in (0, 2, 1, 3)]
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.shuffle_vector(args[0], args[0], _lane_numbers(order))
+
+    return vector(vector), emit
+
+
+@intrinsic
+def swapped_product(_: Any, vector: Any, factor: Any) -> Typed:
+    """Multiply uint32 lanes. Return the high and the low halves, each as after `swap_middles`.
+
+    Processors multiply the even lanes apart from the odd, and that is the cheapest way to merge.
+    """
+    lanes, wide = vector.lanes, _VectorType(types.uint64, vector.lanes // 2)
+    lows = [start + lane for start in range(0, lanes, 4) for lane in (0, 2, lanes, lanes + 2)]
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pairs = builder.bitcast(args[0], context.get_value_type(wide))
+        even = builder.and_(pairs, pairs.type([2**32 - 1] * wide.lanes))
+        odd = builder.lshr(pairs, pairs.type([32] * wide.lanes))
+        by = _as_vector(context, builder, args[1], factor, wide)
+        products = [builder.bitcast(builder.mul(part, by), args[0].type) for part in (even, odd)]
+        orders = [lane + 1 for lane in lows], lows
+        halves = [builder.shuffle_vector(*products, _lane_numbers(order)) for order in orders]
+        return context.make_tuple(builder, signature.return_type, halves)
+
+    return types.UniTuple(vector, 2)(vector, factor), emit
+
+
+@intrinsic
 def count(_: Any, mask: Any) -> Typed:
     """Count the lanes where a mask of at most 64 lanes holds."""
 

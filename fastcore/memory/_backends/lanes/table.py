@@ -14,6 +14,7 @@ from fastcore.memory._backends.lanes.rows import (
     LANES,
     NONE,
     every,
+    least,
     new_rows,
     ones,
     read,
@@ -26,7 +27,7 @@ from fastcore.memory._players.compiled import Setup
 
 BLOCK = 4
 """The words in a block."""
-_AT_ONCE = LANES // 2  # Blocks, each in a lane of 64 bits.
+_AT_ONCE = philox.BLOCKS_AT_ONCE
 
 
 @struct
@@ -45,22 +46,30 @@ class LaneWords(NamedTuple):
     picks: UInt8Array
 
     def make_blocks(self) -> None:
-        """Fill `words` and `picks`."""
-        cards = self.cards & 255  # The mask allows a narrower product.
+        """Fill `words` and `picks`.
+
+        A word's top 24 bits decide its pick, unless their product lies close to a whole number.
+        Only then can the word be rejected, too.
+        """
+        cards, margin = self.cards, simd.full(_AT_ONCE, -1, np.uint32)
         for lane in range(0, LANES, _AT_ONCE):
-            games = simd.load(self.games, lane, _AT_ONCE)
-            numbers = simd.astype(simd.load(self.blocks, lane, _AT_ONCE), np.uint64)
-            seats = simd.astype(simd.load(self.drawer, lane, _AT_ONCE), np.uint64)
-            block = philox.block(self.seed, games, numbers, seats + philox.CHOOSING)
+            games, numbers = (
+                simd.load(self.games, lane, _AT_ONCE),
+                simd.load(self.blocks, lane, _AT_ONCE),
+            )
+            seats = simd.astype(simd.load(self.drawer, lane, _AT_ONCE), np.uint32)
+            block = philox.blocks(self.seed, games, numbers, seats + philox.CHOOSING)
             for w in range(BLOCK):
-                simd.store(self.words[w], lane, simd.astype(block[w], np.uint32))
-                simd.store(self.picks[w], lane, simd.astype(block[w] * cards >> 32, np.uint8))
-        for w in range(BLOCK):
-            if simd.count(read(self.words[w]) * cards < cards):
+                product = (block[w] >> 8) * cards
+                margin = least(margin, product + cards << 8)
+                simd.store(self.words, w * LANES + lane, block[w])
+                simd.store(self.picks, w * LANES + lane, simd.astype(product >> 24, np.uint8))
+        if simd.rarely(simd.count(margin <= cards << 8) > 0):
+            for w in range(BLOCK):
                 self.redraw(w)
 
     def redraw(self, w: int) -> None:
-        """Pick again where a word is rejected. The word stays, as it may not be used to pick."""
+        """Pick exactly, again if a word is rejected. The word stays: it may not be used to pick."""
         for lane in range(LANES):
             game, purpose = int64(self.games[lane]), philox.CHOOSING + int64(self.drawer[lane])
             number, word = BLOCK * int64(self.blocks[lane]) + w, self.words[w, lane]
