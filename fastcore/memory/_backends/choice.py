@@ -20,6 +20,7 @@ _CARDS_DEALT_PER_CHUNK, _CARDS_READ_PER_CHUNK = 2**25, 2**21
 _MOVES_PER_CHUNK = 2**22
 _LOGGING_COST = 40  # Of a move, as in `Compiled.move_cost`.
 _MIN_LANE_GAMES = 24  # With fewer, most lanes would idle.
+_MOST_FORGETFUL_CARDS = 3 * LANES
 
 
 class Job(NamedTuple):
@@ -112,8 +113,11 @@ class Lanes(Backend):
     """
 
     def accepts(self, job: Job) -> bool:
-        pairs, decoys, _ = job.config.setup
-        return bool(job.config.policies) and pairs + decoys <= MAX_FACES and job.flips is None
+        """Leave `forgetful` alone on a large board to `PolicyAlone`, which is quicker there."""
+        (pairs, decoys, seats), policies = job.config.setup, job.config.policies
+        if seats == 1 and policies and policies[0].loss and 2 * pairs > _MOST_FORGETFUL_CARDS:
+            return False
+        return bool(policies) and pairs + decoys <= MAX_FACES and job.flips is None
 
     def chunk(self, job: Job) -> int:
         return 2 * max(_scalar_games(job), LANES)

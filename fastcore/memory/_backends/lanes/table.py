@@ -27,6 +27,8 @@ from fastcore.memory._players.compiled import Setup
 
 BLOCK = 4
 """The words in a block."""
+MOST_SCANNED = 2 * LANES
+"""With more cards than this, a look-up is quicker lane by lane than by reading every row."""
 _AT_ONCE = philox.BLOCKS_AT_ONCE
 
 
@@ -93,7 +95,7 @@ def _new_words(seed: int, cards: int) -> LaneWords:
 @struct
 class LaneTable(NamedTuple):
     """Each array's last index is the lane. Lanes cannot each take their own index into an array,
-    so a look-up reads every row and selects.
+    so a look-up reads every row and selects, or else leaves SIMD.
     """
 
     words: LaneWords
@@ -101,6 +103,7 @@ class LaneTable(NamedTuple):
     """[position, lane], padded to a multiple of four positions."""
     gone: UInt8Array
     """A bit for each face, eight to a row."""
+    scratch: UInt8Array
     first: UInt8Array
     """The card that is face up."""
     pairs_left: UInt8Array
@@ -120,6 +123,11 @@ class LaneTable(NamedTuple):
             write_where(lanes, self.gone[row], 0)
 
     def card_at(self, position: Vector) -> Vector:
+        if len(self.codes) > MOST_SCANNED:
+            write(self.scratch, position)
+            for lane in range(LANES):
+                self.scratch[lane] = self.codes[self.scratch[lane], lane]
+            return read(self.scratch)
         codes, is_odd, is_late = self.codes, position & 1 != 0, position & 2 != 0
         card = start = every(0)
         for i in range(len(self.codes) >> 2):
@@ -164,6 +172,7 @@ def new_lane_table(setup: Setup, faces: int, seed: int) -> LaneTable:
         _new_words(seed, setup.cards),
         codes=new_rows(-(-setup.cards // 4) * 4),
         gone=new_rows(-(-faces // 8)),
+        scratch=new_rows(),
         first=new_rows(),
         pairs_left=new_rows(),
         moves=simd.aligned((LANES,), np.uint32),
