@@ -84,12 +84,26 @@ def test_early_leavers_of_vast_circles_with_vast_steps(n, k):
     assert josephus.elimination_index(n, k, gone).tolist() == list(range(1, 31))
 
 
-@given(st.integers(1, 2**63 - 1) | st.sampled_from([1, 2, 3, 2**32, 2**62]), st.data())
+@given(st.integers(2, 2**63 - 1) | st.sampled_from([2, 3, 2**32, 2**62, 2**62 + 1]), st.data())
 def test_division_by_reciprocal_is_exact(divisor, data):
     factor, shift = walk._reciprocal(divisor)
     top = (2**63 - 1) // divisor * divisor
     for x in 0, divisor - 1, divisor, top - 1, top, data.draw(st.integers(0, 2**63 - 1)):
-        assert factor * 2 * x >> 64 >> shift == x // divisor
+        assert factor * x >> 64 >> shift == x // divisor
+
+
+@given(st.integers(1, 62), st.integers(0, 300), st.data())
+def test_runs_of_laps_resume_anywhere(bits, iterations, data):
+    """The larger the circle, the sooner a run of laps ends."""
+    k = data.draw(st.integers(3, 2**bits + 1))
+    size = data.draw(st.integers(k, 2**63 - 2) | st.integers(2**62 + 1, 2**63 - 2) | st.just(k))
+    n = data.draw(st.integers(size + 1, 2**63 - 1) | st.just(2**63 - 1))
+    place = data.draw(st.integers(0, size - 1) | st.just(size - 1))
+    found = walk.grow(n, k, size, place, iterations)[:2]
+    for _ in range(iterations):
+        more = min(n - size, (size - 1 - place) // (k - 1) + 1)
+        size, place = size + more, (place + more * k) % (size + more)
+    assert found == (size, place)
 
 
 @pytest.mark.parametrize("k", [2, 3, 7, 50])

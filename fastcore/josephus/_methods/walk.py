@@ -11,6 +11,7 @@ For the recurrence, see Graham, Knuth and Patashnik, "Concrete Mathematics", sec
 """
 
 from fastcore._core.arrays import Int64Array, WholeArray
+from fastcore._core.checks import INT64_MAX
 from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import int64, jitable, kernel, uint64
 
@@ -27,20 +28,38 @@ def grow(n: int, k: int, size: int, place: int, iterations: int) -> tuple[int, i
         size, place = stop, grow_singly(k, size, place, stop)
     if size == n or iterations <= 0:
         return size, place, iterations
-    if k == 1:
-        return n, place + (n - size), iterations
-    # With `gap` = size - place, a lap adds ceil(gap / (k - 1)) people.
-    gain = k - 1
-    factor, shift = _reciprocal(gain)
-    gap = size - place
+    if k > 2:
+        return _grow_by_laps(n, k, size, place, iterations)
+    while k == 2 and size - place <= n - size:
+        size, place = size + (size - place), 0
+    return n, place + (n - size) * k, iterations
+
+
+@kernel
+def _grow_by_laps(n: int, k: int, size: int, place: int, iterations: int) -> tuple[int, int, int]:
+    """Do as `grow` does, from k people on, for k above 2.
+
+    With so many `behind` the person, a lap adds behind // (k - 1) + 1 people. That changes slowly,
+    so in a run of laps the size is a `line` that rises by a `stride` a lap, plus an `extra`. What
+    the strides leave over piles up in `surplus`, whose quotient is the next extra. So each lap
+    waits for one multiplication only. A run ends when the surplus is too large to divide.
+    """
+    one, gain, end = uint64(1), uint64(k - 1), uint64(n)
+    factor, shift = _reciprocal(k - 1)
+    people, behind = uint64(size), uint64(size - 1 - place)
     while iterations > 0:
-        iterations -= 1
-        more = int64(simd.high_product(factor, uint64(gap - 1) << uint64(1)) >> shift) + 1
-        if more > n - size:
-            return n, size - gap + (n - size) * k, iterations
-        size += more
-        gap += size - more * gain
-    return size, size - gap, iterations
+        whole = simd.high_product(factor, min(behind, people - gain)) >> shift
+        line, stride, extra, surplus = people, whole + one, uint64(0), behind - whole * gain
+        while iterations > 0 and surplus <= uint64(INT64_MAX):
+            iterations -= 1
+            following = simd.high_product(factor, surplus) >> shift
+            if line + stride + following > end:
+                people, behind = line + extra, surplus + (whole - extra) * gain
+                return n, int64(people - one - behind + (end - people) * uint64(k)), iterations
+            line, extra = line + stride, following
+            surplus += line - stride * gain + extra
+        people, behind = line + extra, surplus + (whole - extra) * gain
+    return int64(people), int64(people - one - behind), iterations
 
 
 @kernel
@@ -59,17 +78,17 @@ def grow_singly(k: int, size: int, place: int, stop: int) -> int:
 
 @kernel
 def _reciprocal(divisor: int) -> tuple[int, int]:
-    """Return f and s such that x // divisor is the high product of f and 2x, shifted right by s.
+    """Return f and s such that x // divisor is the high product of f and x, shifted right by s.
 
-    It is exact for all x below 2**63 (Granlund and Montgomery, 1994): f is 2**(63 + s) / divisor
-    rounded up, with 2**s the first power of two at or above the divisor.
+    It is exact for x below 2**63 and divisors from 2 (Granlund and Montgomery, 1994): f is
+    2**(64 + s) / divisor rounded up, with 2**s the last power of two below the divisor.
     """
     one, wide, shift = uint64(1), uint64(divisor), uint64(0)
-    while one << shift < wide:
+    while uint64(2) << shift < wide:
         shift += one
-    # Long division of 2**(63 + s) - 1, whose first s bits leave a quotient of 0 or 1.
-    quotient, remainder = uint64(0), ((one << shift) - one) >> one
-    for _ in range(63 + (shift > 0)):
+    # Long division of 2**(64 + s) - 1, whose first s bits leave a quotient of 0.
+    quotient, remainder = uint64(0), (one << shift) - one
+    for _ in range(64):
         remainder += remainder + one
         fits = uint64(remainder >= wide)
         quotient, remainder = quotient + quotient + fits, remainder - fits * wide
