@@ -9,7 +9,7 @@ from fastcore._core.compiler.jit import kernel
 from fastcore._run import time_slices
 from fastcore.josephus._methods import by_rule, choice, cost, small
 from fastcore.josephus._rules import Rule, simplified
-from fastcore.josephus._seats import check_base, offset_of
+from fastcore.josephus._seats import check_base, mirror, offset_of
 
 _SEEN = -1
 
@@ -49,10 +49,10 @@ def order(
     """
     first = small.first_of(n, k, start, base, max_steps, None)
     if first != small.DECLINED and dtype is np.int64 and n <= small.MAX_ORDERED:
-        seats: IntArray = np.empty(n, np.int64)
+        seats: IntArray = np.empty(int(n), np.int64)
         small.fill(int(k), first, base, seats)  # type: ignore[arg-type]
         return seats
-    n, count = checks.integer("n", n), simplified(k)
+    n, (count, is_mirrored) = checks.integer("n", n), simplified(k)
     count = count if isinstance(count, Rule) else checks.integer("k", count)
     base, max_steps = check_base(base), cost.check_limit(max_steps)
     first = offset_of("start", start, n, base)
@@ -63,6 +63,8 @@ def order(
         by_rule.fill_order(count, first, base, seats, max_steps)
     else:
         choice.fill_order(count, first, base, seats)
+    if is_mirrored:
+        mirror(seats, np.array([n]), np.array([first + base]), base)
     return seats
 
 

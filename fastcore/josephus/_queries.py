@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from operator import index
 from typing import TypedDict, Unpack, overload
 
 import numpy as np
@@ -76,10 +75,10 @@ def survivor(
     array([                 4,          672612260, 774011304974515843])
     """
     if (first := small.first_of(n, k, start, base, max_steps, workers)) != small.DECLINED:
-        return small.leaver(index(n), index(k), 1, first) + base  # type: ignore[arg-type]
+        return small.leaver(int(n), int(k), 1, first) + base  # type: ignore[arg-type]
     if type(k) is Steps or type(k) is Line:
         first = small.first_of(n, 1, start, base, max_steps, workers)
-        if first != small.DECLINED and (people := index(n)) <= small.MAX_ORDERED:  # type: ignore[arg-type]
+        if first != small.DECLINED and (people := int(n)) <= small.MAX_ORDERED:  # type: ignore[arg-type]
             return ranks.leaver(ranks.ranker_for(k), people, first, people - 1) + base
     return _leavers(n, k, -1, start, base, max_steps, workers)
 
@@ -141,29 +140,30 @@ def _leavers(
     max_steps: int,
     workers: int | None,
 ) -> int | WholeArray:
-    count, budget = simplified(k), cost.Budget.check(max_steps, workers)
+    (count, is_mirrored), budget = simplified(k), cost.Budget.check(max_steps, workers)
     queries = Queries.check(n, 1 if isinstance(count, Rule) else count, start, base, "j", j)
     if isinstance(count, Rule):
-        seats = by_rule.seats(count, queries.circles(), queries.offsets(), budget)
-        return queries.result(seats + queries.base)
+        seats = by_rule.seats(count, queries, budget) + queries.base
+    else:
+        seats = _seats_by_k(queries, budget)
+    return queries.result(queries.mirrored(seats) if is_mirrored else seats)
+
+
+def _seats_by_k(queries: Queries, budget: cost.Budget) -> WholeArray:
+    """Find who leaves under a plain k, in the user's numbering."""
     if queries.steps <= budget.max_steps:
         return _one_by_one(small.leavers, queries)
-    circles = queries.circles()
+    circles, remaining = queries.circles(), queries.remaining()
     if size := queries.shared_size():
         # With no start to turn by, the table gives the user's seats, which spares a pass.
-        first = queries.base if start is None else 0
+        first = 0 if queries.has_start else queries.base
         if wraps := choice.table_for(circles.n, circles.k, size, first, budget.max_steps):
             found = table.look_up(wraps, circles.n, circles.k, budget.workers)
-            return queries.result(found if start is None else circles.seats(found) + queries.base)
-        remaining = np.broadcast_to(np.array(size, circles.n.dtype), circles.n.shape)
-        return queries.result(circles.seats(_places(circles, remaining, budget)) + queries.base)
-    gone = queries.offsets()
-    remaining = circles.n - gone
-    if choice.suits_order(circles.n, circles.k, remaining, budget.max_steps):
-        places = _whole_order(circles)[gone].astype(np.int64)
-    else:
-        places = _places(circles, remaining, budget)
-    return queries.result(circles.seats(places) + queries.base)
+            return circles.seats(found) + queries.base if queries.has_start else found
+    elif choice.suits_order(circles.n, circles.k, remaining, budget.max_steps):
+        places = _whole_order(circles)[circles.n - remaining].astype(np.int64)
+        return circles.seats(places) + queries.base
+    return circles.seats(_places(circles, remaining, budget)) + queries.base
 
 
 @overload
@@ -211,10 +211,13 @@ def elimination_index(
         people, place = int(n), int(seat) - base  # type: ignore[arg-type]
         if 0 <= place < people:
             return small.index(people, int(k), place, first) + base  # type: ignore[arg-type]
-    count, budget = simplified(k), cost.Budget.check(max_steps, workers)
+    (count, is_mirrored), budget = simplified(k), cost.Budget.check(max_steps, workers)
     queries = Queries.check(n, 1 if isinstance(count, Rule) else count, start, base, "seat", seat)
+    if is_mirrored:
+        each = np.broadcast_to(queries.asked, math.prod(queries.shape))
+        queries = queries._replace(asked=queries.mirrored(each.copy()))
     if not isinstance(count, Rule) and queries.steps <= budget.max_steps:
-        return _one_by_one(small.indices, queries)
+        return queries.result(_one_by_one(small.indices, queries))
     circles, seats = queries.circles(), queries.offsets()
     if isinstance(count, Rule):
         gone = by_rule.places(count, circles, seats, budget)
@@ -230,10 +233,10 @@ def elimination_index(
     return queries.result(gone + queries.base)
 
 
-def _one_by_one(answer: Callable[..., None], queries: Queries) -> int | WholeArray:
+def _one_by_one(answer: Callable[..., None], queries: Queries) -> WholeArray:
     found = np.empty(math.prod(queries.shape), np.int64)
     answer(queries.n, queries.k, queries.start, queries.asked, queries.base, found)
-    return queries.result(found)
+    return found
 
 
 def _places(circles: Circles, remaining: WholeArray, budget: cost.Budget) -> WholeArray:

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
+from operator import neg
 from typing import Any, TypeAlias, TypeVar
 
 from numpy.typing import ArrayLike
@@ -127,10 +128,17 @@ Rule: TypeAlias = Steps | Lives | Line
 _Count = TypeVar("_Count")
 
 
-def simplified(k: _Count | Rule) -> _Count | int | Rule:
-    """Return the plain k that a rule amounts to, if it does."""
+def simplified(k: _Count | Rule) -> tuple[_Count | int | Rule, bool]:
+    """Return the plainest count that a rule amounts to, and whether its seats are then mirrored.
+
+    A pattern of backward steps is the mirror image, about `start`, of the opposite steps.
+    """
     if isinstance(k, Lives) and k.lives == k.block == 1:
-        return k.k
-    if isinstance(k, Steps) and not callable(k.pattern) and len({*k.first, *k.pattern}) == 1:
-        return k.pattern[0] if k.pattern[0] > 0 else k
-    return k
+        return k.k, False
+    if not isinstance(k, Steps) or callable(k.pattern):
+        return k, False
+    if len({*k.first, *k.pattern}) == 1:
+        return abs(k.pattern[0]), k.pattern[0] < 0
+    if max(k.pattern) < 0:
+        return Steps(map(neg, k.pattern), first=map(neg, k.first)), True
+    return k, False

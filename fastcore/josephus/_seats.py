@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fastcore._core import checks
-from fastcore._core.arrays import WholeArray
+from fastcore._core.arrays import IntArray, WholeArray
 from fastcore._core.compiler.jit import interpreted, jitable, kernel
 from fastcore.josephus._methods import cost, small
 
@@ -39,6 +39,16 @@ def turn(place: _Places, by: _Places, n: _Places) -> _Places:
     wrapped = place - (n - by)
     turned: _Places = wrapped + n * (wrapped < 0)
     return turned
+
+
+@kernel
+def mirror(seats: IntArray | WholeArray, n: WholeArray, start: WholeArray, base: int) -> None:
+    """Reflect seats about `start`, in place. This also runs interpreted."""
+    for i in range(len(seats)):
+        people, first = n[i if len(n) > 1 else 0], start[i if len(start) > 1 else 0] - base
+        behind = seats[i] - base - first
+        image = first - (behind + people if behind < 0 else behind)
+        seats[i] = (image + people if image < 0 else image) + base
 
 
 class Queries(NamedTuple):
@@ -83,6 +93,14 @@ class Queries(NamedTuple):
             return int(values[0])
         return values.astype(self.n.dtype, copy=False).reshape(self.shape)
 
+    def mirrored(self, seats: WholeArray) -> WholeArray:
+        """Reflect each query's seat about its start. This may overwrite `seats`."""
+        kind = self.n.dtype
+        seats = seats.astype(kind, copy=False)
+        reflect = interpreted(mirror) if kind.kind == "O" else mirror
+        reflect(seats, self.n, self.start.astype(kind, copy=False), self.base)
+        return seats
+
     def circles(self) -> "Circles":
         """Repeat what the queries share, without copying it."""
         count = math.prod(self.shape)
@@ -102,6 +120,12 @@ class Queries(NamedTuple):
     def shared_size(self) -> int | None:
         """Return how many remain, if all queries ask about one place from the end."""
         return int(-self.asked[0]) if len(self.asked) == 1 and self.asked[0] < 0 else None
+
+    def remaining(self) -> WholeArray:
+        """Return how many remain at the place that each query asks about."""
+        if size := self.shared_size():
+            return _repeated(np.array([size], self.n.dtype), math.prod(self.shape))
+        return self.n - self.offsets()
 
 
 class Circles(NamedTuple):

@@ -27,6 +27,10 @@ ODD = [
     -42,
     3.0,
     2.5,
+    -3.0,
+    np.float64(7),
+    2.0**53 + 2,
+    np.inf,
     True,
     None,
     "3",
@@ -150,6 +154,11 @@ def test_tables_for_a_few_k(counts, largest, j, monkeypatch):
     assert [call().tolist() for call in calls] == fast
     with pytest.raises(ValueError, match="when n is 50, not -51"):
         josephus.eliminated(n, k, -51)
+
+
+def test_a_table_of_early_leavers_is_short():
+    n, k, j = 10**18 + 10**11 * np.arange(2000), 10**11, -(10**18)
+    assert josephus.eliminated(n, k, j).tolist() == josephus.eliminated(n, k, [j] * 2000).tolist()
 
 
 @pytest.mark.parametrize("k", [2**63, 2**64 - 1, 2**64, 3**100, 2**576 + 1, 7**999])

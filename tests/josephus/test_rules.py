@@ -57,7 +57,9 @@ def step_of(pattern, first):
 
 
 @pytest.mark.parametrize(
-    "steps", [st.integers(1, 4), COUNTS, SIGNED], ids=["short", "forward", "signed"]
+    "steps",
+    [st.integers(1, 4), COUNTS, COUNTS.map(int.__neg__), SIGNED],
+    ids=["short", "forward", "backward", "signed"],
 )
 @given(
     data=st.data(),
@@ -107,7 +109,14 @@ def test_rules_that_amount_to_a_plain_k(k, circle):
 
 @pytest.mark.parametrize(
     "rule",
-    [Steps([2, 5], first=[-3]), Steps([2, -5]), Steps(lambda t: t), Line(3), Lives(3, 9, block=2)],
+    [
+        Steps([2, 5], first=[-3]),
+        Steps([-2, -5], first=[3]),
+        Steps([2, -5]),
+        Steps(lambda t: t),
+        Line(3),
+        Lives(3, 9, block=2),
+    ],
 )
 def test_short_blocks_and_time_slices_change_nothing(rule, monkeypatch):
     expected = josephus.order(200, rule, start=7, base=0).tolist()

@@ -1,6 +1,7 @@
-"""The circle as a list, and two textbook formulas for circles too large for one."""
+"""The circle as a list, and textbook formulas for circles too large for one."""
 
 from collections import deque
+from itertools import accumulate
 
 
 def order(n, k, start=None, base=1):
@@ -37,6 +38,35 @@ def by_steps(n, step_of, first):
         one = min(circle, key=lambda seat: way * (seat - gone[-1]) % n) if gone else first
         gone.append(circle.pop((circle.index(one) + way * (abs(step) - 1)) % len(circle)))
     return gone + circle
+
+
+def by_counting_steps(n, pattern, j):
+    """Trace the count of the j-th removal back to the first lap, under forward steps. From 0."""
+    period, total = len(pattern), sum(pattern)
+    passes = [count for count in range(total) if count + 1 not in accumulate(pattern)]
+    count = j // period * total + sum(pattern[: j % period]) - 1
+    while count >= n:  # Whoever is passed over joins the back of the queue.
+        periods, rest = divmod(count - n, len(passes))
+        count = periods * total + passes[rest]
+    return count
+
+
+def stealing(n, across):
+    """Each elf in turn puts out the next, or the one across the circle. Return the last, from 1."""
+    circle = deque(range(1, n + 1))
+    while len(circle) > 1:
+        del circle[len(circle) // 2 if across else 1]
+        circle.rotate(-1)
+    return circle[0]
+
+
+def spinlock(insertions, step):
+    """Move on by `step`, and insert the next value after that place. Return the ring, from 0."""
+    ring, at = [0], 0
+    for value in range(1, insertions + 1):
+        at = (at + step) % len(ring) + 1
+        ring.insert(at, value)
+    return ring
 
 
 def along_a_line(n, k, first):

@@ -10,7 +10,7 @@ from fastcore._core.arrays import Int64Array, IntArray, WholeArray
 from fastcore._run import stop_if_cancelled
 from fastcore.josephus._methods import cost, lives, periodic, ranks, small, tree
 from fastcore.josephus._rules import Lives, Rule, Steps
-from fastcore.josephus._seats import Circles
+from fastcore.josephus._seats import Circles, Queries
 
 _STEPS_PER_RANK, _STEPS_A_SEAT_WITH_LIVES, _STEPS_TO_START = 5, 25, 5000
 _STEPS_FOR_PERIODS = 25_000  # About what `periodic` takes to start.
@@ -37,10 +37,12 @@ def fill_order(rule: int | Rule, first: int, base: int, seats: IntArray, max_ste
         tree.fill(ranks.ranker_for(rule), first, base, seats)
 
 
-def seats(rule: Rule, circles: Circles, gone: WholeArray, budget: cost.Budget) -> WholeArray:
-    """Find who leaves each circle after so many others."""
+def seats(rule: Rule, queries: Queries, budget: cost.Budget) -> WholeArray:
+    """Find who leaves each circle at the place in the order that is asked about."""
+    circles = queries.circles()
     if _jumps_laps(rule, circles.n, budget.max_steps):
-        return circles.seats(periodic.places(rule, circles.n, circles.n - gone, budget))
+        return circles.seats(periodic.places(rule, circles.n, queries.remaining(), budget))
+    gone = queries.offsets()
     found, plans = np.empty(len(gone), np.int64), list(_plans(rule, circles, gone + 1))
     total = sum(plan.steps for plan in plans)
     if total > budget.max_steps:
@@ -84,7 +86,7 @@ def places(rule: int | Rule, circles: Circles, seat: WholeArray, budget: cost.Bu
 
 
 def _jumps_laps(rule: object, n: WholeArray, max_steps: int) -> TypeGuard[Steps]:
-    """Say whether `periodic` serves: not if only ranks would be compiled, or an order pays."""
+    """Say whether `periodic` serves: not if it is interpreted and slower, or an order pays."""
     if not periodic.suits(rule):
         return False
     if not len(n) or (largest := int(n.max())) > ranks.MAX_N:
@@ -93,11 +95,11 @@ def _jumps_laps(rule: object, n: WholeArray, max_steps: int) -> TypeGuard[Steps]
     if len(n) == 1 and by_ranks <= min(_STEPS_FOR_PERIODS, max_steps):
         return False
     length = sum(map(abs, rule.first + cast(tuple[int, ...], rule.pattern)))
+    if length > checks.INT64_MAX and periodic.most_steps(rule, largest) > by_ranks:
+        return False
     is_one_circle = largest == n.min() and largest <= cost.MAX_ORDERED
     ordering = cost.ORDER_STEPS_PER_SEAT * largest + _STEPS_TO_START
-    return length <= periodic.MAX_COMPILED and not (
-        is_one_circle and len(n) * min(largest, length) > ordering
-    )
+    return not (is_one_circle and len(n) * min(largest, length) > ordering)
 
 
 def _plans(rule: int | Rule, circles: Circles, removals: WholeArray) -> Iterator[_Plan]:

@@ -26,8 +26,6 @@ from fastcore.josephus._methods import (
 from fastcore.josephus._methods.batches import in_batches
 from fastcore.josephus._methods.cost import Budget
 
-_TABLE_STEPS_PER_QUERY = 100
-_QUERIES_PER_TABLE = 64
 _ORDER_STEPS_TO_START = 10**5
 
 
@@ -69,8 +67,8 @@ def table_for(
     if len(n) < 2 or _holds_objects(n, k):
         return None
     counts, largest = k[:1] if is_repeated(k) else table.few_among(k), int(n.max())
-    affordable = min(table.MAX_STEPS, max_steps, _TABLE_STEPS_PER_QUERY * len(n))
-    if not 0 < len(counts) <= max(1, len(n) // _QUERIES_PER_TABLE):
+    affordable = min(table.MAX_STEPS, max_steps, table.STEPS_PER_QUERY * len(n))
+    if not 0 < len(counts) <= max(1, len(n) // table.QUERIES_PER_WALK):
         return None
     if sum(cost.exact_steps(largest, each, size) for each in counts.tolist()) > affordable:
         return None

@@ -4,10 +4,17 @@ Write the walk's state as D = k * size - place. A lap then takes D to ceil(kD / 
 walk ends at the first D above (k - 1) * n (Graham, Knuth and Patashnik, "Concrete Mathematics",
 section 3.3). Adding (k - 1)**t to D adds k**t to D after t laps, so the laps need only the low
 digits of D: that gives divide and conquer.
+
+Under a pattern of steps, k * size becomes the sum of the steps taken at all sizes up to this one.
+A lap adds to D the size at which it wraps: the least at which that sum, less the size, reaches D.
+The pattern's total takes the role of k, and its total less its length that of k - 1.
 """
 
 import math
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -40,38 +47,65 @@ def grow(n: int, k: int, size: int, place: int) -> int:
         place = (place + k) % size
     if size == n:
         return place
-    d, end = mpz(k) * size - place, mpz(k - 1) * n
+    d, end, less = mpz(k) * size - place, mpz(k - 1) * n, mpz(1 - k)
+
+    def take_laps(d: _Mpz, laps: int) -> _Mpz:
+        for _ in range(laps):
+            d -= d // less
+        return d
+
     if k == 2:
         d <<= max(0, end.bit_length() - d.bit_length())
     elif k < 2**52:
-        d = _approach(d, mpz(k), end)
+        d = _approach(take_laps, d, mpz(k), mpz(k - 1), end)
     while d <= end:
-        d -= d // (1 - k)
+        d -= d // less
     return int(k * n - d)
 
 
-def _approach(d: _Mpz, k: _Mpz, end: _Mpz) -> _Mpz:
+def grow_by_pattern(pattern: Sequence[int], n: int, size: int, place: int) -> int:
+    """Do as `grow` does, under forward steps whose total is not much more than `size`."""
+    from gmpy2 import mpz
+
+    period = len(pattern)
+    gains = [0, *accumulate(pattern[(n - i) % period] - 1 for i in range(1, period + 1))]
+    if not (gain := mpz(gains[-1])):
+        return place + n - size
+
+    def take_laps(d: _Mpz, laps: int) -> _Mpz:
+        for _ in range(laps):
+            periods, rest = divmod(d - 1, gain)
+            d += periods * period + bisect_right(gains, rest)
+        return d
+
+    passed, end = (people // period * gain + gains[people % period] for people in (size, n))
+    d = _approach(take_laps, passed + size - place, gain + period, gain, end)
+    while d <= end:
+        d = take_laps(d, 1)
+    return int(end + n - d)
+
+
+def _approach(
+    take_laps: Callable[[_Mpz, int], _Mpz], d: _Mpz, total: _Mpz, gain: _Mpz, end: _Mpz
+) -> _Mpz:
     """Run nearly all of the laps that leave D at most `end`, by halving their number."""
-    gain, less = k - 1, 1 - k
 
     @cache
     def powers(laps: int) -> tuple[_Mpz, _Mpz]:
-        return gain**laps, k**laps
+        return gain**laps, total**laps
 
     def run(d: _Mpz, laps: int) -> _Mpz:
         if laps <= _LAPS_PER_LEAF:
-            for _ in range(laps):
-                d -= d // less
-            return d
+            return take_laps(d, laps)
         if d.bit_length() <= laps * math.log2(gain):  # There are no high digits to set aside.
             return run(run(d, laps // 2), laps - laps // 2)
         modulus, factor = powers(laps)
         high, low = divmod(d, modulus)
         return high * factor + run(run(low, laps // 2), laps - laps // 2)
 
-    # A lap multiplies D + k by at most k / (k - 1). The margin covers the logarithms' rounding.
-    room = math.log(int(end)) * (1 - 1e-14) - math.log(int(d + k)) * (1 + 1e-14)
-    return run(d, max(0, int(room / math.log1p(1 / int(gain))) - 1))
+    # A lap multiplies D + total by at most total / gain. The margin covers the rounding of logs.
+    room = math.log(int(end)) * (1 - 1e-14) - math.log(int(d + total)) * (1 + 1e-14)
+    return run(d, max(0, int(room / math.log1p(int(total - gain) / int(gain))) - 1))
 
 
 def has_quick_remainders(k: int, largest: int) -> bool:

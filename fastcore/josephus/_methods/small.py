@@ -1,10 +1,9 @@
 """Work so small that planning it would take longer than doing it.
 
-`first_of` is the one shortcut past the usual checks, for a single query in plain integers. It
+`first_of` is the one shortcut past the usual checks, for a single query in whole numbers. It
 accepts only what is plainly right. All else, and so every error, takes the usual way.
 """
 
-import operator
 from typing import Any
 
 import numpy as np
@@ -30,9 +29,12 @@ _PLAINLY_ENOUGH = 256  # Workers. More are left to the usual check.
 
 def first_of(n: Any, k: Any, start: Any, base: Any, max_steps: Any, workers: Any) -> int:
     """Return `start`, counted from 0, if the call is small and valid, and otherwise `DECLINED`."""
-    if not (type(n) in WHOLE and type(k) in WHOLE and type(base) is type(max_steps) is int):
+    if type(n) is not int or type(k) is not int:
+        if not ((type(n) in WHOLE or _is_exact(n)) and (type(k) in WHOLE or _is_exact(k))):
+            return DECLINED
+        n, k = int(n), int(k)
+    if not type(base) is type(max_steps) is int:
         return DECLINED
-    n, k = operator.index(n), operator.index(k)
     is_short = (0 < n <= _MAX_N and 0 < k <= INT64_MAX) or (0 < k <= _MAX_K and 0 < n < INT64_MAX)
     if not (is_short and 0 <= base <= 1 and max_steps >= _STEPS):
         return DECLINED
@@ -41,6 +43,11 @@ def first_of(n: Any, k: Any, start: Any, base: Any, max_steps: Any, workers: Any
     if start is None:
         return 0
     return int(start) - base if type(start) in WHOLE and 0 <= int(start) - base < n else DECLINED
+
+
+def _is_exact(value: object) -> bool:
+    """Say whether this is a whole float, and too small to have been rounded."""
+    return isinstance(value, float) and value.is_integer() and value <= 2**53
 
 
 @kernel
