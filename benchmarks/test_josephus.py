@@ -6,6 +6,7 @@ import pytest
 
 from fastcore import josephus
 from fastcore.errors import LimitError
+from fastcore.josephus import Steps
 
 WALK = "C: the recurrence with jumps"
 
@@ -28,7 +29,7 @@ def test_one_survivor(race, c):
         WALK,
         lambda: c.survivor(10**18, 10**6),
         agree=np.array_equal,
-        target=1,
+        target=2,
     )
 
 
@@ -83,8 +84,8 @@ N, K = np.int64(41), np.int64(3)
 LOOP, LIST = "the plain Python loop", "popping from a Python list"
 
 
-def repeated(call):
-    return lambda: deque((call() for _ in range(10**4)), 1)
+def repeated(call, times=10**4):
+    return lambda: deque((call() for _ in range(times)), 1)
 
 
 @pytest.mark.parametrize(
@@ -181,6 +182,67 @@ def test_few_k(race, c, work, n, k, target):
     )
 
 
+SIZES = {"rising": np.arange(1, 10**6 + 1), "random": MANY, "huge": 10**10_000}
+
+
+def is_inverted(n, rule, j, seats, start=None):
+    """Check some leavers by `elimination_index`, which walks the other way."""
+    n, seats = (np.ravel(np.array(each))[::997] for each in (n, seats))
+    return np.array_equal(josephus.elimination_index(n, rule, seats, start=start), n + 1 + j)
+
+
+@pytest.mark.parametrize(
+    ("work", "sizes", "rule", "j", "start"),
+    [
+        ("n = 1 to 10⁶ under `Steps([3], first=[2])`", "rising", Steps([3], first=[2]), -1, None),
+        ("The same under `Steps([2, 7, 1, 8, 2])`", "rising", Steps([2, 7, 1, 8, 2]), -1, None),
+        ("A million random n < 10¹⁸ under `Steps([2, 3])`", "random", Steps([2, 3]), -1, None),
+        ("The same for j = -5 and `start=7`", "random", Steps([2, 3]), -5, 7),
+        ("n = 10¹⁰⁰⁰⁰ under `Steps([2, 3])`", "huge", Steps([2, 3]), -1, None),
+        (
+            "The same under `Steps([-4, -1], first=[9])`",
+            "huge",
+            Steps([-4, -1], first=[9]),
+            -1,
+            None,
+        ),
+    ],
+    ids=range(6),
+)
+def test_patterns(race, work, sizes, rule, j, start):
+    n = SIZES[sizes]
+    race(
+        work,
+        lambda: josephus.eliminated(n, rule, j, start=start, workers=1),
+        "k = 3",
+        lambda: josephus.eliminated(n, 3, j, start=start, workers=1),
+        agree=lambda seats, _: is_inverted(n, rule, j, seats, start),
+        target=1 / 10,
+    )
+
+
+@pytest.mark.parametrize(
+    ("work", "n", "pattern", "calls"),
+    [
+        ("`survivor(10**18, Steps([-3]))`", 10**18, [3], 1000),
+        ("`survivor(10**18, Steps([-2, -3]))`", 10**18, [2, 3], 1000),
+        ("A million random n < 10¹⁸ under `Steps([-3])`", MANY, [3], 1),
+    ],
+    ids=range(3),
+)
+def test_backward_steps(race, work, n, pattern, calls):
+    backward, forward = Steps(-step for step in pattern), Steps(pattern)
+    race(
+        work,
+        repeated(lambda: josephus.survivor(n, backward, workers=1), calls),
+        f"its mirror, `Steps({pattern})`",
+        repeated(lambda: josephus.survivor(n, forward, workers=1), calls),
+        agree=lambda ours, theirs: not np.any((ours[0] + theirs[0] - 2) % n),
+        target=1 / 2,
+        per=(calls, "call"),
+    )
+
+
 def test_k_past_64_bits(race):
     race(
         "`survivor(10**6, 2**63)`",
@@ -205,7 +267,7 @@ def test_least_k(race, c):
 @pytest.mark.parametrize(
     ("rule", "spelled", "second", "target"),
     [
-        (josephus.Steps([1000, 1001]), "Steps([1000, 1001])", 2001, 1 / 1.3),
+        (Steps([1000, 1001]), "Steps([1000, 1001])", 2001, 1 / 1.3),
         (josephus.Line(1000), "Line(1000)", 2000, None),
     ],
 )
