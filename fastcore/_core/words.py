@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numba import extending
+from numba import TypingError, extending, types
 from numpy.typing import NDArray
 
 from fastcore._core import philox
@@ -17,6 +17,7 @@ from fastcore.errors import LimitError
 _AT_ONCE = philox.WORDS_AT_ONCE
 MAX_BOUND = 2**32
 _PERIOD = 2**34
+_NUMBERS = types.number_domain | {types.boolean}
 NOTHING_TO_CHOOSE = "rng.choice(population) needs a population that is not empty"
 
 # A stream's state, which serves as its `Cursor` too. As a field of a tuple the seed would come
@@ -147,7 +148,7 @@ class Stream(NamedTuple):
         return float((self.words.word() << uint64(32) | low) >> uint64(11)) / 2.0**53
 
     def choice(self, population: Any) -> Any:
-        """Draw one entry of an array or list, or one position of a strategy's set, uniformly."""
+        """Draw one of a flat array or list of numbers, or of a strategy's set, uniformly."""
         return _chosen(population, self)
 
 
@@ -161,6 +162,9 @@ def _chosen(population: Any, rng: Stream) -> Any:
 def _chosen_in_kernels(population: Any, rng: Any) -> Any:
     if isinstance(population, Sealed):
         return lambda population, rng: unseal(population).drawn_by(rng)
+    is_flat = isinstance(population, types.List | types.UniTuple | types.Array)
+    if not is_flat or getattr(population, "ndim", 1) != 1 or population.dtype not in _NUMBERS:
+        raise TypingError("rng.choice(population) needs a flat array or list of numbers, or a set")
     return _chosen
 
 

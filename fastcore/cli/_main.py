@@ -18,7 +18,7 @@ from fastcore._core.text import printable, spelling
 from fastcore._core.user_code import culprit_of
 from fastcore.cli._output import discard
 from fastcore.cli._signals import Terminated, ending_in_good_order
-from fastcore.cli.commands import deck, demo, josephus, plane
+from fastcore.cli.commands import compile, deck, demo, josephus, plane
 from fastcore.errors import BackupWarning
 
 BAD_INPUT = 2
@@ -57,6 +57,7 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 app.command(demo.demo)
+app.command(compile.compile)
 for _group in josephus, plane, deck:
     app.command(_group.app)
 # The help of these two lists their engines' registries, so they are imported only when named.

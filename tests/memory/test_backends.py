@@ -9,6 +9,7 @@ import pytest
 from fastcore import memory
 from fastcore.memory._backends import choice
 from fastcore.memory._backends.games import deal_boards
+from fastcore.memory._backends.lanes.rows import LANES
 from fastcore.memory._simulation.run import Run
 from tests.memory.test_players import by_twins
 from tests.montecarlo.test_checkpoints import SAMPLES
@@ -20,6 +21,7 @@ BY_POLICY = [
     (["perfect"], 2),
     (["optimal", "perfect"], 0),
     (["limited:4"], 1),
+    (["forgetful:2.5"], 1),
     (["forgetful:2.5", "memoryless", "perfect"], 1),
 ]
 BY_MIND = [(["lstm"], 0), (["strategy"], 1), (["strategy", "perfect"], 0)]
@@ -86,7 +88,10 @@ def test_the_rules(backend, lineups, max_moves, monkeypatch):
         (["optimal"] * 2, {"pairs": 127}, "OnePass", "Lanes", "Scalar"),
         (["optimal"] * 2, {"pairs": 128}, "Scalar", "Scalar", "Scalar"),
         (["limited:4"], {"pairs": 126, "decoys": 1}, "Lanes", "Lanes", "Scalar"),
-        (["limited:4"], {"pairs": 127, "decoys": 1}, "Scalar", "Scalar", "Scalar"),
+        (["limited:4"], {"pairs": 127, "decoys": 1}, "PolicyAlone", "PolicyAlone", "Scalar"),
+        (["limited:4"] * 2, {"pairs": 128}, "Scalar", "Scalar", "Scalar"),
+        (["forgetful:6"], {"pairs": 3 * LANES // 2}, "Lanes", "Lanes", "Scalar"),
+        (["forgetful:6"], {"pairs": 3 * LANES // 2 + 1}, "PolicyAlone", "PolicyAlone", "Scalar"),
         (["lstm"], {}, "Scalar", "Scalar", "Scalar"),
         (["strategy"], {}, "StrategyAlone", "StrategyAlone", "Scalar"),
         (["strategy", "perfect"], {}, "Scalar", "Scalar", "Scalar"),

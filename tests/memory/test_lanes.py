@@ -24,6 +24,8 @@ ANY_NAME = st.integers(0, 30).map("limited:{}".format) | st.integers(1, 99).map(
 SWITCHES = [
     (8, 0, 23, False),
     (8, 0, 24, True),
+    (LANES, 0, 70, True),  # On either side of scanning every row for a card.
+    (LANES, 1, 70, True),
     (127, 0, 70, True),
     (128, 0, 70, False),
     (1, 126, 70, True),

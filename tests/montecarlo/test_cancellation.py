@@ -13,6 +13,7 @@ from fastcore import cli, josephus, memory, shuffles
 from fastcore._run import cancellation, stop_if_cancelled, time_slices
 from fastcore.josephus._methods import walk
 from fastcore.memory._backends import scalar, strategy_alone
+from fastcore.memory._backends.policy_alone import playing
 from fastcore.montecarlo import run_chunks
 from fastcore.shuffles import _dealing
 from tests.memory.test_players import Stubborn
@@ -66,12 +67,12 @@ def first_hidden(mind, view, rng):
 
 STUCK = memory.Strategy(first_hidden, lambda mind, view, position, face: None, key="stuck")
 HUGE = {"max_moves": 10**9, "rng": 1, "workers": 2}
-SCALAR, STAGE = (scalar, "_play"), (_dealing, "_shuffle_row")
+SCALAR, ALONE, STAGE = (scalar, "_play"), (playing, "_play"), (_dealing, "_shuffle_row")
 CALLS = {
     "lstm": (SCALAR, lambda: memory.simulate(10_000, 10, player="lstm", **HUGE)),
-    "forgetful": (SCALAR, lambda: memory.simulate(10**5, 10, player="forgetful:9", **HUGE)),
+    "forgetful": (ALONE, lambda: memory.simulate(10**5, 10, player="forgetful:9", **HUGE)),
     "strategy": (
-        (strategy_alone, "_loop_around"),
+        (strategy_alone, "_play"),
         lambda: memory.simulate(10**5, 10, player=STUCK, **HUGE),
     ),
     "strategies": (SCALAR, lambda: memory.simulate_match(10**5, 9, players=[STUCK] * 2, **HUGE)),
@@ -79,7 +80,7 @@ CALLS = {
     "match": (SCALAR, lambda: memory.simulate_match(10**5, 9, players=["limited:2"] * 2, **HUGE)),
     "compare": (SCALAR, lambda: memory.compare(10**5, 9, players=["lstm", "limited:2"], **HUGE)),
     "play": (
-        SCALAR,
+        ALONE,
         lambda: memory.play(memory.deal(10**5, 4, rng=1), player="memoryless", **HUGE),
     ),
     "riffles": (STAGE, lambda: shuffles.permutations(2**20, 4, method="riffle:64", workers=2)),

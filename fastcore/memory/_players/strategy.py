@@ -190,7 +190,10 @@ class Strategy(Compiled):
 
 
 def _check_parameters(given: ArrayLike) -> tuple[float, ...]:
-    values = np.atleast_1d(checks.plain_array("parameters", given))
+    try:
+        values = np.atleast_1d(checks.plain_array("parameters", given))
+    except ValueError:  # It is ragged, or masked.
+        values = np.array([None])
     if values.dtype.kind not in "biuf" or values.ndim != 1:
         raise TypeError(f"parameters must be a number or a list of them, not {checks.show(given)}")
     checks.integer("the number of parameters", len(values), 0, limit=_MAX_PARAMETERS)
