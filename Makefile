@@ -7,7 +7,7 @@ BIN = $(VENV)/bin
 PYTEST = $(BIN)/pytest -q -n auto --dist worksteal
 INSTALL = $(BIN)/python -m pip install -q --disable-pip-version-check
 
-.PHONY: demo test test-all test-bounds lint docs experiments bench bench-sizes
+.PHONY: demo test test-all test-bounds lint docs experiments bench bench-avx2 bench-sizes
 
 demo: $(VENV)/.run
 	$(BIN)/fastcore demo
@@ -44,8 +44,13 @@ experiments: $(VENV)/.dev
 GROUP = *
 bench: $(VENV)/.dev
 	rm -f $(VENV)/bench.json
-	$(BIN)/pytest -q benchmarks/test_$(GROUP).py --benchmark-quiet --benchmark-json=$(VENV)/bench.json
+	$(BIN)/pytest -q benchmarks/test_$(GROUP).py -k "$(ROWS)" --benchmark-quiet --benchmark-json=$(VENV)/bench.json
 	$(BIN)/python -m benchmarks.report $(VENV)/bench.json docs/performance.md
+
+# Memory's rows against C, with Numba and C both held to AVX2.
+bench-avx2:
+	NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+bmi,+bmi2,+fma,+lzcnt,+popcnt \
+		$(MAKE) bench GROUP=memory ROWS="test_simulate or threads or test_players or test_strategy[ or one_game"
 
 # The figure of time against board size.
 bench-sizes: $(VENV)/.dev

@@ -1,5 +1,6 @@
 """Fixtures that time fastcore against a baseline, and measure its memory."""
 
+import os
 import subprocess
 import sys
 import time
@@ -18,6 +19,7 @@ def pytest_itemcollected(item):
 def pytest_benchmark_update_machine_info(machine_info):
     """Record the libraries with the results, which another machine may turn into tables."""
     machine_info["versions"] = {name: version(name) for name in ("NumPy", "Numba", "SciPy")}
+    machine_info["held_to"] = os.environ.get("NUMBA_CPU_NAME")
 
 
 @pytest.fixture(scope="session")

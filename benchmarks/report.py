@@ -1,7 +1,8 @@
 """Rewrite a page's tables from pytest-benchmark's JSON: ``report RESULTS PAGE``.
 
 A group is one file of benchmarks, `test_GROUP.py`, and has its own marked section of the page. A
-group with no results keeps its section. The exit status is 1 if a result misses its target.
+group with no results keeps its section, and one compiled for another processor has a second. The
+exit status is 1 if a result misses its target.
 """
 
 import json
@@ -76,7 +77,8 @@ def rows_by_group(results):
     groups = defaultdict(list)
     for run in results["benchmarks"]:
         file, _, _ = run["fullname"].partition("::")
-        seconds, facts = run["stats"]["min"], run["extra_info"]
+        facts = dict(run["extra_info"])
+        seconds = facts.pop("seconds", run["stats"]["min"])  # Another process may have timed it.
         if "baseline" in facts:
             row = speed_row(seconds, **facts)
         elif "growth" in facts:
@@ -93,9 +95,10 @@ def machine_line(machine):
     vectors = next((name for name in ("avx512f", "avx2", "asimd") if name in cpu["flags"]), "")
     versions = {"Python": machine["python_version"], **machine.get("versions", {})}
     software = ", ".join(f"{name} {version}" for name, version in versions.items())
+    held = f" Numba and C compile for {name}." if (name := machine.get("held_to")) else ""
     return (
         f"{cpu['brand_raw']} (family {cpu.get('family')}, model {cpu.get('model')}, "
-        f"{vectors.upper()}), {cpu['count']} cores; {software}."
+        f"{vectors.upper()}), {cpu['count']} cores; {software}.{held}"
     )
 
 
@@ -122,9 +125,10 @@ def main(results_file, page_file):
         return 0
     results = json.loads(results_file.read_text(encoding="utf-8"))
     page, missed = page_file.read_text(encoding="utf-8"), []
+    held = results["machine_info"].get("held_to")
     for group, rows in rows_by_group(results).items():
         text = "\n\n".join([machine_line(results["machine_info"]), *tables(rows)])
-        page = with_section(page, group, text)
+        page = with_section(page, f"{group} for {held}" if held else group, text)
         missed += [row.work for row in rows if not row.met]
         print(f"{group}: {text}\n")
     page_file.write_text(page, encoding="utf-8")

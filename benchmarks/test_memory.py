@@ -1,11 +1,14 @@
+import itertools
 import math
+import runpy
 
 import numpy as np
 import pytest
 
 from benchmarks.in_c import moves_in_c
 from fastcore import memory
-from tests.strategies import example_source
+from tests.processes import ROOT
+from tests.strategies import example
 
 
 @pytest.mark.parametrize(("pairs", "games", "target"), [(8, 10**7, 8), (26, 3 * 10**6, 4)])
@@ -86,6 +89,11 @@ def agrees_in_mean(run, mean):
         ("memoryless", 8, 10**6, 1.5),
         ("forgetful:6", 8, 10**6, 1.5),
         ("forgetful:6", 26, 10**5, 1.5),
+        ("limited:7", 100, 5000, None),
+        ("limited:7", 200, 2000, 0.9),
+        ("forgetful:6", 100, 3000, None),
+        ("forgetful:6", 200, 1000, 1),
+        ("memoryless", 200, 200, None),
         ("perfect", 1000, 5 * 10**4, 1.2),
     ],
 )
@@ -152,17 +160,49 @@ def test_lstm(race, c):
     )
 
 
-def test_strategy(race, c):
-    games, names = 10**6, {}
-    exec(example_source(), names)
+@pytest.mark.parametrize(("pairs", "games", "target"), [(8, 10**6, 1), (200, 500, None)])
+def test_strategy(race, c, pairs, games, target):
+    player = example()
     race(
-        "`limited:4` as [a `Strategy`](strategies.md), 8 pairs",
-        lambda: memory.simulate(8, games, player=names["player"], rng=1, workers=1),
+        f"`limited:4` as [the manual's `Strategy`](strategies.md), {pairs} pairs",
+        lambda: memory.simulate(pairs, games, player=player, rng=1, workers=1),
+        "C",
+        lambda: moves_in_c(c, "limited:4", pairs, games),
+        agree=agrees_in_mean,
+        target=target,
+        per=(games, "game"),
+    )
+
+
+def test_strategy_that_searches(race, c):
+    games, player = 10**6, runpy.run_path(str(ROOT / "tests/samples/recent.py"))["player"]
+    race(
+        "The same at 8 pairs, searching its `mind` in place of using the sets",
+        lambda: memory.simulate(8, games, player=player, rng=1, workers=1),
         "C",
         lambda: moves_in_c(c, "limited:4", 8, games),
         agree=agrees_in_mean,
-        target=0.4,
         per=(games, "game"),
+    )
+
+
+def test_twenty_values_of_a_parameter(race):
+    """Each side is one worker, and the baseline is one run that is as long as all twenty."""
+    games, player, options = 10**5, example(), {"rng": 1, "workers": 1}
+    rounds = itertools.count(1)
+
+    def sweep():
+        """No value was ever played before. Each keeps 4 cards."""
+        values = 4 + np.arange(20) / 40 + next(rounds) / 1000
+        return memory.sweep([8], games, players=map(player.with_parameters, values), **options)
+
+    race(
+        "20 new values of that strategy's parameter, 10⁵ games each",
+        sweep,
+        "as many games with one value",
+        lambda: memory.simulate(8, 20 * games, player=player, **options),
+        agree=lambda runs, long: agrees_in_mean(runs[-1], long.mean),
+        target=1 / 1.1,
     )
 
 
@@ -172,9 +212,7 @@ def mean_of(histogram):
 
 def test_strategy_in_a_match(race):
     """Both see every flip and keep the same cards, so they make the moves of one."""
-    games, names = 3 * 10**5, {}
-    exec(example_source(), names)
-    player, options = names["player"], {"rng": 1, "workers": 1}
+    games, player, options = 3 * 10**5, example(), {"rng": 1, "workers": 1}
     race(
         "A match of two of that `Strategy`",
         lambda: memory.simulate_match(8, games, players=[player] * 2, **options),
@@ -185,16 +223,29 @@ def test_strategy_in_a_match(race):
     )
 
 
+def test_a_match_on_a_large_board(race):
+    games, options = 500, {"rng": 1, "workers": 1}
+    race(
+        "`limited:7` against `limited:7`, 200 pairs",
+        lambda: memory.simulate_match(200, games, players=["limited:7"] * 2, **options),
+        "`limited:7` alone",
+        lambda: memory.simulate(200, games, player="limited:7", **options),
+        agree=lambda match, alone: agrees_in_mean(alone, mean_of(match.histogram)),
+        per=(games, "game"),
+    )
+
+
 def test_one_game_at_a_time(race, c, monkeypatch):
-    """C stops at 32 pairs, where lanes would serve, so they are switched off."""
+    """Lanes would serve this board, so they are switched off."""
     monkeypatch.setattr("fastcore.memory._backends.choice._MIN_LANE_GAMES", math.inf)
     games = 2 * 10**5
     race(
-        "`limited:4`, 8 pairs, with lanes switched off",
+        "`limited:4`, 8 pairs, one game at a time",
         lambda: memory.simulate(8, games, player="limited:4", rng=1, workers=1),
         "C",
         lambda: moves_in_c(c, "limited:4", 8, games),
         agree=agrees_in_mean,
+        target=0.8,
         per=(games, "game"),
     )
 

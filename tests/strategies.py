@@ -19,6 +19,13 @@ def overrun(mind):
     mind[len(mind)] = 1
 
 
+def example():
+    """Make the manual's strategy."""
+    names = {"__name__": "recent"}
+    exec(example_source(), names)
+    return names["player"]
+
+
 def compilations_in(strategy):
     events = []
     with on_compile(lambda: events.append(1)):

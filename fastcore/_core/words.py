@@ -10,7 +10,7 @@ from fastcore._core import philox
 from fastcore._core.arrays import UInt32Array
 from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import AS_CALLEE, int64, uint64
-from fastcore._core.compiler.sealed import Sealed, unseal
+from fastcore._core.compiler.sealed import Sealed, operation, unseal
 from fastcore._core.compiler.structs import records, struct
 from fastcore.errors import LimitError
 
@@ -158,14 +158,18 @@ def _chosen(population: Any, rng: Stream) -> Any:
     return population[rng.below(len(population))]
 
 
-@extending.overload(_chosen, AS_CALLEE, strict=False)  # type: ignore[untyped-decorator]
-def _chosen_in_kernels(population: Any, rng: Any) -> Any:
-    if isinstance(population, Sealed):
-        return lambda population, rng: unseal(population).drawn_by(rng)
+@operation(_chosen, types.BaseNamedTuple)
+def _chosen_from_a_set(population: Sealed, rng: Stream) -> int:
+    return int64(unseal(population).drawn_by(rng))
+
+
+@extending.overload(_chosen, AS_CALLEE | {"_nrt": True})  # type: ignore[untyped-decorator]
+def _chosen_from_numbers(population: Any, rng: Stream) -> Any:
+    """`Stream.choice` counts no references, so it could return nothing but a number."""
     is_flat = isinstance(population, types.List | types.UniTuple | types.Array)
-    if not is_flat or getattr(population, "ndim", 1) != 1 or population.dtype not in _NUMBERS:
-        raise TypingError("rng.choice(population) needs a flat array or list of numbers, or a set")
-    return _chosen
+    if is_flat and getattr(population, "ndim", 1) == 1 and population.dtype in _NUMBERS:
+        return _chosen
+    raise TypingError("rng.choice(population) needs a flat array or list of numbers, or a set")
 
 
 @extending.register_jitable  # type: ignore[untyped-decorator]

@@ -105,6 +105,14 @@ def test_with_no_writable_folder_kernels_run_uncached(package):
     assert python(CALL, NUMBA_CACHE_DIR=str(blocked), XDG_CACHE_HOME=str(blocked)) == "1 True False"
 
 
+@pytest.mark.slow
+def test_a_filled_cache_is_read_where_it_cannot_be_written(package):
+    python(CALL, NUMBA_CACHE_DIR="cache")
+    read_only = "import tempfile\ndef refuse(**_): raise OSError\ntempfile.TemporaryFile = refuse"
+    settings = {"NUMBA_CACHE_DIR": "cache", "XDG_CACHE_HOME": str(Path.cwd())}
+    assert python(read_only + CALL, **settings) == "1 False False"
+
+
 def cached_files():
     return [path for path in Path("cache").rglob("*") if path.is_file()]
 
@@ -242,7 +250,19 @@ def test_vectors_obey_bounds_checking():
     ids=["inspecting", "reducing", "pickling"],
 )
 def test_a_kernel_that_cannot_be_saved_is_left_out(tmp_path, trouble):
-    compiled = Mock(library=Mock(has_dynamic_globals=False))
+    compiled = Mock(library=Mock(has_dynamic_globals=False), _find_referenced_environments=list)
     compiled.configure_mock(**trouble)
     cache.KernelCache(tmp_path, python).save_overload((), compiled)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_only_the_users_kernels_used_last_are_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "_KEPT_OF_USERS", 2)
+    compiled = Mock(library=Mock(has_dynamic_globals=False), _find_referenced_environments=list)
+    compiled._reduce = tuple
+    kept, names = cache.KernelCache(tmp_path, python), []
+    for age, signature in enumerate(["ours", *map(cache.name_for_user_code, "abc")]):
+        kept.save_overload(signature, compiled)
+        names.append(kept._file_name(signature))
+        os.utime(tmp_path / names[-1], (age, age))
+    assert {path.name for path in tmp_path.iterdir()} == {names[0], *names[2:]}

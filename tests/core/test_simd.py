@@ -1,5 +1,7 @@
 """Each operation on vectors gives what NumPy gives on arrays."""
 
+import itertools
+
 import numba
 import numpy as np
 import pytest
@@ -263,3 +265,29 @@ def test_the_bits_of_a_mask_lowest_first():
     row, places = np.zeros(64, np.uint8), np.zeros(4, int)
     row[[0, 9, 32, 63]] = 7
     assert (run(row, places), places.tolist()) == (0, [0, 9, 32, 63])
+
+
+@pytest.mark.parametrize("features", [simd._FEATURES, ""], ids=["this processor", "without pdep"])
+def test_deposit_spreads_bits_over_a_mask(features, monkeypatch):
+    monkeypatch.setattr(simd, "_FEATURES", features)
+    deposit = numba.njit(lambda number, mask: simd.deposit(number, mask))
+    values = numbers(np.int64, 1).tolist()
+    for number, mask in itertools.product([*values, -1], [*values, -1, 0]):
+        places = [place for place in range(64) if mask >> place & 1]
+        expected = sum((number >> i & 1) << place for i, place in enumerate(places))
+        assert deposit(number, mask) % 2**64 == expected
+
+
+def test_a_swapped_product_is_in_the_order_of_swap_middles():
+    @numba.njit
+    def run(row, factor, rows):
+        high, low = simd.swapped_product(simd.load(row, 0, LANES), factor)
+        simd.store(rows[0], 0, simd.swap_middles(high))
+        simd.store(rows[1], 0, simd.swap_middles(low))
+        simd.store(rows[2], 0, low)
+
+    row, rows = numbers(np.uint32, 1), np.empty((3, LANES), np.uint32)
+    run(row, 2**32 - 5, rows)
+    highs, lows = np.transpose([divmod(number * (2**32 - 5), 2**32) for number in row.tolist()])
+    assert rows[:2].tolist() == [highs.tolist(), lows.tolist()]
+    assert rows[2, :4].tolist() == lows[[0, 2, 1, 3]].tolist()

@@ -26,11 +26,14 @@ COMPILED = SimpleNamespace(
     stream=njit(nogil=True)(lambda seed, sample: kernels.stream(seed, sample)),
     below=njit(nogil=True)(lambda rng, n: rng.below(n)),
     uniform=njit(nogil=True)(lambda rng: rng.uniform()),
+    choice=njit(nogil=True)(lambda rng, population: rng.choice(population)),
     shuffle=njit(nogil=True)(lambda rng, row: kernels.shuffle(rng, row)),
     deal=njit(nogil=True)(lambda seed, game, board: kernels.deal(seed, game, board)),
     survivor=njit(nogil=True)(lambda n, k: kernels.survivor(n, k)),
 )
-PYTHON = SimpleNamespace(**vars(kernels), below=Stream.below, uniform=Stream.uniform)
+PYTHON = SimpleNamespace(
+    **vars(kernels), below=Stream.below, uniform=Stream.uniform, choice=Stream.choice
+)
 both_ways = pytest.mark.parametrize("call", [PYTHON, COMPILED], ids=["python", "compiled"])
 
 
@@ -61,6 +64,22 @@ def test_rejected_words_are_drawn_again(call):
     rng, expected, bounds = call.stream(1, 2), naive.Draws(1, 2), [2**31 + 1, 2**32, 1] * 30
     assert [call.below(rng, bound) for bound in bounds] == list(map(expected.below, bounds))
     assert expected.rejected
+
+
+@both_ways
+def test_a_choice_is_the_entry_at_a_random_index(call):
+    rng, expected = call.stream(1, 2), naive.Draws(1, 2)
+    for population in [np.arange(9) / 2, (4, 5, 6), np.arange(20)[::3]] * 5:
+        assert call.choice(rng, population) == population[expected.below(len(population))]
+    with pytest.raises(ValueError, match="not empty"):
+        call.choice(rng, np.arange(0))
+
+
+def test_a_compiled_choice_takes_a_list_and_no_rows():
+    from_list = njit(lambda rng: rng.choice([7 * i for i in range(9)]))
+    assert from_list(kernels.stream(1, 2)) == 7 * naive.Draws(1, 2).below(9)
+    with pytest.raises(TypingError, match="flat array or list of numbers"):
+        COMPILED.choice(kernels.stream(1, 2), np.eye(2))
 
 
 def test_draws_in_python_are_plain_numbers():

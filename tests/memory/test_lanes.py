@@ -11,6 +11,8 @@ from numba.core.codegen import get_host_cpu_features
 from fastcore import memory
 from fastcore.memory._backends import choice, perfect_alone, scalar
 from fastcore.memory._backends.lanes import playing
+from fastcore.memory._backends.lanes.rows import LANES
+from fastcore.memory._backends.policy_alone import playing as alone
 from fastcore.memory._players.policy import Policy
 from tests.memory.test_players import by_twins
 from tests.naive import stream
@@ -57,7 +59,8 @@ def test_each_game_is_as_long_as_its_twins(name, pairs, decoys, lanes_used):
 
 @pytest.mark.parametrize("name", ["limited:40", "limited:999", "forgetful:30", "forgetful:1000000"])
 @pytest.mark.parametrize(("pairs", "decoys", "games", "in_lanes"), SWITCHES)
-def test_both_sides_of_each_switch(name, pairs, decoys, games, in_lanes, lanes_used):
+def test_both_sides_of_each_switch(name, pairs, decoys, games, in_lanes, lanes_used, monkeypatch):
+    monkeypatch.setattr(choice, "_MOST_FORGETFUL_CARDS", 256)
     options = {"player": name, "decoys": decoys, "rng": 2**64 - 1}
     ours = memory.simulate(pairs, games, **options)
     assert bool(lanes_used) == in_lanes
@@ -181,8 +184,9 @@ def test_policies_that_no_kernel_knows_are_refused(policy, monkeypatch):
 
 
 def test_no_size_setting_or_mix_of_policies_has_a_kernel_of_its_own():
-    kernels = [playing._play, scalar._play, perfect_alone._count_by_tiles]
+    kernels = [playing._play, alone._play, scalar._play, perfect_alone._count_by_tiles]
     memory.sweep([2, 128], 24, players=["perfect", "limited:1", "forgetful:1", "lstm"], rng=1)
+    memory.simulate_match(2, 1, players=["limited:1"] * 2, rng=1)
     before = [len(kernel.signatures) for kernel in kernels]
     players = ["perfect", "memoryless", "limited:9", "forgetful:30", "lstm"]
     memory.sweep([*range(3, 32), 130], 24, players=players, max_moves=99, rng=2**63)
@@ -201,7 +205,9 @@ def test_a_rejected_word_is_drawn_again():
     assert stream.word(seed, game, 256, 0) * cards >> 32 not in (pick, second)
     decoys = itertools.count(1)
     board = [0 if position in (pick, second) else next(decoys) for position in range(cards)]
-    assert memory.play([board] * 64, player="memoryless", rng=seed)[game] == 1
+    for player in "memoryless", "forgetful:1":
+        assert memory.play([board] * 64, player=player, rng=seed)[game] == 1
+        assert memory.play(board, player=player, first=game, rng=seed) == 1
 
 
 def test_a_rejected_word_of_a_later_seat_is_drawn_again():
@@ -227,7 +233,10 @@ runs = memory.sweep([9, 40], 200, players=["perfect", "limited:5", "forgetful:9"
 runs.append(memory.simulate_match(9, 200, players=["optimal", "perfect"], rng=1))
 runs.append(memory.simulate_match(9, 200, players=["optimal", "forgetful:3"], rng=1))
 runs.append(memory.simulate_match(40, 200, players=["limited:9", "forgetful:9"] * 2, rng=1))
-runs += memory.sweep([8, 129], 200, players=["perfect"], rng=1)
+runs += memory.sweep([8, 129], 200, players=["perfect", "limited:7", "forgetful:6"], rng=1)
+choose = lambda mind, view, rng: rng.choice(view.hidden)
+guesser = memory.Strategy(choose, lambda mind, view, position, face: None, key="guesser")
+runs += memory.sweep([8, 40], 20, players=[guesser], rng=1)
 runs.append(memory.simulate(8, 200, player="lstm", rng=1))
 moves = memory.play(memory.deal(9, 200, rng=1))
 print(LANES, moves.tolist(), [run.histogram.tolist() for run in runs])

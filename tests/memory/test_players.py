@@ -9,7 +9,7 @@ import pytest
 
 from fastcore import memory
 from fastcore.errors import LimitError
-from fastcore.memory._backends import scalar
+from fastcore.memory._backends.policy_alone import playing
 from fastcore.memory._players.lstm_model import Weights
 from tests.naive import memory as naive
 from tests.naive import stream
@@ -77,7 +77,7 @@ def test_threads_and_chunks_change_nothing(name, monkeypatch):
 
 def test_a_game_that_outlasts_a_time_slice_goes_on():
     result = memory.simulate(2500, 1, player="memoryless", rng=1)
-    assert 2 * result.mean > scalar._FIRST_SLICE
+    assert 2 * result.mean > playing._FIRST_SLICE
     assert result.mean == pytest.approx(2500**2, rel=0.1)
 
 

@@ -110,13 +110,12 @@ def test_in_sweeps_play_logs_and_checkpoints(recent):
 
 
 @pytest.mark.slow
-def test_it_is_compiled_once_in_each_process(recent):
+def test_neither_a_copy_nor_another_process_compiles_it_again(recent):
     memory.sweep([2, 3], 9, players=[recent])
     assert strategies.compilations_in(pickle.loads(pickle.dumps(recent))) == 0
     assert strategies.compilations_in(copy.deepcopy(recent)) == 0
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        first, second = (pool.submit(strategies.compilations_in, recent).result() for _ in range(2))
-        assert first > 0 == second
+        assert pool.submit(strategies.compilations_in, recent).result() == 0
         run = memory.simulate(8, 999, player=recent, rng=1, executor=pool)
     assert counts(run) == counts(memory.simulate(8, 999, player="limited:4", rng=1))
 
@@ -295,7 +294,10 @@ def test_what_cannot_be_compiled_is_shown_briefly(observe, line):
 @pytest.mark.parametrize(
     ("choose", "message"),
     [
-        (lambda mind, view, rng: rng.integers(8), r"'integers' of type rng \(.*below and uniform"),
+        (
+            lambda mind, view, rng: rng.integers(8),
+            r"'integers' of type rng \(.*below, uniform and choice",
+        ),
         (lambda mind, view, rng: view.state[0], r"'state' of type view \(.*has states, faces"),
     ],
 )
@@ -383,7 +385,7 @@ def test_ways_round_the_checks_are_refused(observe):
         memory.simulate(2, 1, player=memory.Strategy(guess, observe, key="k"))
 
 
-def test_a_copy_takes_no_addresses_with_it(recent):
+def test_a_copy_takes_no_game_with_it(recent):
     game, playing = memory.Game(4, rng=1), copy.deepcopy(recent)
     playing.reset(game.view, rng=1)
     twin = pickle.loads(pickle.dumps(playing))

@@ -110,3 +110,20 @@ for choose in lambda m, v, r: np.random.randint(2), lambda m, v, r: 0.5:
     assert "draw from rng instead" in first
     assert "must return an integer" in first
     assert python(code) == first
+
+
+@pytest.mark.slow
+def test_an_error_of_the_user_s_own_class_can_be_caught_in_every_process():
+    code = """
+from fastcore import memory
+class Stuck(Exception): pass
+def choose(mind, view, rng):
+    if view.first >= 0:
+        raise Stuck
+    return 0
+try:
+    memory.simulate(1, 1, player=memory.Strategy(choose, lambda m, v, p, f: None, key="k"))
+except Stuck:
+    print("caught")
+"""
+    assert python(code) == python(code) == "caught"

@@ -76,9 +76,9 @@ def test_a_run_does_not_hash_it_for_each_game(other, monkeypatch):
     hash_of = _Hasher.fingerprint
     monkeypatch.setattr(_Hasher, "fingerprint", lambda *given: hashed.append(1) or hash_of(*given))
     memory.simulate_match(2, 50, players=[strategy, other])
-    # Once to check it and once to record it. Beside a player in Python, that player is hashed too,
-    # and the strategy twice as it is copied.
-    assert len(hashed) == (2 if other == "memoryless" else 5)
+    # A check hashes its functions and its `mind`, and the record all of it. Beside a player in
+    # Python, that player is hashed too, and the strategy checked twice more as it is copied.
+    assert len(hashed) == (3 if other == "memoryless" else 8)
 
 
 def test_a_name_that_has_no_value_yet_is_refused():

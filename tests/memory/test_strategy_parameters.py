@@ -49,7 +49,10 @@ def test_no_value_key_or_length_of_mind_compiles_anything(recent):
 def sized(mind, view, rng):
     if len(mind) != view.parameters[-1] or len(view.parameters) != view.parameters[0]:
         return -1
-    return guess(mind, view, rng)
+    while True:
+        position = rng.below(len(view.states))
+        if position in view.hidden:
+            return position
 
 
 def test_each_seat_has_its_own_parameters_and_length_of_mind():

@@ -9,10 +9,11 @@ import copy
 import dis
 import linecache
 import re
+import secrets
 import textwrap
 import traceback
 import types as python_types
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -25,7 +26,7 @@ from fastcore._core import libraries, source
 from fastcore._core.compiler.cache import KernelCache, cache_folder, name_for_user_code
 from fastcore._core.compiler.jit import AS_CALLEE, is_jitable, jit_enabled
 from fastcore._core.compiler.simd import Typed, intrinsic
-from fastcore._core.fingerprint import closure_of
+from fastcore._core.fingerprint import OPAQUE, WHOLE, Fingerprint, closure_of
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _FUNCTIONS = re.compile(r"Function\(<(?:built-in function|function|bound method) (\S+).*?>\)")
@@ -52,9 +53,9 @@ class UserCode:
             function._cache = KernelCache(cache_folder(), function.py_func)
 
     @classmethod
-    def of(cls, functions: Sequence[Any], fingerprint: str) -> "UserCode":
-        """Return the one for all functions that have this fingerprint, as these must now."""
-        name = name_for_user_code(fingerprint)
+    def of(cls, functions: Sequence[Any], identity: str) -> "UserCode":
+        """Return the one for all functions with this `identity_of`, which these must still have."""
+        name = name_for_user_code(identity)
         return cls._by_name.get(name) or cls._by_name.setdefault(name, cls(name, functions))
 
     @classmethod
@@ -122,6 +123,18 @@ def bounds_checked_copy(
     for cell, given in zip(cells, plain.__closure__ or (), strict=True):
         cell.cell_contents = stand_in(given.cell_contents)
     return done[function]
+
+
+def identity_of(copies: Iterable[Any], hashes: Fingerprint) -> str:
+    """Return a name that `bounds_checked_copy`s share only with others that can use their code.
+
+    That is their fingerprint, unless it misses something, or they name an exception of the user's.
+    Compiled code would go on raising the class that it met first.
+    """
+    plain = [each.py_func for each in copies]
+    values = [x for each in plain for x in (each.__globals__ | closure_of(each)).values()]
+    names_an_error = any(isinstance(x, type) and issubclass(x, BaseException) for x in values)
+    return secrets.token_hex() if OPAQUE in hashes or names_an_error else hashes[WHOLE]
 
 
 def _refuse_unchecked(function: python_types.CodeType) -> None:

@@ -2,7 +2,6 @@
 
 import inspect
 import pickle
-import secrets
 from collections.abc import Callable, Mapping
 from typing import Any, Self
 
@@ -13,8 +12,8 @@ from numpy.typing import ArrayLike
 from fastcore._core import checks
 from fastcore._core.arrays import Int64Array
 from fastcore._core.compiler.structs import records
-from fastcore._core.compiler.user_kernels import UserCode, bounds_checked_copy
-from fastcore._core.fingerprint import OPAQUE, WHOLE, Fingerprint, fingerprint, first_change
+from fastcore._core.compiler.user_kernels import UserCode, bounds_checked_copy, identity_of
+from fastcore._core.fingerprint import Fingerprint, fingerprint, first_change
 from fastcore._run import interruptibly
 from fastcore.memory._game.card_sets import new_card_sets
 from fastcore.memory._game.view import Flip, View
@@ -82,8 +81,7 @@ class Strategy(Compiled):
         self.jitted = bounds_checked_copy(choose, copies), bounds_checked_copy(observe, copies)
         """Copies, which keep the values that their variables have now."""
         self._parameters, self._as_made = _check_parameters(parameters), self._fingerprints()
-        code, _ = self._as_made
-        self._code_name = secrets.token_hex() if OPAQUE in code else code[WHOLE]
+        self._code_name = identity_of(copies.values(), self._as_made[0])
         """Strategies that agree in this share their compiled code."""
 
     @property
