@@ -58,8 +58,9 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def _file_name(self, signature: object) -> str:
         """The kernel's code includes the methods of any struct that it is given."""
-        sources = _sources_of([self._module, *_modules_of(signature)])
-        return f"{self._stem(signature)}-{_hashed(sources)}"
+        if (stem := self._stem(signature)).startswith(_USERS):
+            return stem  # See `name_for_user_code`.
+        return f"{stem}-{_hashed(_sources_of([self._module, *_modules_of(signature)]))}"
 
     def load_overload(self, signature: object, context: Any) -> Any:
         """Return the compiled function, or None if its file is missing or in any way unsound."""
