@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.in_c import moves_in_c
 from fastcore import memory
+from fastcore.memory._backends import choice
 from tests.processes import ROOT
 from tests.strategies import example
 
@@ -235,17 +236,25 @@ def test_a_match_on_a_large_board(race):
     )
 
 
-def test_one_game_at_a_time(race, c, monkeypatch):
+@pytest.mark.parametrize(
+    ("backend", "how", "target"),
+    [
+        (choice.PolicyAlone(), "one game at a time", 0.8),
+        (choice.Scalar(), "in the general kernel", None),
+    ],
+    ids=["alone", "general"],
+)
+def test_one_game_at_a_time(race, c, monkeypatch, backend, how, target):
     """Lanes would serve this board, so they are switched off."""
-    monkeypatch.setattr("fastcore.memory._backends.choice._MIN_LANE_GAMES", math.inf)
+    monkeypatch.setattr(choice, "BACKENDS", [backend])
     games = 2 * 10**5
     race(
-        "`limited:4`, 8 pairs, one game at a time",
+        f"`limited:4`, 8 pairs, {how}",
         lambda: memory.simulate(8, games, player="limited:4", rng=1, workers=1),
         "C",
         lambda: moves_in_c(c, "limited:4", 8, games),
         agree=agrees_in_mean,
-        target=0.8,
+        target=target,
         per=(games, "game"),
     )
 

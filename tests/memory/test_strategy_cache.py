@@ -1,6 +1,7 @@
 """A strategy's compiled code is used again, in any process, exactly while it computes the same."""
 
 from pathlib import Path
+from runpy import run_path
 
 import numpy as np
 import pytest
@@ -72,15 +73,61 @@ def test_it_is_compiled_again_after_any_change_that_matters(play):
 
 
 @pytest.mark.slow
-def test_code_that_its_fingerprint_cannot_see_is_never_saved(play):
-    overload = """
+@pytest.mark.parametrize("inline", ["never", "always"])
+def test_code_that_its_fingerprint_cannot_see_is_never_saved(play, inline):
+    overload = f"""
 import statistics
-@numba.extending.overload(statistics.mean)
+@numba.extending.overload(statistics.mean, inline={inline!r})
 def mean(x): return lambda x: 100
 jitable = numba.njit(lambda: statistics.mean(0))
 """
     assert play(HELPERS + overload) == ["111111", "True"]
     assert play(HELPERS + overload.replace("100", "200")) == ["111211", "True"]
+
+
+@pytest.mark.slow
+def test_a_function_that_was_compiled_with_an_old_value_spoils_no_later_process(play):
+    in_a_tuple = HELPERS + "both = (jitted,)\njitable = numba.njit(lambda: 10 * both[0]())\n"
+    stale = in_a_tuple.replace("FACTOR = 1", "FACTOR = 2") + "jitted()\nFACTOR = 1\n"
+    play(stale)
+    assert play(in_a_tuple) == ["111111", "True"]
+
+
+@pytest.mark.slow
+def test_a_copy_from_another_process_goes_by_the_values_that_it_finds(play):
+    helpers = HELPERS + "import enum\nclass Kept(enum.IntEnum): MOST = 1\n"
+    strategy = STRATEGY.replace("total + enclosed", "total + helpers.Kept.MOST.value")
+    made, _, played = strategy.partition("compiled = []")
+    play(helpers, made + "import pickle; open('saved', 'wb').write(pickle.dumps(make(1)))")
+    loaded = played.replace("make(1)", "__import__('pickle').load(open('saved', 'rb'))")
+    assert (
+        play(helpers.replace("MOST = 1", "MOST = 2"), f"{made}compiled = []{loaded}")[0] == "111112"
+    )
+    assert play(helpers, strategy)[0] == "111111"
+
+
+@pytest.mark.slow
+def test_assertions_hold_after_a_run_without_them():
+    code = """
+from fastcore import memory
+def choose(mind, view, rng):
+    assert view.first < 0
+    return view.hidden[0]
+try:
+    print(memory.simulate(1, 1, player=memory.Strategy(choose, lambda m, v, p, f: 0, key="k")).mean)
+except AssertionError:
+    print("failed")
+"""
+    Path("mine.py").write_text(code)
+    assert [python("import mine", PYTHONOPTIMIZE=level) for level in ("1", "")] == ["1.0", "failed"]
+
+
+def test_an_error_quotes_the_file_that_was_played():
+    source = "def choose(mind, view, rng):\n    return view.absent\n"
+    for name in "one.py", "two.py":
+        Path(name).write_text(source)
+        with pytest.raises(ValueError, match=name):
+            memory.simulate(1, 1, player=memory.Strategy(run_path(name)["choose"], ignore, key="k"))
 
 
 @pytest.mark.slow

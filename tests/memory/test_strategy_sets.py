@@ -172,6 +172,7 @@ def test_the_example_plays_alike_on_any_threads_and_beside_python(monkeypatch):
         (lambda m, view, p, f: view.hidden.add(p), ValueError, "cannot be compiled.*view.hidden"),
         (lambda m, view, p, f: view.held.queue, ValueError, "'queue' of type set of positions"),
         (lambda m, view, p, f: view.held.add(0.5), ValueError, "cannot be compiled"),
+        (lambda m, v, p, f: len(v.held if p else v.hidden), ValueError, "need different variables"),
     ],
 )
 def test_misuse_is_refused(observe, error, message):

@@ -36,8 +36,9 @@ _NAME_LENGTH = 16
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _KEPT_SECONDS = 30 * 24 * 3600
 _KEPT_FOLDERS, _KEPT_VERSIONS, _KEPT_OF_USERS = 32, 4, 500
-_USERS = "user_code_"
-_TRUSTED = ("fastcore", "numba", "numpy")
+_USERS, _UNSAVED = "user_code_", "user_code_unsaved_"
+TRUSTED = ("fastcore", "numba", "numpy")
+"""The packages whose code the names of the cache's folders and files account for."""
 _PACKAGE = Path(__file__).parents[2]
 _IMPORT = re.compile(r"\n *(?:from ([\w.]+) )?import (\([^)]*\)|.*)")
 """Parsing each file would take far longer than loading a kernel does."""
@@ -80,7 +81,8 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
     def save_overload(self, signature: object, compiled: Any) -> None:
         """Keep the compiled function, unless anything at all stands in the way."""
         with suppress(Exception):
-            if self._folder is None or not _is_all_in_its_name(compiled):
+            is_unsaved = _UNSAVED in f"{self._name} {signature}"
+            if self._folder is None or is_unsaved or not _is_all_in_its_name(compiled):
                 return
             content = serialize.dumps((signature, compiled._reduce()))
             with files.replacing(self._folder / self._file_name(signature)) as stream:
@@ -89,22 +91,24 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             _keep_newest(self._folder.glob(f"{_USERS}*"), _KEPT_OF_USERS)
 
 
-def name_for_user_code(fingerprint: str) -> str:
+def name_for_user_code(identity: str, is_saved: bool = True) -> str:
     """Return what must be in the name, or the signature, of a kernel that holds a user's code.
 
-    That code may call any of ours, so the name changes with every module.
+    That code may call any of ours, so the name changes with every module. It changes with
+    ``python -O`` too, which drops assertions that the source still shows.
     """
     sources = b"".join(map(_digest, sorted(_read_sources())))
-    return _USERS + _hashed(fingerprint.encode() + sources)
+    digest = _hashed(f"{identity} {sys.flags.optimize}".encode() + sources)
+    return (_USERS if is_saved else _UNSAVED) + digest
 
 
 def _is_all_in_its_name(compiled: Any) -> bool:
     """Say whether code holds no address, and no function of users' but the copies that we named.
 
-    Any other, such as an overload, may have been compiled long ago, with other values.
+    Any other, such as one in a tuple, may have been compiled long ago, with other values.
     """
     modules = (each.globals["__name__"] for each in compiled._find_referenced_environments())
-    is_trusted = all(module.partition(".")[0] in _TRUSTED for module in modules)
+    is_trusted = all(module.partition(".")[0] in TRUSTED for module in modules)
     return is_trusted and not compiled.library.has_dynamic_globals
 
 

@@ -1,5 +1,6 @@
 """The kernel decorator."""
 
+import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
@@ -9,10 +10,12 @@ import numba
 import numpy as np
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.imputils import builtin_registry as lowering_registry
 from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import builtin_registry
 
-from fastcore._core.compiler.cache import KernelCache, cache_folder
+from fastcore._core import libraries
+from fastcore._core.compiler.cache import TRUSTED, KernelCache, cache_folder
 from fastcore._core.compiler.callees import CalleeCompiler
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -114,6 +117,25 @@ def overloads_of(function: object) -> list[object]:
 def is_jitable(function: object) -> bool:
     """Say whether `numba.extending.register_jitable` has been applied to a function."""
     return any(each.__qualname__.startswith("register_jitable.") for each in _overloads(function))
+
+
+def has_users_extensions() -> bool:
+    """Say whether a user has taught Numba anything, by `overload`, `lower_builtin` or the like.
+
+    That can change what any function compiles to, and may leave no trace in the result.
+    """
+    return _has_users_extensions(len(builtin_registry.functions), len(lowering_registry.functions))
+
+
+@lru_cache(maxsize=1)
+def _has_users_extensions(*counts: int) -> bool:
+    """The lists are long, and only ever grow."""
+    overloads = [getattr(each, "_overload_func", None) for each in builtin_registry.functions]
+    declared = overloads + [lowering for lowering, _, _ in lowering_registry.functions]
+    return any(
+        libraries.package_of(each) not in TRUSTED and not libraries.of_function(each, ())
+        for each in filter(inspect.isfunction, declared)
+    )
 
 
 @contextmanager

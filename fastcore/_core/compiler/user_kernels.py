@@ -9,7 +9,6 @@ import copy
 import dis
 import linecache
 import re
-import secrets
 import textwrap
 import traceback
 import types as python_types
@@ -23,14 +22,18 @@ from numba import extending
 from numba.core.typeinfer import CallConstraint
 
 from fastcore._core import libraries, source
-from fastcore._core.compiler.cache import KernelCache, cache_folder, name_for_user_code
-from fastcore._core.compiler.jit import AS_CALLEE, is_jitable, jit_enabled
+from fastcore._core.compiler.cache import TRUSTED, KernelCache, cache_folder, name_for_user_code
+from fastcore._core.compiler.jit import AS_CALLEE, has_users_extensions, is_jitable, jit_enabled
 from fastcore._core.compiler.simd import Typed, intrinsic
-from fastcore._core.fingerprint import OPAQUE, WHOLE, Fingerprint, closure_of
+from fastcore._core.fingerprint import closure_of
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _FUNCTIONS = re.compile(r"Function\(<(?:built-in function|function|bound method) (\S+).*?>\)")
 _SEALED = re.compile(r"\w+#[0-9a-f]{12}")
+_MIXED_SETS = (
+    "Cannot unify set of positions and set of positions for",
+    "sets that are made in different ways need different variables, but two are in",
+)
 _HEADINGS = ("Failed in ", "- Resolution failure ")
 _MOST_CHARACTERS = 200
 _UNCHECKED = {"flat", "as_strided", "ctypes", "nditer"}
@@ -45,7 +48,7 @@ class UserCode:
     _by_name: ClassVar[dict[str, "UserCode"]] = {}
 
     def __init__(self, name: str, functions: Sequence[Any]) -> None:
-        done = dict[object, Any]()
+        self._name, done = name, dict[object, Any]()
         self.functions = [bounds_checked_copy(function, done, name) for function in functions]
         self.token = np.zeros(1, [(name, np.int8)])[0]
         """What kernels take: a record whose one field has the name."""
@@ -53,10 +56,14 @@ class UserCode:
             function._cache = KernelCache(cache_folder(), function.py_func)
 
     @classmethod
-    def of(cls, functions: Sequence[Any], identity: str) -> "UserCode":
-        """Return the one for all functions with this `identity_of`, which these must still have."""
-        name = name_for_user_code(identity)
+    def of(cls, functions: Sequence[Any], identity: str, *, is_saved: bool) -> "UserCode":
+        """Return the one for all functions with this identity, such as their fingerprint now."""
+        name = name_for_user_code(identity, is_saved and not has_users_extensions())
         return cls._by_name.get(name) or cls._by_name.setdefault(name, cls(name, functions))
+
+    def forget(self) -> None:
+        """Let the next functions with this identity start afresh, so errors quote their lines."""
+        self._by_name.pop(self._name, None)
 
     @classmethod
     def of_type(cls, token: Any) -> "UserCode":
@@ -125,16 +132,14 @@ def bounds_checked_copy(
     return done[function]
 
 
-def identity_of(copies: Iterable[Any], hashes: Fingerprint) -> str:
-    """Return a name that `bounds_checked_copy`s share only with others that can use their code.
+def names_an_exception(copies: Iterable[Any]) -> bool:
+    """Say whether any `bounds_checked_copy` has an exception class that is not built in.
 
-    That is their fingerprint, unless it misses something, or they name an exception of the user's.
-    Compiled code would go on raising the class that it met first.
+    Compiled code goes on raising the class that it met first, so it cannot be shared.
     """
     plain = [each.py_func for each in copies]
     values = [x for each in plain for x in (each.__globals__ | closure_of(each)).values()]
-    names_an_error = any(isinstance(x, type) and issubclass(x, BaseException) for x in values)
-    return secrets.token_hex() if OPAQUE in hashes or names_an_error else hashes[WHOLE]
+    return any(isinstance(x, type) and issubclass(x, BaseException) for x in values)
 
 
 def _refuse_unchecked(function: python_types.CodeType) -> None:
@@ -157,7 +162,7 @@ def _refuse_undefined(function: python_types.FunctionType) -> None:
 
 def _is_users_kernel(value: Any) -> bool:
     is_compiled = extending.is_jitted(value) or is_jitable(value)
-    return is_compiled and libraries.package_of(value) not in ("fastcore", "numba", "numpy")
+    return is_compiled and libraries.package_of(value) not in TRUSTED
 
 
 def compiled_for(
@@ -173,7 +178,7 @@ def compiled_for(
         report = _FUNCTIONS.sub(r"\1", _COLOURS.sub("", _report(error)))
         for kind, name in names.items():
             report = report.replace(str(kind), name)
-        report = _SEALED.sub("set of positions", report)
+        report = _SEALED.sub("set of positions", report).replace(*_MIXED_SETS)
         place = _place(report, function.__code__)
         raise ValueError(f"{what} cannot be compiled: {_cause(report)} ({place}). {hint}") from None
     code = function.overloads[arguments].library._get_module_for_linking()

@@ -250,9 +250,8 @@ def sweep(
     sizes = parse_integers("PAIRS", pairs)
     runs = running.run(memory.sweep, sizes, running.games(games), players=names)
     figures = [run.summary() | {"player": names[i % len(names)]} for i, run in enumerate(runs)]
-    columns = max(
-        (list(row) for row in figures), key=len
-    )  # Only the number of parameters can differ.
+    # Rows differ only in their number of parameters.
+    columns = max((list(row) for row in figures), key=len)
     cells = (
         ["" if row.get(name) is None else str(row[name]) for name in columns] for row in figures
     )

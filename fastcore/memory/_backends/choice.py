@@ -114,10 +114,10 @@ class Lanes(Backend):
 
     def accepts(self, job: Job) -> bool:
         """Leave `forgetful` alone on a large board to `PolicyAlone`, which is quicker there."""
-        (pairs, decoys, seats), policies = job.config.setup, job.config.policies
-        if seats == 1 and policies and policies[0].loss and 2 * pairs > _MOST_FORGETFUL_CARDS:
+        setup, policies = job.config.setup, job.config.policies
+        if len(policies) == 1 and policies[0].loss and setup.cards > _MOST_FORGETFUL_CARDS:
             return False
-        return bool(policies) and pairs + decoys <= MAX_FACES and job.flips is None
+        return bool(policies) and setup.pairs + setup.decoys <= MAX_FACES and job.flips is None
 
     def chunk(self, job: Job) -> int:
         return 2 * max(_scalar_games(job), LANES)

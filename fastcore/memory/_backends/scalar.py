@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from fastcore._core.arrays import Int32Array, Int64Array, UInt32Array
-from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import kernel
 from fastcore._run import time_slices
 from fastcore.memory._backends.games import Boards, Played
@@ -70,7 +69,6 @@ def _refused_flip(config: GameConfig, table: Table, position: int) -> Exception:
 @kernel
 def _play(table: Table, mind: Mind, job: _Job, start: int, stop: int, most_work: int) -> int:
     """Play until the boards run out or `most_work` is done, and return the board to go on with."""
-    simd.assume_no_overlap()
     boards, played, standing = job.boards, job.played, table.standing
     standing.work = 0
     for i in range(start, stop):

@@ -78,19 +78,19 @@ def _play(mind: StrategyMind, job: _Job, start: int, budget: int) -> int:
             find_partners(codes, boards.pairs[i], job.scratch, seat.queue.partners)
             seat.queue.clear()
             seat.words.start(boards.first_game + i)
-            seat.sit_down(boards.pairs[i])
+            seat.new_game(boards.pairs[i])
         last_move = min(job.max_moves, moves + budget)
         budget += moves
-        while seat.numbers.pairs_left and moves < last_move:
-            first = seat.numbers.first = _legal_card(seat, job.refused)
+        while seat.state.pairs_left and moves < last_move:
+            first = seat.state.first = _legal_card(seat, job.refused)
             seat.turn_up(first, int64(codes[uint64(first)] >> 1))
             second = _legal_card(seat, job.refused)
             seat.turn_up(second, int64(codes[uint64(second)] >> 1))
             seat.close_move(first, second, seat.queue.partners[uint64(first)] == second)
             moves += 1
         budget -= moves
-        played.moves[i], played.finished[i] = moves, seat.numbers.pairs_left == 0
-        if seat.numbers.pairs_left and moves < job.max_moves:
+        played.moves[i], played.finished[i] = moves, seat.state.pairs_left == 0
+        if seat.state.pairs_left and moves < job.max_moves:
             return i
     return len(boards.codes)
 

@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+import uuid
 from collections.abc import Callable, Mapping
 from typing import Any, Self
 
@@ -12,15 +13,15 @@ from numpy.typing import ArrayLike
 from fastcore._core import checks
 from fastcore._core.arrays import Int64Array
 from fastcore._core.compiler.structs import records
-from fastcore._core.compiler.user_kernels import UserCode, bounds_checked_copy, identity_of
-from fastcore._core.fingerprint import Fingerprint, fingerprint, first_change
+from fastcore._core.compiler.user_kernels import UserCode, bounds_checked_copy, names_an_exception
+from fastcore._core.fingerprint import OPAQUE, WHOLE, Fingerprint, fingerprint, first_change
 from fastcore._run import interruptibly
 from fastcore.memory._game.card_sets import new_card_sets
 from fastcore.memory._game.view import Flip, View
 from fastcore.memory._players import check_own_key, label
 from fastcore.memory._players.compiled import Compiled, Setup
 from fastcore.memory._players.strategy_calls import compile_strategy
-from fastcore.memory._players.strategy_seat import Numbers, StrategyMind
+from fastcore.memory._players.strategy_seat import SeatState, StrategyMind
 
 _MAX_MIND, _MAX_PARAMETERS = 10**8, 10**5
 
@@ -41,7 +42,7 @@ class Strategy(Compiled):
         The length of `mind`, an int64 array that is zeroed for each game and seat: a number, or a
         function of the number of cards. By default, four times that number.
     parameters : float or sequence of float
-        Up to 100,000 finite numbers, which the functions read as ``view.parameters``.
+        Up to 100,000 finite seat_states, which the functions read as ``view.parameters``.
 
     Notes
     -----
@@ -81,12 +82,11 @@ class Strategy(Compiled):
         self.jitted = bounds_checked_copy(choose, copies), bounds_checked_copy(observe, copies)
         """Copies, which keep the values that their variables have now."""
         self._parameters, self._as_made = _check_parameters(parameters), self._fingerprints()
-        self._code_name = identity_of(copies.values(), self._as_made[0])
-        """Strategies that agree in this share their compiled code."""
+        self._shares_code, self._serial = not names_an_exception(copies.values()), uuid.uuid4().hex
 
     @property
     def parameters(self) -> tuple[float, ...]:
-        """The numbers that its functions read as ``view.parameters``."""
+        """The seat_states that its functions read as ``view.parameters``."""
         return self._parameters
 
     def with_parameters(self, values: ArrayLike) -> Self:
@@ -115,7 +115,9 @@ class Strategy(Compiled):
                 raise ValueError(f"{change} has changed since the strategy was made; make it again")
 
     def __fingerprint__(self) -> object:
-        left_out = {"_as_made", "_code_name"} | (set() if self._parameters else {"_parameters"})
+        left_out = ["_as_made", "_shares_code", "_serial"] + ["_parameters"] * (
+            not self._parameters
+        )
         return {name: x for name, x in self._between_games().items() if name not in left_out}
 
     def __repr__(self) -> str:
@@ -130,7 +132,7 @@ class Strategy(Compiled):
 
     def __setstate__(self, state: bytes) -> None:
         vars(self).update(pickle.loads(state))
-        self._as_made = self._fingerprints()  # A worker may lack the source.
+        self._as_made = self._fingerprints()  # A worker's source and modules may differ.
 
     def choose(self, view: View, rng: object = None) -> int:
         return interruptibly(super().choose, view, rng)
@@ -139,7 +141,12 @@ class Strategy(Compiled):
         interruptibly(super().observe, flip)
 
     def traits(self) -> tuple[object, ...]:
-        return (self._code_name,)
+        return (self._identity(),)
+
+    def _identity(self) -> str:
+        """Strategies that agree in this share compiled code. A serial is only for its copies."""
+        code, _ = self._as_made
+        return code[WHOLE] if self._shares_code and OPAQUE not in code else self._serial
 
     def check_setup(self, setup: Setup) -> None:
         self._require_unchanged()
@@ -147,8 +154,13 @@ class Strategy(Compiled):
         self._compiled(setup)
 
     def _compiled(self, setup: Setup) -> UserCode:
-        code = UserCode.of(self.jitted, self._code_name)
-        compile_strategy(code, self.key, setup.cards)
+        identity = self._identity()
+        code = UserCode.of(self.jitted, identity, is_saved=identity != self._serial)
+        try:
+            compile_strategy(code, self.key, setup.cards)
+        except ValueError:
+            code.forget()
+            raise
         return code
 
     def mind_length(self, setup: Setup) -> int:
@@ -165,16 +177,16 @@ class Strategy(Compiled):
     @classmethod
     def shared_mind(cls, by_seat: Mapping[int, Self], setup: Setup) -> StrategyMind:
         """The strategies may differ in their parameters, and in the lengths of their minds."""
-        seats, numbers = setup.seats, records(Numbers, setup.seats)
+        seats, seat_states = setup.seats, records(SeatState, setup.seats)
         parameters = np.zeros((seats, max(len(each.parameters) for each in by_seat.values())))
         for seat, strategy in by_seat.items():
-            numbers[seat].mind_length = strategy.mind_length(setup)
-            numbers[seat].parameter_count = len(strategy.parameters)
+            seat_states[seat].mind_length = strategy.mind_length(setup)
+            seat_states[seat].parameter_count = len(strategy.parameters)
             parameters[seat, : len(strategy.parameters)] = strategy.parameters
         return StrategyMind(
             by_seat[min(by_seat)]._compiled(setup).token,
-            numbers,
-            minds=np.zeros((seats, numbers["mind_length"].max()), np.int64),
+            seat_states,
+            minds=np.zeros((seats, seat_states["mind_length"].max()), np.int64),
             parameters=parameters,
             states=np.zeros((seats, setup.cards), np.int64),
             faces=np.zeros((seats, setup.cards), np.int64),

@@ -65,7 +65,7 @@ _HINT = (
     f"Note that view is read-only and has {', '.join(StrategyView._fields)}; "
     "rng has below, uniform and choice"
 )
-_sound: set[tuple[UserCode, object]] = set()
+_checked: set[tuple[UserCode, object]] = set()
 """The code that has passed every check, with each type of view."""
 
 
@@ -89,7 +89,7 @@ def compile_strategy(code: UserCode, key: str, cards: int) -> None:
     """Compile a strategy's functions for boards of this kind, or say what is wrong with them."""
     choose, observe = code.functions
     view = _view_type(1 if cards <= GROUP else GROUP + 1)
-    if (code, view) in _sound:
+    if (code, view) in _checked:
         return
     compiled = partial(compiled_for, names={view: "view", _RNG: "rng"}, hint=_HINT)
     with jit_enabled():
@@ -102,7 +102,7 @@ def compile_strategy(code: UserCode, key: str, cards: int) -> None:
                 )
             raise ValueError(f"{wanted}, not {returned}")
         compiled(observe, (_MIND, view, types.int64, types.int64), f"observe of the strategy {key}")
-    _sound.add((code, view))
+    _checked.add((code, view))
 
 
 @calls_user_code

@@ -30,8 +30,8 @@ _HIDDEN, _REVEALED, _REMOVED = State.HIDDEN.value, State.REVEALED.value, State.R
 _WORK_PER_MOVE = 24  # In random words. It is a guess.
 
 
-class Numbers:
-    """Those of one seat."""
+class SeatState:
+    """The turn as one seat sees it, and how much of its arrays is in use."""
 
     first: int
     mover: int
@@ -46,7 +46,7 @@ class StrategySeat(NamedTuple):
 
     code: np.void
     """The token of its `UserCode`."""
-    numbers: Numbers
+    state: SeatState
     mind: Int64Array
     parameters: FloatArray
     states: Int64Array
@@ -57,9 +57,9 @@ class StrategySeat(NamedTuple):
     words: Words
     standing: SharedState
 
-    def sit_down(self, pairs: int) -> None:
+    def new_game(self, pairs: int) -> None:
         """Start a game."""
-        self.numbers.first, self.numbers.mover, self.numbers.pairs_left = NO_CARD, 0, pairs
+        self.state.first, self.state.mover, self.state.pairs_left = NO_CARD, 0, pairs
         for i in range(len(self.mind)):
             self.mind[i] = 0
         for card in range(len(self.states)):
@@ -69,16 +69,16 @@ class StrategySeat(NamedTuple):
         self.hidden.fill(len(self.states))
 
     def shown(self) -> StrategyView:
-        numbers = self.numbers
+        state = self.state
         return StrategyView(
             read_only(self.states),
             read_only(self.faces),
             read_only(self.scores),
-            numbers.first,
-            numbers.mover,
-            numbers.pairs_left,
+            state.first,
+            state.mover,
+            state.pairs_left,
             seal(Positions(self.hidden)),
-            seal(HeldPositions(self.queue.held, self.queue, self.states, numbers.first)),
+            seal(HeldPositions(self.queue.held, self.queue, self.states, state.first)),
             read_only(self.parameters),
         )
 
@@ -99,19 +99,19 @@ class StrategySeat(NamedTuple):
 
     def close_move(self, first: int, second: int, is_pair: bool) -> None:
         """Take two cards away, or turn them back."""
-        numbers = self.numbers
-        numbers.first = NO_CARD
+        state = self.state
+        state.first = NO_CARD
         if is_pair:
             self.states[uint64(first)] = self.states[uint64(second)] = _REMOVED
             self.queue.forget(first)
             self.queue.forget(second)
-            self.scores[uint64(numbers.mover)] += 1
-            numbers.pairs_left -= 1
+            self.scores[uint64(state.mover)] += 1
+            state.pairs_left -= 1
         else:
             for card in first, second:
                 self.states[uint64(card)], self.faces[uint64(card)] = _HIDDEN, _NO_FACE
                 self.hidden.put(card, True)
-            numbers.mover = numbers.mover + 1 if numbers.mover + 1 < len(self.scores) else 0
+            state.mover = state.mover + 1 if state.mover + 1 < len(self.scores) else 0
 
 
 @struct
@@ -120,7 +120,7 @@ class StrategyMind(NamedTuple):
 
     code: np.void
     """The token of its `UserCode`."""
-    numbers: Sequence[Numbers]
+    seat_states: Sequence[SeatState]
     minds: Int64Array
     parameters: FloatArray
     states: Int64Array
@@ -133,12 +133,12 @@ class StrategyMind(NamedTuple):
         self, number: int, queue: HeldQueue, words: Words, standing: SharedState
     ) -> StrategySeat:
         at = uint64(number)
-        numbers = self.numbers[at]
+        state = self.seat_states[at]
         return StrategySeat(
             self.code,
-            numbers,
-            self.minds[at][: numbers.mind_length],
-            self.parameters[at][: numbers.parameter_count],
+            state,
+            self.minds[at][: state.mind_length],
+            self.parameters[at][: state.parameter_count],
             self.states[at],
             self.faces[at],
             self.scores[at],
@@ -151,13 +151,13 @@ class StrategyMind(NamedTuple):
     def begin(self, seat: Seat) -> None:
         seat.account.uses_memory = False
         own = self.seated(seat.number, seat.queue, seat.words, seat.standing)
-        own.sit_down(seat.standing.pairs_left)
+        own.new_game(seat.standing.pairs_left)
 
     def choose(self, seat: Seat, first: int) -> int:
         own = self.seated(seat.number, seat.queue, seat.words, seat.standing)
         seat.standing.asked = seat.number
-        if first != own.numbers.first:
-            own.numbers.first = first
+        if first != own.state.first:
+            own.state.first = first
             own.turn_up(first, seat.faces[uint64(first)])
         return own.chosen_card()
 
@@ -166,8 +166,8 @@ class StrategyMind(NamedTuple):
         own = self.seated(seat.number, seat.queue, seat.words, seat.standing)
         seat.standing.asked = seat.number
         seat.standing.work += _WORK_PER_MOVE
-        if move.first != own.numbers.first:
-            own.numbers.first = move.first
+        if move.first != own.state.first:
+            own.state.first = move.first
             own.turn_up(move.first, seat.faces[uint64(move.first)])
         own.turn_up(move.second, seat.faces[uint64(move.second)])
         own.close_move(move.first, move.second, move.is_pair)

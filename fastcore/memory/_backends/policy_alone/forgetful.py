@@ -18,7 +18,7 @@ _UNSEEN, _GONE, _FIRST_STAMP = 0, 1, 64
 """The bit of `_GONE` is always set, so that one test bars all that may not be picked."""
 
 
-class _Span:
+class _StampRange:
     next_stamp: int
     oldest: int
     """No entry of `held` before this one has a card's bit."""
@@ -28,7 +28,7 @@ class _Span:
 class StampMemory(NamedTuple):
     picks: Picks
     loss: int
-    span: _Span
+    span: _StampRange
     stamps: UInt32Array
     """For each card."""
     held: Int64Array
@@ -76,15 +76,15 @@ class StampMemory(NamedTuple):
 
     def next_losses(self, count: int) -> int:
         """Use up to 64 words, and return their bits of `losses`, and any others above those."""
-        place = self.picks.place
-        at, shift, waiting = place.next >> 6, place.next & 63, place.end - place.next
+        cursor = self.picks.cursor
+        at, shift, waiting = cursor.next >> 6, cursor.next & 63, cursor.end - cursor.next
         low, high = self.losses[uint64(at)], self.losses[uint64(at + 1)]
         bits = int64(uint64(low) >> uint64(shift)) | high << 1 << (63 - shift)
         if simd.rarely(count > waiting):
             self.refill()
-            place.next = count - waiting
+            cursor.next = count - waiting
             return int(bits & (1 << waiting) - 1 | self.losses[0] << waiting)
-        place.next += count
+        cursor.next += count
         return int(bits)
 
 
@@ -93,7 +93,7 @@ def new_stamp_memory(picks: Picks, loss: int, max_moves: int) -> StampMemory:
     return StampMemory(
         picks,
         loss,
-        records(_Span, 1)[0],
+        records(_StampRange, 1)[0],
         stamps=np.empty(picks.cards, np.uint32),
         held=np.empty((_FIRST_STAMP + 2 * max_moves) // 64 + 2, np.int64),
         losses=np.zeros(len(picks.words) // 64 + 2, np.int64),

@@ -10,7 +10,7 @@ from fastcore._core.compiler.structs import records, struct
 from fastcore.memory._backends.policy_alone.picks import LARGE_BOARD, LARGE_BUFFER, Picks
 
 
-class _Ends:
+class _RingCursor:
     head: int
     tail: int
     cards_held: int
@@ -22,7 +22,7 @@ class RingMemory(NamedTuple):
 
     picks: Picks
     capacity: int
-    ends: _Ends
+    ends: _RingCursor
     ring: UInt32Array
     """Its length is a power of 2."""
     barred: UInt8Array
@@ -50,7 +50,7 @@ class RingMemory(NamedTuple):
             card = picked[i]
             picked[uint64(kept)] = card
             kept += 1 - self.gone[card]
-        self.picks.place.end = kept
+        self.picks.cursor.end = kept
 
     def hold_miss(self, first: int, second: int) -> None:
         at = uint64(self.ends.tail & len(self.ring) - 1)
@@ -76,4 +76,4 @@ def new_ring_memory(picks: Picks, capacity: int) -> RingMemory:
     """Allocate for one thread. No card is in the ring twice."""
     ring = np.empty(1 << picks.cards.bit_length(), np.uint32)
     barred, gone = np.empty((2, picks.cards), np.uint8)
-    return RingMemory(picks, capacity, records(_Ends, 1)[0], ring, barred, gone)
+    return RingMemory(picks, capacity, records(_RingCursor, 1)[0], ring, barred, gone)

@@ -16,7 +16,7 @@ LARGE_BUFFER, _SMALL_BUFFER = 256, 64
 _AT_ONCE = philox.WORDS_AT_ONCE
 
 
-class _Place:
+class _BufferCursor:
     game: int
     words_made: int
     next: int
@@ -28,41 +28,43 @@ class _Place:
 class Picks(NamedTuple):
     seed: int
     cards: int
-    place: _Place
+    cursor: _BufferCursor
     words: UInt32Array
     picked: UInt32Array
 
     def start(self, game: int) -> None:
-        place = self.place
-        place.game, place.words_made, place.next, place.end = game, 0, 0, 0
+        cursor = self.cursor
+        cursor.game, cursor.words_made, cursor.next, cursor.end = game, 0, 0, 0
 
     def is_used_up(self) -> bool:
-        return simd.rarely(self.place.next == self.place.end)
+        return simd.rarely(self.cursor.next == self.cursor.end)
 
     def refill(self) -> None:
-        seed, cards, place = self.seed, self.cards, self.place
-        philox.words_of_sample(seed, place.game, philox.CHOOSING, place.words_made >> 2, self.words)
+        seed, cards, cursor = self.seed, self.cards, self.cursor
+        philox.words_of_sample(
+            seed, cursor.game, philox.CHOOSING, cursor.words_made >> 2, self.words
+        )
         for start in range(0, len(self.words), _AT_ONCE):
             words = simd.load(self.words, start, _AT_ONCE)
             simd.store(self.picked, start, simd.high_product(words, cards))
             if simd.rarely(simd.count(words * cards < cards) > 0):
                 self.redraw(start)
-        place.words_made += len(self.words)
-        place.next, place.end = 0, len(self.words)
+        cursor.words_made += len(self.words)
+        cursor.next, cursor.end = 0, len(self.words)
 
     def redraw(self, start: int) -> None:
         """Pick again where a word is rejected. The word stays, as it may not be used to pick."""
         for i in range(start, start + _AT_ONCE):
-            game, w = self.place.game, self.place.words_made + i
+            game, w = self.cursor.game, self.cursor.words_made + i
             word = philox.accepted(self.seed, game, philox.CHOOSING, w, self.words[i], self.cards)
             self.picked[i] = word * uint64(self.cards) >> uint64(32)
 
     def next_pick(self) -> int:
-        self.place.next += 1
-        return uint64(self.picked[uint64(self.place.next - 1)])
+        self.cursor.next += 1
+        return uint64(self.picked[uint64(self.cursor.next - 1)])
 
 
 def new_picks(seed: int, cards: int) -> Picks:
     """Allocate for one thread."""
     words, picked = np.empty((2, LARGE_BUFFER if cards > LARGE_BOARD else _SMALL_BUFFER), np.uint32)
-    return Picks(uint64(seed), cards, records(_Place, 1)[0], words, picked)
+    return Picks(uint64(seed), cards, records(_BufferCursor, 1)[0], words, picked)

@@ -74,7 +74,7 @@ def play_alone(config: GameConfig, boards: Boards, seed: int) -> Played:
 def _play(memory: _Memory, job: _Job, start: int, budget: int) -> int:
     """Play until the boards or the `budget` of words run out. Return the board to go on with."""
     simd.assume_no_overlap()
-    boards, played, place = job.boards, job.played, memory.picks.place
+    boards, played, cursor = job.boards, job.played, memory.picks.cursor
     for i in range(start, len(boards.codes)):
         moves = int64(played.moves[i])
         if moves == 0:
@@ -82,13 +82,13 @@ def _play(memory: _Memory, job: _Job, start: int, budget: int) -> int:
             job.pairs_left[0] = boards.pairs[i]
             memory.clear()
             memory.picks.start(boards.first_game + i)
-        last_word = place.words_made + budget
+        last_word = cursor.words_made + budget
         while job.pairs_left[0] and moves < job.max_moves:
-            if place.words_made >= last_word:
+            if cursor.words_made >= last_word:
                 played.moves[i] = moves
                 return i
             moves += _play_move(memory, job)
-        budget = last_word - place.words_made
+        budget = last_word - cursor.words_made
         played.moves[i] = min(moves, job.max_moves)
         played.finished[i] = job.pairs_left[0] == 0 and moves <= job.max_moves
     return len(boards.codes)
