@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fastcore._core import philox
 from fastcore._core.arrays import UInt32Array
 from fastcore._core.compiler import simd
-from fastcore._core.compiler.jit import AS_CALLEE, int64, uint64
+from fastcore._core.compiler.jit import AS_CALLEE, NUMBERS, int64, uint64
 from fastcore._core.compiler.sealed import Sealed, operation, unseal
 from fastcore._core.compiler.structs import records, struct
 from fastcore.errors import LimitError
@@ -17,7 +17,6 @@ from fastcore.errors import LimitError
 _AT_ONCE = philox.WORDS_AT_ONCE
 MAX_BOUND = 2**32
 _PERIOD = 2**34
-_NUMBERS = types.number_domain | {types.boolean}
 NOTHING_TO_CHOOSE = "rng.choice(population) needs a population that is not empty"
 
 # A stream's state, which serves as its `Cursor` too. As a field of a tuple the seed would come
@@ -167,7 +166,7 @@ def _chosen_from_a_set(population: Sealed, rng: Stream) -> int:
 def _chosen_from_numbers(population: Any, rng: Stream) -> Any:
     """`Stream.choice` counts no references, so it could return nothing but a number."""
     is_flat = isinstance(population, types.List | types.UniTuple | types.Array)
-    if is_flat and getattr(population, "ndim", 1) == 1 and population.dtype in _NUMBERS:
+    if is_flat and getattr(population, "ndim", 1) == 1 and population.dtype in NUMBERS:
         return _chosen
     raise TypingError("rng.choice(population) needs a flat array or list of numbers, or a set")
 

@@ -64,6 +64,7 @@ def test_it_is_compiled_again_after_any_change_that_matters(play):
         ("make(1)", "make(2)", "111112"),
         ("FACTOR = 1", "FACTOR = 2", "111121"),
         ("10 * FACTOR", "30 * FACTOR", "111131"),
+        ("njit\n", "njit('boolean()')\n", "111102"),
         ("return 100\n", "return 200\n", "111211"),
         ("= 1000,", "= 2000,", "112111"),
         ("[10000]", "[20000]", "121111"),

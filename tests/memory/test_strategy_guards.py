@@ -1,5 +1,6 @@
 """A strategy plays as it was made, from the seed alone, and cannot hang its program."""
 
+import copy
 import random
 import signal
 import subprocess
@@ -79,6 +80,25 @@ def test_a_run_does_not_hash_it_for_each_game(other, monkeypatch):
     # A check hashes its functions and its `mind`, and the record all of it. Beside a player in
     # Python, that player is hashed too, and the strategy checked twice more as it is copied.
     assert len(hashed) == (3 if other == "memoryless" else 8)
+
+
+def test_a_declared_signature_converts_numbers_as_it_does_elsewhere():
+    @numba.njit(["uint8(int64[:], int64)", "int64(int64[:], float64)"])
+    def low(states, x):
+        return x + states[len(states) - 1] * 0
+
+    @numba.njit("float64(float64)")
+    def cube(x):
+        return x * x * x
+
+    def choose(mind, view, rng):
+        values = low(view.states, 257), low(mind, x=2.7), cube(10**7)
+        return view.hidden[0] if values == (1, 2, 1e21) else -1
+
+    strategy = memory.Strategy(choose, ignore, key="k")
+    assert memory.simulate(1, 1, player=copy.deepcopy(strategy)).mean == 1
+    with pytest.raises(IndexError):
+        memory.simulate(1, 1, player=memory.Strategy(choose, ignore, key="k", mind=0))
 
 
 def test_a_name_that_has_no_value_yet_is_refused():

@@ -21,6 +21,9 @@ class NaiveSet(list):
     def __and__(self, other):
         return NaiveSet(sorted(set(self) & set(other)))
 
+    def __or__(self, other):
+        return NaiveSet(sorted(set(self) | set(other)))
+
 
 class NaiveHeld(NaiveSet):
     view = board = None
@@ -94,7 +97,9 @@ def digest_all(mind, view):
     mind[0] = digest(digest(mind[0], view.hidden, probe), view.held, probe)
     mind[0] = digest(mind[0], view.held - view.hidden, probe)
     mind[0] = digest(mind[0], (view.hidden - view.held) & view.hidden, probe)
-    mind[0] += view.held.sure_card() + 1
+    either = view.hidden | view.held
+    mind[0] = digest(mind[0], either if probe % 2 else either - view.hidden, probe)
+    mind[0] += view.held.sure_card() + 1 + (min(either) + max(either) if either else 0)
 
 
 def choose_by_all(mind, view, rng):
@@ -105,7 +110,7 @@ def choose_by_all(mind, view, rng):
     known, unknown = view.hidden & view.held, view.hidden - view.held
     if view.held.sure_card() >= 0 and mind[0] % 7:
         return view.held.sure_card()
-    return rng.choice(known) if known and (not unknown or mind[0] % 3 == 0) else rng.choice(unknown)
+    return rng.choice(known if known and (not unknown or mind[0] % 3 == 0) else unknown)
 
 
 def observe_by_all(mind, view, position, face):
@@ -171,8 +176,9 @@ def test_the_example_plays_alike_on_any_threads_and_beside_python(monkeypatch):
         slow(lambda m, view, p, f: view.hidden[-4], IndexError, "raised by observe"),
         (lambda m, view, p, f: view.hidden.add(p), ValueError, "cannot be compiled.*view.hidden"),
         (lambda m, view, p, f: view.held.queue, ValueError, "'queue' of type set of positions"),
+        slow(lambda m, view, p, f: view.held.add(position=p), ValueError, "cannot be compiled"),
         (lambda m, view, p, f: view.held.add(0.5), ValueError, "cannot be compiled"),
-        (lambda m, v, p, f: len(v.held if p else v.hidden), ValueError, "need different variables"),
+        (lambda m, v, p, f: len(v.held if p else v.hidden), ValueError, "cannot share a variable"),
     ],
 )
 def test_misuse_is_refused(observe, error, message):

@@ -25,6 +25,9 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 uint64: Callable[[Any], int] = cast(Any, np.uint64)
 int64: Callable[[Any], int] = cast(Any, np.int64)
 
+NUMBERS = numba.types.number_domain | {numba.types.boolean}
+"""Numba's types of single numbers."""
+
 _OPTIONS = {"error_model": "numpy", "forceinline": True, "_nrt": False}
 AS_CALLEE = {**_OPTIONS, "pipeline_class": CalleeCompiler}
 """How a kernel is compiled for other kernels to call, and every method of a struct."""

@@ -13,27 +13,31 @@ import textwrap
 import traceback
 import types as python_types
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-import numba
 import numpy as np
-from numba import extending
+from numba import extending, types
+from numba.core.registry import CPUDispatcher
 from numba.core.typeinfer import CallConstraint
+from numba.core.typing.templates import make_concrete_template
 
 from fastcore._core import libraries, source
 from fastcore._core.compiler.cache import TRUSTED, KernelCache, cache_folder, name_for_user_code
-from fastcore._core.compiler.jit import AS_CALLEE, has_users_extensions, is_jitable, jit_enabled
+from fastcore._core.compiler.jit import AS_CALLEE, NUMBERS, has_users_extensions, is_jitable
 from fastcore._core.compiler.simd import Typed, intrinsic
 from fastcore._core.fingerprint import closure_of
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _FUNCTIONS = re.compile(r"Function\(<(?:built-in function|function|bound method) (\S+).*?>\)")
 _SEALED = re.compile(r"\w+#[0-9a-f]{12}")
-_MIXED_SETS = (
-    "Cannot unify set of positions and set of positions for",
-    "sets that are made in different ways need different variables, but two are in",
-)
+_IN_PLAIN_WORDS = {
+    "Cannot unify set of positions and set of positions for": (
+        "view.held keeps an order of its own, so it cannot share a variable with another set:"
+    ),
+    "function _declare.<locals>.look_up": "this method, which takes no keywords,",
+}
 _HEADINGS = ("Failed in ", "- Resolution failure ")
 _MOST_CHARACTERS = 200
 _UNCHECKED = {"flat", "as_strided", "ctypes", "nditer"}
@@ -81,6 +85,42 @@ def calls_user_code(choose: Callable[..., Any]) -> Callable[..., Any]:
     return choose
 
 
+@dataclass(frozen=True)
+class _Declared:
+    """The signatures in a decorator, such as ``@njit("uint8(int64)")``."""
+
+    signatures: list[Any]
+
+    @classmethod
+    def by(cls, function: Any) -> "_Declared | None":
+        return (
+            None if getattr(function, "_can_compile", True) else cls(function.nopython_signatures)
+        )
+
+    def __fingerprint__(self) -> object:
+        return list(map(str, self.signatures))
+
+
+class _AsDeclared(CPUDispatcher):  # type: ignore[misc]
+    """Converts numbers as the function's signature says, and takes read-only arrays too."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        parameters, given = self._compiler.fold_argument_types(args, kws)
+        writable = [x.copy(readonly=False) if isinstance(x, types.Array) else x for x in given]
+        cases = self.py_func.declared.signatures
+        if not (declared := self.typingctx.resolve_overload(self.py_func, cases, writable, {})):
+            return super().get_call_template(args, kws)
+        taken = [x if _is_numeric(x) else y for x, y in zip(declared.args, given, strict=True)]
+        returned = declared.return_type
+        self.compile(returned(*taken) if _is_numeric(returned) else tuple(taken))
+        case = self.overloads[tuple(taken)].signature
+        return make_concrete_template(self.__name__, self.__name__, [case]), parameters, given, {}
+
+
+def _is_numeric(kind: Any) -> bool:
+    return all(map(_is_numeric, kind)) if isinstance(kind, types.BaseTuple) else kind in NUMBERS
+
+
 def bounds_checked_copy(
     function: Callable[..., Any], done: dict[object, Any], name: str = ""
 ) -> Any:
@@ -98,14 +138,17 @@ def bounds_checked_copy(
     names: dict[str, Any] = {"__name__": __name__ if name else plain.__module__}
     cells = tuple(python_types.CellType() for _ in plain.__closure__ or ())
     twin = python_types.FunctionType(plain.__code__, names, None, plain.__defaults__, cells)
-    options = {"locals": getattr(function, "locals", {}), "boundscheck": True, "forceinline": True}
+    options = {"nopython": True, "boundscheck": True, "forceinline": True}
     theirs = getattr(function, "targetoptions", {})
     options |= {each: theirs[each] for each in ("fastmath", "error_model") if each in theirs}
     if name:
         twin.__qualname__ = f"{name}_{len(done)}"
         options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": True}
-    with jit_enabled():
-        done[function] = numba.njit(twin, **options)
+    if declared := getattr(plain, "declared", None) or _Declared.by(function):
+        vars(twin)["declared"] = declared
+    done[function] = (_AsDeclared if declared else CPUDispatcher)(
+        twin, dict(getattr(function, "locals", {})), options
+    )
     used = {each for code in source.nested(plain.__code__) for each in code.co_names}
     modules: dict[object, python_types.ModuleType] = {}
 
@@ -178,7 +221,9 @@ def compiled_for(
         report = _FUNCTIONS.sub(r"\1", _COLOURS.sub("", _report(error)))
         for kind, name in names.items():
             report = report.replace(str(kind), name)
-        report = _SEALED.sub("set of positions", report).replace(*_MIXED_SETS)
+        report = _SEALED.sub("set of positions", report)
+        for words, plainer in _IN_PLAIN_WORDS.items():
+            report = report.replace(words, plainer)
         place = _place(report, function.__code__)
         raise ValueError(f"{what} cannot be compiled: {_cause(report)} ({place}). {hint}") from None
     code = function.overloads[arguments].library._get_module_for_linking()

@@ -13,8 +13,8 @@ GROUP = 64
 """The cards that one int64 has bits for."""
 
 
-class Cards(Protocol):
-    """Some of the cards of a board."""
+class CardSet(Protocol):
+    """Some of the cards of a board, or a stack of such sets."""
 
     def has(self, card: int) -> bool:
         """Say whether a card is among them."""
@@ -24,10 +24,6 @@ class Cards(Protocol):
 
     def bits(self, group: int) -> int:
         """Return a bit for each card of a group, with the first card as the lowest."""
-
-
-class CardSet(Cards, Protocol):
-    """A set of cards that can be changed, or a stack of such sets."""
 
     def put(self, card: int, is_in: bool) -> None:
         """Put a card in, or take it out."""

@@ -141,7 +141,8 @@ def _from_file(file: str, name: str, values: str | None) -> Player:
         parameters = [float(value) for value in values.split(":")]
     except ValueError:
         wanted = f"the parameters of {file}:{name} must be numbers, with colons between"
-        raise ValueError(f"{wanted}, not {checks.show(values)}") from None
+        ranges = "; only the command sweep takes a range" if ".." in values else ""
+        raise ValueError(f"{wanted}, not {checks.show(values)}{ranges}") from None
     return found.with_parameters(parameters)
 
 

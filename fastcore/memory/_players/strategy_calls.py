@@ -14,7 +14,7 @@ from fastcore._core.compiler.structs import struct
 from fastcore._core.compiler.user_kernels import UserCode, calls_user_code, compiled_for
 from fastcore._core.words import Stream, Words, new_words
 from fastcore.errors import LimitError
-from fastcore.memory._game.card_sets import GROUP, new_card_sets
+from fastcore.memory._game.card_sets import GROUP
 from fastcore.memory._game.held import new_held_queue
 from fastcore.memory._players.strategy_sets import HeldPositions, Positions
 
@@ -63,7 +63,7 @@ _MIND = types.Array(types.int64, 1, "C")
 _RNG = numba.typeof(Stream(LimitedWords(new_words(0, 0), 0)))
 _HINT = (
     f"Note that view is read-only and has {', '.join(StrategyView._fields)}; "
-    "rng has below, uniform and choice"
+    "rng has below, uniform and choice; list(s) makes a list of a set of positions"
 )
 _checked: set[tuple[UserCode, object]] = set()
 """The code that has passed every check, with each type of view."""
@@ -72,7 +72,7 @@ _checked: set[tuple[UserCode, object]] = set()
 @cache
 def _view_type(cards: int) -> Any:
     queue, shown = new_held_queue(cards), _MIND.copy(readonly=True)
-    hidden = Sealed(numba.typeof(Positions(new_card_sets(cards))))
+    hidden = Sealed(numba.typeof(Positions(queue.held, queue.held, 0)))
     held = Sealed(numba.typeof(HeldPositions(queue.held, queue, np.empty(0, np.int64), 0)))
     fields = [shown] * 3 + [types.int64] * 3 + [hidden, held, shown.copy(dtype=types.float64)]
     view = types.NamedTuple(fields, StrategyView)

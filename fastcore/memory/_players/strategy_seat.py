@@ -23,7 +23,7 @@ from fastcore.memory._players.strategy_calls import (
     call_choose,
     call_observe,
 )
-from fastcore.memory._players.strategy_sets import HeldPositions, Positions
+from fastcore.memory._players.strategy_sets import HIDDEN, HeldPositions, Positions
 
 _NO_FACE = -1
 _HIDDEN, _REVEALED, _REMOVED = State.HIDDEN.value, State.REVEALED.value, State.REMOVED.value
@@ -77,8 +77,8 @@ class StrategySeat(NamedTuple):
             state.first,
             state.mover,
             state.pairs_left,
-            seal(Positions(self.hidden)),
-            seal(HeldPositions(self.queue.held, self.queue, self.states, state.first)),
+            seal(Positions(self.hidden, self.queue.held, HIDDEN)),
+            seal(HeldPositions(self.hidden, self.queue, self.states, state.first)),
             read_only(self.parameters),
         )
 
