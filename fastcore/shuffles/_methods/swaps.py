@@ -171,13 +171,16 @@ class DownwardTiles(NamedTuple):
     def shuffle_tile(self, first: int, tile: UInt8Array) -> None:
         self.picks.draw_tile(first)
         picks = self.picks.tile
+        # Until its turn, each row holds the step from its pick up to itself. Adding that is
+        # quicker than choosing between two vectors.
+        for i in range(len(tile)):
+            simd.store(tile, i * LANES, i - simd.load(picks, i * LANES, LANES))
         for place in range(len(tile)):
-            item = simd.load(picks[place], 0, LANES)
-            higher = simd.full(LANES, place, np.uint8)
+            item = simd.load(picks, place * LANES, LANES)
             for i in range(place + 1, len(tile)):
-                higher += 1
-                item = simd.where(simd.load(picks[uint64(i)], 0, LANES) == item, higher, item)
-            simd.store(tile[place], 0, item)
+                is_picked = simd.load(picks, i * LANES, LANES) == item
+                item += simd.where(is_picked, simd.load(tile, i * LANES, LANES), 0)
+            simd.store(tile, place * LANES, item)
 
 
 def after_swaps(orderings: UInt8Array, steps: Iterable[tuple[int, int]]) -> FloatArray:
