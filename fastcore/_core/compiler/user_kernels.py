@@ -93,9 +93,8 @@ class _Declared:
 
     @classmethod
     def by(cls, function: Any) -> "_Declared | None":
-        return (
-            None if getattr(function, "_can_compile", True) else cls(function.nopython_signatures)
-        )
+        is_lazy = getattr(function, "_can_compile", True)
+        return None if is_lazy else cls(function.nopython_signatures)
 
     def __fingerprint__(self) -> object:
         return list(map(str, self.signatures))
@@ -146,9 +145,8 @@ def bounds_checked_copy(
         options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": True}
     if declared := getattr(plain, "declared", None) or _Declared.by(function):
         vars(twin)["declared"] = declared
-    done[function] = (_AsDeclared if declared else CPUDispatcher)(
-        twin, dict(getattr(function, "locals", {})), options
-    )
+    dispatcher = _AsDeclared if declared else CPUDispatcher
+    done[function] = dispatcher(twin, dict(getattr(function, "locals", {})), options)
     used = {each for code in source.nested(plain.__code__) for each in code.co_names}
     modules: dict[object, python_types.ModuleType] = {}
 

@@ -42,7 +42,7 @@ class Strategy(Compiled):
         The length of `mind`, an int64 array that is zeroed for each game and seat: a number, or a
         function of the number of cards. By default, four times that number.
     parameters : float or sequence of float
-        Up to 100,000 finite seat_states, which the functions read as ``view.parameters``.
+        Up to 100,000 finite numbers, which the functions read as ``view.parameters``.
 
     Notes
     -----
@@ -86,7 +86,7 @@ class Strategy(Compiled):
 
     @property
     def parameters(self) -> tuple[float, ...]:
-        """The seat_states that its functions read as ``view.parameters``."""
+        """The numbers that its functions read as ``view.parameters``."""
         return self._parameters
 
     def with_parameters(self, values: ArrayLike) -> Self:
@@ -115,9 +115,9 @@ class Strategy(Compiled):
                 raise ValueError(f"{change} has changed since the strategy was made; make it again")
 
     def __fingerprint__(self) -> object:
-        left_out = ["_as_made", "_shares_code", "_serial"] + ["_parameters"] * (
-            not self._parameters
-        )
+        left_out = {"_as_made", "_shares_code", "_serial"}
+        if not self._parameters:  # Its hash is in checkpoints, so having none must not change that.
+            left_out.add("_parameters")
         return {name: x for name, x in self._between_games().items() if name not in left_out}
 
     def __repr__(self) -> str:
