@@ -61,6 +61,11 @@ def parse_integers(name: str, text: str) -> Iterator[int]:
         yield from numbers
 
 
+def split_names(players: str) -> list[str]:
+    """Read ``--players``."""
+    return [name.strip() for name in players.split(",")]
+
+
 def _parse_range(text: str) -> range:
     if re.match(r"0[0-9]", text):
         raise ValueError("a comma here marks thousands, as in 1,000")

@@ -97,9 +97,13 @@ def name_for_user_code(identity: str, is_saved: bool = True) -> str:
     That code may call any of ours, so the name changes with every module. It changes with
     ``python -O`` too, which drops assertions that the source still shows.
     """
-    sources = b"".join(map(_digest, sorted(_read_sources())))
-    digest = _hashed(f"{identity} {sys.flags.optimize}".encode() + sources)
+    digest = _hashed(f"{identity} {sys.flags.optimize} {_hash_of_every_module()}".encode())
     return (_USERS if is_saved else _UNSAVED) + digest
+
+
+@cache
+def _hash_of_every_module() -> str:
+    return _hashed(b"".join(map(_digest, sorted(_read_sources()))))
 
 
 def _is_all_in_its_name(compiled: Any) -> bool:

@@ -4,7 +4,7 @@ A vector is a fixed number of *lanes* of one type. The operators ``+ - * /``, th
 for integers ``& | ^ << >>``, work lane by lane. A scalar operand is converted to the lanes'
 type, so nothing widens, and integers wrap round. A comparison gives a *mask*, a vector of booleans.
 
-Everything here is target-independent LLVM, which maps a vector onto as many AVX-512, AVX2,
+All but `deposit` is target-independent LLVM, which maps a vector onto as many AVX-512, AVX2,
 SSE or NEON registers as it needs. Lane counts must be compile-time constants.
 """
 

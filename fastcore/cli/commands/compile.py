@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeAlias, get_args
 
 from cyclopts import Parameter
 
-from fastcore.cli._options import Json
+from fastcore.cli._options import Json, split_names
 from fastcore.cli._output import report, say
 
 _Engine: TypeAlias = Literal["josephus", "planes", "decks", "shuffles", "memory"]
@@ -29,7 +29,7 @@ def compile(*engines: _Engine, players: _Players = None, json: Json = False) -> 
 
     if (folder := cache_folder()) is None:
         raise ValueError("no cache folder can be written; set NUMBA_CACHE_DIR to one that can")
-    names = [] if players is None else [name.strip() for name in players.split(",")]
+    names = [] if players is None else split_names(players)
     steps: dict[str, Callable[[], None]] = {name: partial(_player, name) for name in names}
     steps |= {name: _ENGINES[name] for name in engines or (() if names else get_args(_Engine))}
     seconds = {}

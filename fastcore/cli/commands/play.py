@@ -15,7 +15,7 @@ from fastcore import memory
 from fastcore._core import checks
 from fastcore._core.text import counted, printable
 from fastcore.cli._files import declare_files, player_files
-from fastcore.cli._options import Log, MaybeInteger, Seed
+from fastcore.cli._options import Log, MaybeInteger, Seed, split_names
 from fastcore.cli._output import say
 from fastcore.cli._signals import finish_undisturbed
 from fastcore.memory import Flip, Game, Outcome, State, View, expected_moves
@@ -118,11 +118,6 @@ def play(
                 write(LoggedGame(board, names, flips, forced).line())
             say(f"Added the game to {log}.")
     say(f"The same board again: memory play {pairs} --decoys {decoys} --seed {game.seed}")
-
-
-def split_names(players: str) -> list[str]:
-    """Read ``--players``."""
-    return [name.strip() for name in players.split(",")]
 
 
 def _seat_names(players: str | None, against: str | None, watch: str | None) -> list[str]:

@@ -27,10 +27,11 @@ from fastcore.cli._options import (
     Seed,
     Workers,
     parse_integers,
+    split_names,
 )
 from fastcore.cli._output import report, wants_progress
 from fastcore.cli._pictures import check_plot, save_plot
-from fastcore.cli.commands.play import LSTM_NOTE, split_names
+from fastcore.cli.commands.play import LSTM_NOTE
 from fastcore.memory._hosting import IN_A_FILE, quick_mean
 from fastcore.montecarlo import SWEEP_FILES
 from fastcore.shuffles._dealing import METHODS

@@ -19,12 +19,11 @@ from fastcore._core.compiler.jit import int64, interpreted, jitable, kernel, uin
 from fastcore._run import run_chunks, time_slices
 from fastcore.josephus._methods import choice, cost, huge, table
 from fastcore.josephus._methods.batches import in_batches
+from fastcore.josephus._methods.walk import GOES_ON
 from fastcore.josephus._rules import Steps
 
 _JUST_LEFT = -1
 """The place of the last leaver, who stands just behind the count in a circle of one fewer."""
-_GOES_ON = -1
-"""In place of a size: go on from the circle before, which lies on the same walk."""
 
 
 class _Pattern(NamedTuple):
@@ -157,7 +156,7 @@ def _along_walks(
     reached = np.maximum(later, size)
     work = repeated.iterations(reached, np.where(continues, np.roll(reached, 1), size))
     _require(budget, work + (n - later), n, rule)
-    size, place = np.where(continues, _GOES_ON, size - 1), np.full(len(n), _JUST_LEFT)
+    size, place = np.where(continues, GOES_ON, size - 1), np.full(len(n), _JUST_LEFT)
     in_batches(partial(_grow_each, repeated), (later, size, place), work, budget.workers, continues)
     if pattern.lead:
         in_batches(partial(_grow_each, pattern), (n, size, place), n - later, budget.workers)
@@ -269,9 +268,9 @@ def _grow(
 def _grow_each(
     pattern: _Pattern, n: Int64Array, size: Int64Array, place: Int64Array, iterations: int
 ) -> bool:
-    """Grow each circle in turn, and say whether all are done. A size may be `_GOES_ON`."""
+    """Grow each circle in turn, and say whether all are done. A size may be `GOES_ON`."""
     for i in range(len(n)):
-        if size[i] == _GOES_ON:
+        if size[i] == GOES_ON:
             size[i], place[i] = size[i - 1], place[i - 1]
         size[i], place[i], iterations = _grow(pattern, n[i], size[i], place[i], iterations)
         if size[i] < n[i]:

@@ -15,8 +15,8 @@ from fastcore._core.checks import INT64_MAX
 from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import int64, jitable, kernel, uint64
 
-GOES_ON = 0
-"""In place of a size: go on from the circle before, which has the same k and no more people."""
+GOES_ON = -1
+"""In place of a size: go on from the circle before, which lies earlier on the same walk."""
 
 
 @kernel

@@ -85,15 +85,14 @@ class Table(NamedTuple):
     def end_move(self, mind: Mind, first: int, second: int) -> None:
         """Score two cards and show them to every seat. After a mismatch the next seat moves."""
         standing, seats = self.standing, len(self.accounts)
-        move = Move(
-            int64(self.standing.mover), first, second, self.partners[uint64(first)] == second
-        )
+        is_pair = self.partners[uint64(first)] == second
+        move = Move(int64(standing.mover), first, second, is_pair)
         self.seen.put(first, True)
         self.seen.put(second, True)
         standing.moves += 1
         standing.passes = (standing.passes + 1) * standing.passing
         standing.work += seats
-        if move.is_pair:
+        if is_pair:
             self.gone.put(first, True)
             self.gone.put(second, True)
             standing.pairs_left -= 1
@@ -102,7 +101,7 @@ class Table(NamedTuple):
             standing.mover = move.seat + 1 if move.seat + 1 < seats else 0
         for number in range(seats):
             seat = self.seat(number)
-            if seat.account.uses_memory and move.is_pair:
+            if seat.account.uses_memory and is_pair:
                 seat.forget(first)
                 seat.forget(second)
             elif seat.account.uses_memory:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcore._core.arrays import FloatArray, Int64Array
+from fastcore._core.arrays import FloatArray, Int64Array, IntArray
 from fastcore._core.compiler.jit import uint64
 from fastcore._core.compiler.sealed import seal
 from fastcore._core.compiler.structs import inlined, struct
@@ -97,6 +97,12 @@ class StrategySeat(NamedTuple):
         call_observe(self.code, borrowed(self.mind), self.shown(), card, face)
         self.standing.observing = 0
 
+    def show_first(self, card: int, faces: IntArray) -> None:
+        """Turn up the first card of a move, if there is one that it has not been shown."""
+        if card != self.state.first:
+            self.state.first = card
+            self.turn_up(card, faces[uint64(card)])
+
     def close_move(self, first: int, second: int, is_pair: bool) -> None:
         """Take two cards away, or turn them back."""
         state = self.state
@@ -156,9 +162,7 @@ class StrategyMind(NamedTuple):
     def choose(self, seat: Seat, first: int) -> int:
         own = self.seated(seat.number, seat.queue, seat.words, seat.standing)
         seat.standing.asked = seat.number
-        if first != own.state.first:
-            own.state.first = first
-            own.turn_up(first, seat.faces[uint64(first)])
+        own.show_first(first, seat.faces)
         return own.chosen_card()
 
     def after_move(self, seat: Seat, move: Move) -> None:
@@ -166,8 +170,6 @@ class StrategyMind(NamedTuple):
         own = self.seated(seat.number, seat.queue, seat.words, seat.standing)
         seat.standing.asked = seat.number
         seat.standing.work += _WORK_PER_MOVE
-        if move.first != own.state.first:
-            own.state.first = move.first
-            own.turn_up(move.first, seat.faces[uint64(move.first)])
+        own.show_first(move.first, seat.faces)
         own.turn_up(move.second, seat.faces[uint64(move.second)])
         own.close_move(move.first, move.second, move.is_pair)

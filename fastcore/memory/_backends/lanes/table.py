@@ -27,7 +27,7 @@ from fastcore.memory._players.compiled import Setup
 
 BLOCK = 4
 """The words in a block."""
-MOST_SCANNED = 2 * LANES
+_MOST_SCANNED = 2 * LANES
 """With more cards than this, a look-up is quicker lane by lane than by reading every row."""
 _AT_ONCE = philox.BLOCKS_AT_ONCE
 
@@ -55,10 +55,8 @@ class LaneWords(NamedTuple):
         """
         cards, margin = self.cards, simd.full(_AT_ONCE, -1, np.uint32)
         for lane in range(0, LANES, _AT_ONCE):
-            games, numbers = (
-                simd.load(self.games, lane, _AT_ONCE),
-                simd.load(self.blocks, lane, _AT_ONCE),
-            )
+            games = simd.load(self.games, lane, _AT_ONCE)
+            numbers = simd.load(self.blocks, lane, _AT_ONCE)
             seats = simd.astype(simd.load(self.drawer, lane, _AT_ONCE), np.uint32)
             block = philox.blocks(self.seed, games, numbers, seats + philox.CHOOSING)
             for w in range(BLOCK):
@@ -123,7 +121,7 @@ class LaneTable(NamedTuple):
             write_where(lanes, self.gone[row], 0)
 
     def card_at(self, position: Vector) -> Vector:
-        if len(self.codes) > MOST_SCANNED:
+        if len(self.codes) > _MOST_SCANNED:
             write(self.scratch, position)
             for lane in range(LANES):
                 self.scratch[lane] = self.codes[self.scratch[lane], lane]
