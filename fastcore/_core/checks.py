@@ -14,7 +14,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from fastcore._core.arrays import WholeArray
+from fastcore._core.arrays import FloatArray, WholeArray
 from fastcore._core.machine import free_memory
 from fastcore._core.text import argument
 from fastcore.errors import LimitError
@@ -198,6 +198,26 @@ def number(name: str, value: object, low: float, high: float, unit: str = "") ->
         allowed = f"from {low:g} to {high:g} {unit}".rstrip()
         raise ValueError(f"{name} must be {allowed}, not {show(value)}")
     return float(value)
+
+
+def flat_reals(name: str, values: object) -> FloatArray:
+    """Return a number, or a list of them, as a contiguous array. It may be the one given."""
+    try:
+        array = np.atleast_1d(plain_array(name, values))
+    except ValueError:  # It is ragged, or masked.
+        array = np.array([None])
+    if array.dtype.kind not in "biuf" or array.ndim != 1:
+        raise TypeError(f"{name} must be a number or a list of them, not {show(values)}")
+    return np.ascontiguousarray(array, np.float64)
+
+
+def reals(name: str, values: object, *, limit: int) -> FloatArray:
+    """Return a number, or a list of up to `limit`, as a new flat array of finite floats."""
+    array = flat_reals(name, values)
+    integer(f"the length of {name}", len(array), 0, limit=limit)
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite, not {show(values)}")
+    return array.copy()
 
 
 def probability(name: str, value: object) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 from numba import TypingError, extending, types
 from numpy.typing import NDArray
 
-from fastcore._core import philox
+from fastcore._core import philox, ziggurat
 from fastcore._core.arrays import UInt32Array
 from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import AS_CALLEE, NUMBERS, int64, uint64
@@ -143,8 +143,15 @@ class Stream(NamedTuple):
 
     def uniform(self) -> float:
         """Draw a float that is at least 0 and below 1, with 53 random bits."""
-        low = self.words.word()
-        return float((self.words.word() << uint64(32) | low) >> uint64(11)) / 2.0**53
+        return ziggurat.fraction_of(ziggurat.long_word(self.words))
+
+    def normal(self) -> float:
+        """Draw from the normal distribution with mean 0 and standard deviation 1."""
+        return ziggurat.normal(self.words)
+
+    def exponential(self) -> float:
+        """Draw from the exponential distribution with mean 1."""
+        return ziggurat.exponential(self.words)
 
     def choice(self, population: Any) -> Any:
         """Draw one of a flat array or list of numbers, or of a strategy's set, uniformly."""

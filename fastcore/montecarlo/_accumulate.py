@@ -6,20 +6,19 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
-
-from numpy.typing import ArrayLike
+from typing import Any, NamedTuple, Self, TypeVar
 
 from fastcore._core import checks, files, philox, suffixes
 from fastcore._core.fingerprint import fingerprints
 from fastcore._run import ExecutorLike, Progress, reporting, run_chunks
 from fastcore.montecarlo._record import ERROR, Record
+from fastcore.montecarlo._repeats import Counts, RepeatCheck, RepeatError
 
 _FIRST_TEST = 1024
 _TESTS_PER_DOUBLING = 8
 _Params = TypeVar("_Params")
-_Counts: TypeAlias = Mapping[str, ArrayLike]
 
 SWEEP_FILES = "[0-9]*-*.json"
 """The checkpoints in the folder of a sweep, which are named by size and player."""
@@ -68,7 +67,7 @@ class _Goal(NamedTuple):
             return True
         return record.least_error is not None and record.least_error > self.precision
 
-    def extend(self, record: Record, samples: int, counts: Mapping[str, ArrayLike]) -> Record:
+    def extend(self, record: Record, samples: int, counts: Counts) -> Record:
         """Return a record with more samples, and a note of the tests that it went past."""
         least = record.least_error
         if _is_at_a_test(record):
@@ -82,7 +81,7 @@ class _Goal(NamedTuple):
             return record.samples
         if record.least_error is None:
             return cap
-        needed = min(cap, record.samples * (record.least_error / self.precision) ** 2)
+        needed = min(cap, record.samples * min(record.least_error / self.precision, cap) ** 2)
         return min(cap, next(_stopping_points(max(record.samples + 1, int(needed)))))
 
 
@@ -92,6 +91,7 @@ class _Saver:
     def __init__(self, path: Path | None, saved_samples: int) -> None:
         self._path, self._saved_samples = path, saved_samples
         self._stamp = self._stamp_now()
+        self._is_new = self._stamp is None
         self._due = 0.0  # The first chunk is saved at once, which proves the path.
 
     def save_if_due(self, record: Record) -> None:
@@ -108,6 +108,12 @@ class _Saver:
                 raise
             self._due = time.monotonic() + _SECONDS_BETWEEN_SAVES
 
+    def withdraw(self) -> None:
+        """Save no more of a run that is void, and remove a file that holds nothing else."""
+        if self._path and self._is_new and self._stamp and self._stamp_now() == self._stamp:
+            self._path.resolve().unlink()
+        self._path = None
+
     def _write(self, record: Record, path: Path) -> None:
         """Another file may have been saved under this name since we last saw it."""
         is_ours = self._stamp_now() == self._stamp
@@ -120,7 +126,7 @@ class _Saver:
 
 
 def accumulate(
-    task: Callable[[_Params, int, int, int], _Counts],
+    task: Callable[[_Params, int, int, int], Counts],
     params: _Params,
     total: int,
     *,
@@ -134,6 +140,7 @@ def accumulate(
     executor: ExecutorLike | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     depends_on: Mapping[str, object] | None = None,
+    check_repeats: bool = True,
     progress: Progress = False,
 ) -> Record:
     """Add up ``task(params, seed, start, stop)`` over ``range(total)``.
@@ -162,6 +169,9 @@ def accumulate(
         The code and settings that the run depends on, by name. The record keeps their
         fingerprints. By default they are `task`, `params` and `error`; give others if those
         lead to something that changes and does not matter, such as a cache.
+    check_repeats : bool
+        Raise `ValueError` if the task plainly draws the same random numbers in every chunk. To
+        be sure of that, a task whose first chunks all count the same is run on a few more ranges.
     params, total, chunk, workers, executor, progress
         See `run_chunks`.
 
@@ -177,6 +187,7 @@ def accumulate(
     """
     total = checks.integer("total", total)
     goal = _Goal.check(precision, error)
+    check_repeats = checks.flag("check_repeats", check_repeats)
     path = None if checkpoint is None else checks.path("checkpoint", checkpoint)
     if depends_on is None:
         depends_on = {"task": task, "params": params} | ({ERROR: error} if goal else {})
@@ -202,27 +213,29 @@ def accumulate(
             return record
         report = stack.enter_context(reporting(progress, total))
 
-        def fold(part: tuple[int, _Counts]) -> bool:
+        job = task, params, record.seed
+        run = partial(run_chunks, _count, job, workers=workers, executor=executor)
+        repeats = RepeatCheck(partial(_count_again, run), total)
+
+        def fold(part: tuple[int, Counts]) -> bool:
             nonlocal record
             extend = goal.extend if goal else Record.plus
             # One assignment, so Ctrl-C never leaves half a chunk.
             record = extend(record, *part)
+            if check_repeats:
+                repeats.see(*part)
             saver.save_if_due(record)
             report(record.samples, goal.forecast(record, total) if goal else total)
             return goal is not None and goal.ends(record)
 
         stack.callback(lambda: saver.save(record))
-        run_chunks(
-            _count,
-            (task, params, record.seed),
-            total,
-            start=record.samples,
-            chunk=chunk,
-            cuts=_stopping_points(record.samples) if goal else (),
-            fold=fold,
-            workers=workers,
-            executor=executor,
-        )
+        try:
+            cuts = _stopping_points(record.samples) if goal else ()
+            run(total, start=record.samples, chunk=chunk, cuts=cuts, fold=fold)
+            repeats.finish()
+        except RepeatError:
+            saver.withdraw()
+            raise
         return record
 
 
@@ -253,8 +266,15 @@ def trust(checkpoint: str | os.PathLike[str]) -> None:
 
 
 def _count(
-    job: tuple[Callable[..., _Counts], object, int], start: int, stop: int
-) -> tuple[int, _Counts]:
+    job: tuple[Callable[..., Counts], object, int], start: int, stop: int
+) -> tuple[int, Counts]:
     """Run a task on a worker. Return its number of samples, and their counts."""
     task, params, seed = job
     return stop - start, task(params, seed, start, stop)
+
+
+def _count_again(run: Callable[..., None], start: int, stop: int, *cuts: int) -> list[Counts]:
+    """Return the counts of each part of a range."""
+    parts: list[tuple[int, Counts]] = []
+    run(stop, start=start, chunk=stop, cuts=cuts, fold=parts.append)
+    return [counts for _, counts in parts]

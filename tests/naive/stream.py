@@ -72,6 +72,26 @@ def shuffle(method, n, seed, sample):
     return items
 
 
+def ziggurat(density, inverse, edge, tail):
+    """Return the widths of 256 boxes of one area, and 0. `edge` is Marsaglia and Tsang's."""
+    area = edge * density(edge) + tail(edge)
+    widths = [area / density(edge), edge]
+    while len(widths) < 256:
+        widths.append(inverse(density(widths[-1]) + area / widths[-1]))
+    return [*widths, 0]
+
+
+EXPONENTIAL = ziggurat(
+    lambda x: math.exp(-x), lambda y: -math.log(y), 7.69711747013104972, lambda x: math.exp(-x)
+)
+NORMAL = ziggurat(
+    lambda x: math.exp(-x * x / 2),
+    lambda y: math.sqrt(-2 * math.log(y)),
+    3.6541528853610088,
+    lambda x: math.sqrt(math.pi / 2) * math.erfc(x / math.sqrt(2)),
+)
+
+
 class Draws:
     """What a user draws."""
 
@@ -83,9 +103,35 @@ class Draws:
         self.rejected += attempts
         return value
 
-    def uniform(self):
+    def bits(self):
         low, high = (word(*self.address, next(self.w)) for _ in range(2))
-        return (high * WORD + low) // 2**11 / 2**53
+        return high * WORD + low
+
+    def uniform(self):
+        return self.bits() // 2**11 / 2**53
+
+    def under(self, density, edges):
+        """Draw under a curve: x, which is None in the tail, and the bits that gave it."""
+        while True:
+            bits = self.bits()
+            outer, inner = edges[bits % 256 : bits % 256 + 2]
+            x = bits // 2**11 / 2**53 * outer
+            if x >= inner and bits % 256 == 0:
+                return None, bits
+            low, high = density(outer), density(inner)
+            if x < inner or low + self.uniform() * (high - low) < density(x):
+                return x, bits
+
+    def exponential(self):
+        x, _ = self.under(lambda x: math.exp(-x), EXPONENTIAL)
+        return EXPONENTIAL[1] + self.exponential() if x is None else x
+
+    def normal(self):
+        x, bits = self.under(lambda x: math.exp(-x * x / 2), NORMAL)
+        while x is None:
+            beyond = self.exponential() / NORMAL[1]
+            x = NORMAL[1] + beyond if 2 * self.exponential() > beyond**2 else None
+        return -x if bits & 256 else x
 
     def shuffled(self, items):
         items = list(items)
