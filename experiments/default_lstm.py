@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 from common import Experiment
-from common.players import Fading, power_law
 
 from fastcore import memory, plots
 
 run = Experiment(__doc__)
-player = Fading("simulated players with power-law forgetting", power_law)
+player = memory.Fading((1 + np.arange(1, 10**4) / 2) ** -0.6)
+player.key = "simulated players with power-law forgetting"
 with tempfile.TemporaryDirectory() as folder:
     log = Path(folder, "games.jsonl")
     for pairs in 6, 8, 12:
@@ -28,7 +28,7 @@ losses = {"LSTM": score.loss, "One rate": score.constant_loss, "Table by lag": s
 run.table(["Model", "Held-out log loss"], [(name, f"{loss:.4f}") for name, loss in losses.items()])
 
 ax = plots.recall_by_lag(score, ax=run.axes())
-lags = np.arange(1, ax.get_xlim()[1])
-ax.plot(lags, power_law(lags), "k--", label="the simulated players' forgetting curve")
+lags = np.arange(1, int(ax.get_xlim()[1]) + 1)
+ax.plot(lags, player.curve(len(lags)), "k--", label="the simulated players' forgetting curve")
 ax.legend(frameon=False)
 run.save()

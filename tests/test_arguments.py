@@ -37,7 +37,8 @@ CALLS = {
     memory.expected_moves_table: {"pairs": 2},
     memory.moves_distribution: {"pairs": 2, "player": "perfect", "decoys": 1},
     memory.deal: {"pairs": 2, "games": 2, "decoys": 1, "first": 1, "shuffle": "naive", "rng": 1},
-    memory.solve_duel: {"pairs": 2},
+    memory.solve_duel: {"pairs": 2, "capacity": 1},
+    memory.transcripts: {"pairs": 2, "games": 2, "players": "perfect", "decoys": 1, "rng": 1},
     memory.Game: {"pairs": 2, "decoys": 1, "seats": 2, "rng": 1},
     memory.simulate_match: {"pairs": 2, "games": 2, "players": ["perfect"] * 2, "max_moves": 9},
     memory.compare: {"pairs": 2, "games": 2, "players": ["perfect"] * 2, "decoys": 1, "rng": 1},
@@ -53,7 +54,7 @@ CALLS = {
         "workers": 1,
     },
 }
-MAY_BE_ZERO = {"base", "rng", "decoys", "first", "riffles"}
+MAY_BE_ZERO = {"base", "rng", "decoys", "first", "riffles", "capacity"}
 ANY_SIZE = {"n", "k", "k_min", "limit", "max_steps"}
 CASES = [(function, name) for function, good in CALLS.items() for name in good]
 

@@ -127,6 +127,18 @@ def words_of_sample(seed: int, sample: int, purpose: int, first: int, out: UInt3
         simd.store(out, start, simd.interleave(even, odd))
 
 
+@kernel
+def words_in_bulk(seed: int, sample: int, purpose: int, first: int, out: UInt32Array) -> None:
+    """Do as `words_of_sample` does, in two thirds of the time, for a multiple of 128 words."""
+    simd.keep_out_of_line()
+    samples = simd.full(BLOCKS_AT_ONCE, sample, np.uint64)
+    purposes = simd.full(BLOCKS_AT_ONCE, purpose, np.uint32)
+    for start in range(0, len(out), 4 * BLOCKS_AT_ONCE):
+        numbers = simd.arange(BLOCKS_AT_ONCE, np.uint32) + (first + (start >> 2))
+        a, b, c, d = blocks(seed, samples, numbers, purposes)
+        simd.store(out, start, simd.interleave(simd.interleave(a, c), simd.interleave(b, d)))
+
+
 def word_buffer(words: int) -> UInt32Array:
     """Allocate room for `words_of_sample` to write at least this many words."""
     return np.empty(-(-words // WORDS_AT_ONCE) * WORDS_AT_ONCE, np.uint32)

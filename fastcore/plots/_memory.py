@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 from fastcore import memory
 from fastcore._core import checks
 from fastcore._core.arrays import FloatArray
-from fastcore.memory._hosting import quick_distribution
+from fastcore._core.text import counted
+from fastcore.memory._hosting import key_of, quick_distribution
 from fastcore.plots._axes import ACCENT, INK, Axes, axes, label, require
 
 _LEAST_CHANCE = 1e-7
@@ -140,24 +141,37 @@ def duel_strategy(duel: memory.Duel, *, ax: "Axes | None" = None) -> Axes:
     require("duel", duel, memory.Duel)
     ax, colours = axes(ax, (7, 6.5)), [ACCENT, "#9ecae1", INK]
     names = ["0: pass", "1: a new card, then a known one", "2: two new cards"]
-    moves = np.where(duel.move < 0, np.nan, duel.move).T
+    moves = np.where(duel.move < 0, np.nan, duel.move).T[duel.move[-1] >= 0]
     ax.imshow(
-        moves, ListedColormap(colours), vmin=-0.5, vmax=2.5, origin="lower", interpolation="nearest"
+        moves,
+        ListedColormap(colours),
+        vmin=-0.5,
+        vmax=2.5,
+        origin="lower",
+        interpolation="nearest",
+        aspect="auto",
     )
     patches = [Patch(color=colour, label=name) for colour, name in zip(colours, names, strict=True)]
     ax.legend(handles=patches, loc="upper left", frameon=False)
-    ax.set(xlabel="pairs left", ylabel="unmatched cards known", title="The best move in a duel")
+    kept = "" if duel.capacity is None else f", with {counted(duel.capacity, 'card')} kept"
+    ax.set(
+        xlabel="pairs left", ylabel="unmatched cards known", title=f"The best move in a duel{kept}"
+    )
     ax.set_xlim(left=0.5)
+    if len(moves) < len(duel.move):  # The empty corner is too small for the legend.
+        ax.set_ylim(top=1.2 * len(moves) - 0.5)
     ax.locator_params(integer=True)
     return ax
 
 
 def recall_by_lag(recall: memory.Recall, *, ax: "Axes | None" = None) -> Axes:
-    """Draw an LSTM's mean recall, and the rate fitted to the games, against the lag.
+    """Draw recall against the lag: as seen in the games, and as a model predicts it.
 
     Parameters
     ----------
     recall : Recall
+        From `fastcore.memory.recall` or `Fit.recall`. If its model has a forgetting curve, that is
+        drawn too.
     ax : matplotlib.axes.Axes, optional
 
     Examples
@@ -170,8 +184,12 @@ def recall_by_lag(recall: memory.Recall, *, ax: "Axes | None" = None) -> Axes:
     ax, turns = axes(ax), np.bincount(recall.lags)[: len(recall.table) - 1]
     lags = np.flatnonzero(turns >= min(_MIN_TURNS, max(1, turns.max())))
     means = np.bincount(recall.lags, recall.predicted)[lags] / turns[lags]
-    ax.plot(lags, means, "-", color=INK, label="the LSTM's mean r")
-    ax.plot(lags, recall.table[lags], "o", color=ACCENT, label="a rate fitted to each lag")
+    name = "the LSTM" if isinstance(recall.model, memory.Lstm) else label(key_of(recall.model))
+    ax.plot(lags, recall.table[lags], "o", color=ACCENT, label="in the games")
+    ax.plot(lags, means, ".-", color=INK, label=f"as {name} predicts it")
+    if hasattr(recall.model, "curve"):
+        curve = recall.model.curve(int(lags.max(initial=1)))
+        ax.plot(np.arange(len(curve)) + 1, curve, "--", color=INK, label="its forgetting curve")
     ax.set(xlabel="moves since the partner was last seen", ylabel="recall", ylim=(0, 1.02))
     ax.set_title(
         "Recall on the turns that were played. It lies above the forgetting curve,\n"
@@ -179,5 +197,5 @@ def recall_by_lag(recall: memory.Recall, *, ax: "Axes | None" = None) -> Axes:
         size=10,
     )
     ax.locator_params("x", integer=True)
-    ax.legend(frameon=False, loc="lower left")
+    ax.legend(frameon=False)
     return ax

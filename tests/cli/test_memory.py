@@ -103,6 +103,24 @@ def test_training_on_a_log_gives_a_player_and_a_plot(run):
     assert Path("b.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_fit_ranks_the_models_and_names_a_player(run):
+    run("memory simulate 8 60 --player powerlaw:3 --seed 1 --log log")
+    facts, same = run("memory fit log --plot fit.png --json").json, memory.fit("log", "powerlaw")
+    best = facts["fits"][0]
+    assert (best["player"], *best["interval"]) == (same.player.key, *same.confidence_interval())
+    assert (len(facts["fits"]), facts["lstm_loss"]) == (3, memory.recall("log").loss)
+    assert Path("fit.png").read_bytes().startswith(b"\x89PNG")
+    said = run("memory fit log --model limited").out
+    assert "simulated play only" in said
+    assert said.endswith(f"--against {memory.fit('log', 'limited').player.key}\n")
+
+
+def test_the_duel_takes_a_capacity(run):
+    facts = run("memory duel 12 --capacity 7 --json").json
+    assert facts["values"] == memory.solve_duel(12, capacity=7).value[12, :8].tolist()
+    assert facts["moves"]["12"] == "22111111"
+
+
 def test_results_files_and_plots(run):
     simulated = run("memory simulate 6 999 --player lstm --seed 1 -o a.json --plot a.png")
     assert "simulated players" in simulated.out
@@ -136,6 +154,7 @@ def test_sweep(run):
         ("sweep 9..2", "rising"),
         ("sweep 1..1e18", "limit"),
         ("simulate --player lstm:absent.npz", "absent.npz"),
+        ("fit", "at least one log"),
         ("train absent -o w.npz", "absent"),
     ],
 )

@@ -24,7 +24,7 @@ BY_POLICY = [
     (["forgetful:2.5"], 1),
     (["forgetful:2.5", "memoryless", "perfect"], 1),
 ]
-BY_MIND = [(["lstm"], 0), (["strategy"], 1), (["strategy", "perfect"], 0)]
+BY_MIND = [(["lstm"], 0), (["powerlaw:2"], 1), (["strategy"], 1), (["strategy", "perfect"], 0)]
 
 
 class Subclass(memory.Perfect):
@@ -76,7 +76,8 @@ def test_the_rules(backend, lineups, max_moves, monkeypatch):
             assert counts[f"scores {seat}"].tolist() == expected.tolist()
         if backend.accepts(logged := choice.Job(job.config, flips=[])):
             backend.play(logged, deal_boards(job.shuffles(SEED), PAIRS, 0, GAMES), SEED)
-            assert logged.flips == [turned[: 2 * max_moves] for turned in flips]
+            expected = [position for turned in flips for position in turned[: 2 * max_moves]]
+            assert np.concatenate(logged.flips).ravel().tolist() == expected
 
 
 @pytest.mark.parametrize(
@@ -92,6 +93,8 @@ def test_the_rules(backend, lineups, max_moves, monkeypatch):
         (["limited:4"] * 2, {"pairs": 128}, "Scalar", "Scalar", "Scalar"),
         (["forgetful:6"], {"pairs": 3 * LANES // 2}, "Lanes", "Lanes", "Scalar"),
         (["forgetful:6"], {"pairs": 3 * LANES // 2 + 1}, "PolicyAlone", "PolicyAlone", "Scalar"),
+        (["powerlaw:3"], {"pairs": 999}, "FadingAlone", "FadingAlone", "Scalar"),
+        (["powerlaw:3"] * 2, {}, "Scalar", "Scalar", "Scalar"),
         (["lstm"], {}, "Scalar", "Scalar", "Scalar"),
         (["strategy"], {}, "StrategyAlone", "StrategyAlone", "Scalar"),
         (["strategy", "perfect"], {}, "Scalar", "Scalar", "Scalar"),

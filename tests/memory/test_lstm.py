@@ -4,11 +4,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from experiments.common.players import Fading, halving_in_six, power_law
 from fastcore import memory
 from fastcore.errors import FormatError
-from fastcore.memory._learning.recall import read_turns
+from fastcore.memory._learning.sequences import sequences_of
 from fastcore.memory._learning.train import weights_of
+from fastcore.memory._learning.turns import read_turns
 from fastcore.memory._players import lstm_model
 from fastcore.memory._players.lstm_model import DEFAULT_WEIGHTS, Weights, new_cells, read_sequences
 from tests.naive import memory as naive
@@ -31,25 +31,20 @@ def torch():
 
 
 @pytest.mark.usefixtures("torch")
-@pytest.mark.parametrize("curve", [halving_in_six, power_law])
+@pytest.mark.parametrize("player", [memory.Forgetful(6), memory.PowerLaw(3)], ids=str)
 @pytest.mark.slow
-def test_training_recovers_what_the_player_really_remembered(curve):
-    player = Fading("fading", curve)
+def test_training_recovers_what_the_player_really_remembered(player):
     memory.simulate(8, 2500, player=player, log="train", rng=1)
     trained = memory.train("train", rng=1)
     assert trained.held_out.loss < trained.held_out.constant_loss
     assert trained.held_out.loss <= 1.01 * trained.held_out.table_loss
 
-    memory.simulate(8, 1500, player=player, log="test", rng=2)
-    player.recalled = []
-    memory.simulate(8, 1500, player=player, rng=2)
-    lags, remembered = np.array(player.recalled).T
-    found = memory.recall("test", model=trained.player)
-    assert sorted(found.lags) == sorted(lags)
-    for lag in range(1, 9):
-        share = remembered[lags == lag].mean()
-        assert abs(found.predicted[found.lags == lag].mean() - share) < 0.05
-        assert share > curve(lag)
+    found = memory.recall(
+        memory.transcripts(8, 20_000, players=player, rng=2), model=trained.player
+    )
+    for lag, survival in enumerate(player.curve(8), 1):
+        assert abs(found.predicted[found.lags == lag].mean() - found.table[lag]) < 0.05
+        assert found.table[lag] > survival
 
 
 @pytest.mark.parametrize("hidden", [1, 8])
@@ -108,14 +103,13 @@ def test_turns_of_a_game_worked_by_hand():
     Path("log").write_text(
         json.dumps({**GAME, "flips": [0, 1, 4, 3, 2, 4, 2, 0, 5, 4], "forced": [9]})
     )
-    people, everyone = read_turns("log", None), read_turns("log", "perfect")
-    assert (people.lags.tolist(), people.found.tolist(), people.chances.tolist()) == (
-        [2],
-        [False],
-        [0.2],
-    )
-    assert (everyone.lags.tolist(), everyone.found.tolist()) == ([3], [True])
-    assert everyone.inputs.tolist() == [[True, False], [False, False], [False, False]]
+    person, other = read_turns("logs", "log", None), read_turns("logs", "log", "perfect")
+    (row,) = person.searches()
+    assert (person.lag[row], person.matched[row], person.luck(row)) == (2, False, 0.2)
+    (row,), sequences = other.searches(), sequences_of(other)
+    assert (other.lag[row], other.matched[row], sequences.rows.tolist()) == (3, True, [row])
+    (step,) = sequences.steps
+    assert sequences.inputs[step - 2 : step + 1].tolist() == [[1, 0], [0, 0], [0, 0]]
 
 
 def test_logs_grow_and_another_file_is_left_alone():

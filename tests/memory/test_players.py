@@ -17,6 +17,7 @@ from tests.published import MEMORY
 
 NAMES = ["perfect", "memoryless", "limited:1", "limited:3", "limited:99", "forgetful:2.5"]
 NAMES += ["lstm"]
+BY_CURVE = ["powerlaw:2", "fading:0.9:0.5:0.1"]
 LSTM = memory.Lstm().weights[:2]
 DUEL = MEMORY["duel_best_moves"]["values"]
 
@@ -24,7 +25,7 @@ DUEL = MEMORY["duel_best_moves"]["values"]
 def by_twins(names, pairs, games, decoys, seed):
     for number, board in enumerate(memory.deal(pairs, games, decoys=decoys, rng=seed)):
         twins = [
-            naive.Twin(
+            naive.twin_of(
                 name,
                 partial(stream.word, seed, number, 256 + seat),
                 lambda bound, w, at=(seed, number, 256 + seat): stream.below(bound, *at, w)[0],
@@ -37,7 +38,7 @@ def by_twins(names, pairs, games, decoys, seed):
         yield naive.drive(game, twins), game.view.scores
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", NAMES + BY_CURVE)
 @pytest.mark.parametrize(("pairs", "decoys"), [(1, 0), (1, 2), (5, 0), (5, 3)])
 def test_each_player_turns_the_cards_that_its_twin_does(name, pairs, decoys):
     expected = [flips for flips, _ in by_twins([name], pairs, 40, decoys, 7)]
@@ -68,7 +69,7 @@ def test_matches_agree_with_twins(names, decoys):
     assert result.lead == pytest.approx(np.mean([s[0] - max(s[1:]) for s in scores]))
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", NAMES + BY_CURVE)
 def test_threads_and_chunks_change_nothing(name, monkeypatch):
     expected = memory.simulate(6, 3000, player=name, decoys=1, rng=1, workers=1)
     monkeypatch.setattr("fastcore.memory._backends.choice._MOVES_PER_CHUNK", 2**14)

@@ -1,6 +1,8 @@
 """Players who turn cards and remember them."""
 
 import itertools
+import math
+from functools import partial
 
 import numpy as np
 
@@ -115,6 +117,70 @@ class Twin:
                 self.memory = [other for other in self.memory if other != card]
             elif card not in self.memory:
                 self.memory.append(card)
+
+
+class FadingTwin:
+    """A player who draws a lifetime for each card. `lifetime(word)` gives it, in later moves."""
+
+    passed = False
+
+    def __init__(self, lifetime, words, below):
+        self.lifetime, self.words, self.below = lifetime, words, below
+
+    def reset(self, view):
+        self.left, self.is_small = list(range(len(view.states))), len(view.states) <= 128
+        self.memory, self.moves, self.draws = {}, 0, itertools.count()
+
+    def choose(self, view, rng=None):
+        held = {position: face for position, (face, _) in self.memory.items()}
+        if view.first is None:
+            sure = [p for p, face in held.items() if list(held.values()).count(face) == 2]
+        else:
+            sure = [p for p in held if held[p] == view.faces[view.first] and p != view.first]
+        if sure:
+            return sure[-1]
+        free = [position for position in view.hidden.tolist() if position not in held]
+        if self.is_small:
+            return free[self.below(len(free), 4 * self.moves + (view.first is not None))]
+        while (position := self.left[self.below(len(self.left), next(self.draws))]) not in free:
+            pass
+        return position
+
+    def observe(self, flip):
+        if flip.outcome == "first":
+            self.first = flip
+            return
+        for i, card in enumerate([self.first, flip]):
+            self.memory.pop(card.position, None)
+            if flip.outcome == "mismatch":
+                w = 4 * self.moves + 2 + i if self.is_small else next(self.draws)
+                self.memory[card.position] = card.face, self.moves + self.lifetime(self.words(w))
+            else:
+                self.left[self.left.index(card.position)] = self.left[-1]
+                self.left.pop()
+        self.moves += 1
+        self.memory = {p: card for p, card in self.memory.items() if card[1] >= self.moves}
+
+
+def lifetime_on_a_curve(survival, word):
+    moves = sum(word < int(chance * 2**32) for chance in survival)
+    return math.inf if moves == len(survival) else moves
+
+
+def lifetime_by_power_law(half_life, word):
+    return int(half_life * (2**32 / (word + 1) - 1))
+
+
+def twin_of(name, words, below, duel=None, weights=None):
+    """Return the twin of a player's name, or of a list that is a survival curve."""
+    if isinstance(name, list):
+        return FadingTwin(partial(lifetime_on_a_curve, name), words, below)
+    kind, *settings = name.split(":")
+    if kind == "fading":
+        return twin_of(list(map(float, settings)), words, below)
+    if kind == "powerlaw":
+        return FadingTwin(partial(lifetime_by_power_law, float(*settings)), words, below)
+    return Twin(name, words, below, duel, weights)
 
 
 def drive(game, players):

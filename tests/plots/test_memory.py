@@ -32,6 +32,14 @@ def test_tables():
     assert plots.moves_table(memory.expected_moves_table(2)).texts[2].get_text() == "2.7"
     shown = plots.duel_strategy(memory.solve_duel(5)).images[0].get_array()
     assert shown[:, 5].tolist() == [2, 1, 2, 1, 0, 1]
+    shown = plots.duel_strategy(memory.solve_duel(12, capacity=7)).images[0].get_array()
+    assert shown[:, 12].tolist() == [2, 2, 1, 1, 1, 1, 1, 1]
+
+
+def test_a_fit_is_drawn_with_its_curve():
+    fitted = memory.fit(memory.transcripts(8, 200, players="forgetful:2", rng=1), "forgetful")
+    lags, curve = plots.recall_by_lag(fitted.recall()).lines[2].get_data()
+    np.testing.assert_allclose(curve, 2 ** (-lags / fitted.estimate))
 
 
 def test_recall_says_that_it_is_not_the_forgetting_curve():

@@ -102,11 +102,12 @@ def _shuffles() -> None:
 def _memory() -> None:
     from fastcore import memory
 
-    for player in "perfect", "limited:4", "forgetful:6", "lstm":
+    for player in "perfect", "limited:4", "forgetful:6", "powerlaw:6", "lstm":
         _player(player)
         for games in 1, 30:
             memory.play(memory.deal(8, games), player=player)
     memory.simulate_match(8, 30, players=["optimal", "perfect"])
+    memory.fit(memory.transcripts(8, 30, players="limited:4", rng=1), "limited")
     memory.expected_moves_table(8), memory.expected_moves(8, decoys=1)
     for player in "perfect", "limited:4", "forgetful:6":
         memory.expected_moves(4, player=player), memory.moves_distribution(4, player=player)

@@ -1,19 +1,17 @@
-"""``fastcore memory``: the group, with its exact results and training."""
+"""``fastcore memory``: the group, with its exact results."""
 
 from fractions import Fraction
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cyclopts import App
 
 from fastcore import memory
-from fastcore._core.paths import is_stream
 from fastcore._core.text import counted
-from fastcore.cli._files import check_binary, declare_files, named, player_files, reader_may_leave
-from fastcore.cli._options import Integer, Json, MaybeInteger, Plot, RequiredOutput, Seed
-from fastcore.cli._output import digits, report, wants_progress
+from fastcore.cli._files import declare_files, player_files
+from fastcore.cli._options import Integer, Json, MaybeInteger, Plot
+from fastcore.cli._output import digits, report
 from fastcore.cli._pictures import check_plot, save_plot
-from fastcore.cli.commands import play, runs
+from fastcore.cli.commands import learning, play, runs
 from fastcore.cli.commands.runs import Pairs, moves_and_flips
 from fastcore.memory._hosting import USAGE
 
@@ -76,11 +74,20 @@ def expected(
 
 
 @app.command
-def duel(pairs: Pairs = 8, *, exact: bool = False, plot: Plot = None, json: Json = False) -> None:
-    """Solve the game for two players who forget nothing.
+def duel(
+    pairs: Pairs = 8,
+    *,
+    capacity: MaybeInteger = None,
+    exact: bool = False,
+    plot: Plot = None,
+    json: Json = False,
+) -> None:
+    """Solve the game for two players who forget nothing, or who keep the same few cards.
 
     Parameters
     ----------
+    capacity
+        Both keep only this many cards, the newest.
     exact
         Give fractions, for up to 200 pairs.
     plot
@@ -90,15 +97,16 @@ def duel(pairs: Pairs = 8, *, exact: bool = False, plot: Plot = None, json: Json
 
     check_plot(plot)
     declare_files({"--plot": plot})
-    solved = memory.solve_duel(pairs, exact=exact)
+    solved = memory.solve_duel(pairs, capacity=capacity, exact=exact)
     save_plot(plot, lambda: plots.duel_strategy(solved))
     lead, shown = solved.value[pairs, 0], range(1, min(pairs, 60) + 1)
-    moves = {n: "".join(map(str, solved.move[n, : n + 1])) for n in range(1, pairs + 1)}
-    values = [str(x) if exact else x for x in solved.value[pairs].tolist()]
+    moves = {n: "".join(map(str, row[row >= 0])) for n, row in enumerate(solved.move) if n}
+    values = [str(x) if exact else x for x in solved.value[pairs, : len(moves[pairs])].tolist()]
+    kept = "" if capacity is None else f", {counted(capacity, 'card')} kept"
     report(
         json,
-        {"pairs": pairs, "lead": values[0], "values": values, "moves": moves},
-        f"{counted(pairs, 'pair')}: the first player's mean lead is {float(lead):+.4f}"
+        {"pairs": pairs, "capacity": capacity, "lead": values[0], "values": values, "moves": moves},
+        f"{counted(pairs, 'pair')}{kept}: the first player's mean lead is {float(lead):+.4f}"
         + (f", exactly {lead}." if exact else "."),
         "Best moves by pairs left, with 0, 1, 2, ... unmatched cards known:",
         *(f"{n:>4}  {moves[n]}" for n in shown),
@@ -108,47 +116,5 @@ def duel(pairs: Pairs = 8, *, exact: bool = False, plot: Plot = None, json: Json
     )
 
 
-@app.command
-def train(
-    *logs: Path,
-    output: RequiredOutput,
-    player: str | None = None,
-    steps: MaybeInteger = None,
-    seed: Seed = None,
-    plot: Plot = None,
-    json: Json = False,
-) -> None:
-    """Fit an LSTM player to game logs. Needs PyTorch.
-
-    Parameters
-    ----------
-    logs
-        Logs from play --log or simulate --log.
-    output
-        The .npz file for the weights. Play them as lstm:FILE.
-    player
-        Whose turns to learn from; by default people's if any played, else everyone's.
-    steps
-        The batches to learn from; by default 600, and fewer for a small log.
-    plot
-        Draw recall against lag in this .png, .svg or .pdf file.
-    """
-    from fastcore import plots
-
-    check_binary(output, ".npz")
-    check_plot(plot)
-    declare_files({"--output": output, "--plot": plot}, named("the log", *logs))
-    done = memory.train(logs, player=player, steps=steps, rng=seed, progress=wants_progress())
-    with reader_may_leave(output):
-        done.player.save(output)
-    score = done.held_out
-    save_plot(plot, lambda: plots.recall_by_lag(score))
-    file = "FILE" if is_stream(output) else output
-    losses = {name: getattr(score, name) for name in ("loss", "constant_loss", "table_loss")}
-    report(
-        json,
-        {"file": str(output), "seed": done.seed, "held_out_turns": len(score.lags), **losses},
-        f"Trained on {done.player.trained_on} (seed {done.seed}). Play it as lstm:{file}",
-        f"Log loss on {len(score.lags):,} held-out turns: {score.loss:.4f}, against "
-        f"{score.constant_loss:.4f} for one rate and {score.table_loss:.4f} for a table by lag.",
-    )
+app.command(learning.fit)
+app.command(learning.train)

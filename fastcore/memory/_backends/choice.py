@@ -6,19 +6,33 @@ All give the same games. The default player is `perfect`.
 
 from typing import NamedTuple
 
-from fastcore.memory._backends import in_python, one_pass, perfect_alone, scalar, strategy_alone
-from fastcore.memory._backends.games import AnyBoards, Counts, Played, count_played, deal_boards
+from fastcore.memory._backends import (
+    fading_alone,
+    in_python,
+    one_pass,
+    perfect_alone,
+    scalar,
+    strategy_alone,
+)
+from fastcore.memory._backends.games import (
+    AnyBoards,
+    Counts,
+    Flips,
+    Played,
+    count_played,
+    deal_boards,
+)
 from fastcore.memory._backends.lanes.playing import play_in_lanes
 from fastcore.memory._backends.lanes.rows import LANES, MAX_FACES
 from fastcore.memory._backends.policy_alone.playing import play_alone
 from fastcore.memory._players.config import GameConfig
+from fastcore.memory._players.fading_mind import SMALL_BOARD
 from fastcore.memory._players.perfect import Perfect
 from fastcore.memory._players.strategy import Strategy
 from fastcore.shuffles._dealing import Method, Shuffles
 
 _CARDS_DEALT_PER_CHUNK, _CARDS_READ_PER_CHUNK = 2**25, 2**21
 _MOVES_PER_CHUNK = 2**22
-_LOGGING_COST = 40  # Of a move, as in `Compiled.move_cost`.
 _MIN_LANE_GAMES = 24  # With fewer, most lanes would idle.
 _MOST_FORGETFUL_CARDS = 3 * LANES
 
@@ -28,13 +42,14 @@ class Job(NamedTuple):
 
     `simulate`, `simulate_match` and `sweep` want only totals, so they name the `shuffle`, and a
     back end may deal as it plays. `play` and `compare` bring boards, and want each game's length;
-    `compare` makes a job for each player. A run with a log brings boards too, and wants every flip.
+    `compare` makes a job for each player. `transcripts` and a run with a log bring boards too, and
+    want every flip.
     """
 
     config: GameConfig
     shuffle: Method | None = None
-    flips: list[list[int]] | None = None
-    """If given, the positions turned in each game are added to it."""
+    flips: Flips | None = None
+    """If given, the positions that are turned are added to it."""
 
     def shuffles(self, seed: int) -> Shuffles:
         """Return the shuffles that make its boards."""
@@ -107,7 +122,7 @@ class OnePass(Backend):
 
 
 class Lanes(Backend):
-    """Built-in players but `lstm`, with pairs + decoys up to 127: a game in each SIMD lane.
+    """Players with a `Policy`, with pairs + decoys up to 127: a game in each SIMD lane.
 
     `lanes.alone` plays one seat where it has rules for the policy, and `lanes.matches` all else.
     """
@@ -143,6 +158,25 @@ class PolicyAlone(Backend):
 
     def play(self, job: Job, boards: AnyBoards, seed: int) -> Played:
         return play_alone(job.config, boards.encoded(), seed)
+
+
+class FadingAlone(Backend):
+    """`Fading` or `powerlaw` alone: in SIMD lanes up to 128 cards, and else a game at a time."""
+
+    def accepts(self, job: Job) -> bool:
+        return job.config.lifetimes is not None and job.flips is None
+
+    def chunk(self, job: Job) -> int:
+        return 4 * max(
+            _scalar_games(job), 4 * LANES if job.config.setup.cards <= SMALL_BOARD else 1
+        )
+
+    def play(self, job: Job, boards: AnyBoards, seed: int) -> Played:
+        config = job.config
+        if config.setup.cards <= SMALL_BOARD:
+            return play_in_lanes(config, boards.encoded(), seed)
+        assert config.lifetimes is not None
+        return fading_alone.play(config.lifetimes, boards.encoded(), config.max_moves, seed)
 
 
 class StrategyAlone(Backend):
@@ -189,6 +223,7 @@ BACKENDS = (
     OnePass(),
     Lanes(),
     PolicyAlone(),
+    FadingAlone(),
     StrategyAlone(),
     Scalar(),
     InPython(),
@@ -211,7 +246,8 @@ def _scalar_games(job: Job) -> int:
     """Estimate the games in a chunk of the scalar simulator, which may be less than one."""
     config = job.config
     players, cards = config.compiled, config.setup.cards
-    typical_moves = cards**2 // 4 + cards if all(player.forgets for player in players) else cards
+    policies = [player.policy(config.setup) for player in players]
+    one_forgets_nothing = any(policy and policy.in_order for policy in policies)
+    typical_moves = cards if one_forgets_nothing else cards**2 // 4 + cards
     cost = sum(player.move_cost(config.setup) for player in players)
-    cost += 0 if job.flips is None else _LOGGING_COST
     return _MOVES_PER_CHUNK // ((min(config.max_moves, typical_moves) + cards) * cost)

@@ -12,6 +12,8 @@ from fastcore.shuffles._dealing import Shuffles
 
 Counts: TypeAlias = dict[str, Int64Array]
 """What some games add to a `Record`."""
+Flips: TypeAlias = list[Int32Array]
+"""The two positions of each move of some games, a row a move, in pieces of any length."""
 
 
 class Boards(NamedTuple):

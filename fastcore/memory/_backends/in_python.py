@@ -10,10 +10,10 @@ import numpy as np
 from fastcore._core import philox, user_code
 from fastcore._core.arrays import IntArray
 from fastcore._run import stop_if_cancelled
-from fastcore.memory._backends.games import Boards, Played
+from fastcore.memory._backends.games import Boards, Flips, Played
 from fastcore.memory._game.game import Game
 from fastcore.memory._game.rules import already
-from fastcore.memory._game.view import Flip, Outcome, Player, State
+from fastcore.memory._game.view import PASS, Flip, Outcome, Player, State, View
 from fastcore.memory._players.compiled import Compiled
 from fastcore.memory._players.config import GameConfig, is_compiled, label_of
 from fastcore.memory._players.strategy import Strategy
@@ -24,8 +24,8 @@ GAMES_PER_COPY = 64
 """The players are copied afresh at each multiple of this many games."""
 
 
-def play(config: GameConfig, boards: Boards, seed: int, flips: list[list[int]] | None) -> Played:
-    """Play boards. If there is a list for `flips`, add the positions turned in each game."""
+def play(config: GameConfig, boards: Boards, seed: int, flips: Flips | None) -> Played:
+    """Play boards. If there is a list for `flips`, add the positions that are turned."""
     played = Played.empty(len(boards.codes), config.setup.seats)
     for i, board in enumerate(boards.faces()):
         number = boards.first_game + i
@@ -37,7 +37,7 @@ def play(config: GameConfig, boards: Boards, seed: int, flips: list[list[int]] |
         played.moves[i], played.scores[i] = game.moves, game.view.scores
         played.finished[i] = driver.is_finished
         if flips is not None:
-            flips.append(turned)
+            flips.append(np.array(turned, np.int32).reshape(-1, 2))
     return played
 
 
@@ -47,6 +47,8 @@ class Driver:
     def __init__(self, game: Game, config: GameConfig, seed: int, number: int) -> None:
         self._game, self._config, self._number, self._passes = game, config, number, 0
         self._generators = []
+        self._seen: dict[int, int] = {}
+        """The faces of the cards that were seen and are left, by position, the newest last."""
         view = game.view
         for seat, player in enumerate(config.players):
             bits = np.random.Philox(counter=[0, 0, number, philox.CHOOSING + seat], key=seed)
@@ -65,20 +67,43 @@ class Driver:
         """Play, yielding each flip while its card is still face up."""
         game, players = self._game, self._config.players
         while not self.is_finished and game.moves < self._config.max_moves:
-            stop_if_cancelled()
             view = game.view
             mover = players[view.seat]
-            position = self._ask(mover, mover.choose, view, self._generators[view.seat])
-            flip = self._turn(mover, position)
-            for player in players:
-                self._ask(player, player.observe, flip)
-            yield flip
-            if flip.outcome != Outcome.FIRST:
-                passed = isinstance(mover, Compiled) and mover.passed
-                self._passes = self._passes + 1 if passed else 0
-                game.hide_unmatched()
+            first = self._choice(mover, view)
+            if is_pass := _is_pass(first):
+                first, second = self._cards_of_a_pass(mover)
+            yield self._shown(mover, first)
+            yield self._shown(mover, second if is_pass else self._choice(mover, game.view))
+            is_pass = is_pass or (isinstance(mover, Compiled) and mover.passed)
+            self._passes = self._passes + 1 if is_pass else 0
+            game.hide_unmatched()
+
+    def _choice(self, mover: Player, view: View) -> int:
+        stop_if_cancelled()
+        return self._ask(mover, mover.choose, view, self._generators[view.seat])
+
+    def _cards_of_a_pass(self, mover: Player) -> tuple[int, int]:
+        """Return the card that was seen last, and the last that does not match it."""
+        seats = self._config.setup.seats
+        if seats == 1 or len(set(self._seen.values())) < 2:
+            raise refused_pass(mover, self._number, seats, is_second=False)
+        first = next(reversed(self._seen))
+        return first, next(c for c in reversed(self._seen) if self._seen[c] != self._seen[first])
+
+    def _shown(self, mover: Player, position: int) -> Flip:
+        """Turn a card, and show it to everyone."""
+        flip = self._turn(mover, position)
+        self._seen.pop(flip.position, None)
+        self._seen[flip.position] = flip.face
+        if flip.outcome in (Outcome.MATCH, Outcome.FINISHED):
+            self._seen.popitem(), self._seen.popitem()
+        for player in self._config.players:
+            self._ask(player, player.observe, flip)
+        return flip
 
     def _turn(self, mover: Player, position: int) -> Flip:
+        if _is_pass(position):
+            raise refused_pass(mover, self._number, self._config.setup.seats, is_second=True)
         try:
             return self._game.flip(position)
         except (TypeError, ValueError) as error:
@@ -93,6 +118,11 @@ class Driver:
             raise
 
 
+def _is_pass(choice: object) -> bool:
+    """A player may have returned anything, such as an array."""
+    return isinstance(choice, int | np.integer) and choice == PASS
+
+
 class IllegalFlip(Exception):
     """What a kernel raises, as it cannot put numbers into words."""
 
@@ -105,6 +135,17 @@ def refused_flip(
         objection = already(position, State(states[position]))
     else:
         objection = f"position must be from 0 to {len(states) - 1:,}, not {position:,}"
+    return _illegal_flip(mover, game, ValueError(objection))
+
+
+def refused_pass(mover: Player, game: int, seats: int, *, is_second: bool) -> Exception:
+    """Make the error for a `PASS` that the rules refuse."""
+    if seats == 1:
+        objection = "only a player in a match may pass"
+    elif is_second:
+        objection = "a pass takes the place of a first card, not of a second"
+    else:
+        objection = "a pass needs two cards that have been seen and do not match"
     return _illegal_flip(mover, game, ValueError(objection))
 
 

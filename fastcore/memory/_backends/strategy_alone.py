@@ -16,10 +16,16 @@ from fastcore._core.compiler.structs import records
 from fastcore._core.words import Words, new_words
 from fastcore._run import time_slices
 from fastcore.memory._backends.games import Boards, Played
-from fastcore.memory._backends.in_python import IllegalFlip, blame_player, refused_flip
+from fastcore.memory._backends.in_python import (
+    IllegalFlip,
+    blame_player,
+    refused_flip,
+    refused_pass,
+)
 from fastcore.memory._game.boards import find_partners
 from fastcore.memory._game.held import HeldQueue, new_held_queue
 from fastcore.memory._game.seat import SharedState
+from fastcore.memory._game.view import PASS
 from fastcore.memory._players.config import GameConfig
 from fastcore.memory._players.strategy_seat import StrategyMind, StrategySeat
 
@@ -59,6 +65,8 @@ def play(config: GameConfig, boards: Boards, seed: int) -> Played:
             done = _play(mind, job, done, budget)
         except IllegalFlip:
             position = int(job.refused[0])
+            if position == PASS:
+                raise refused_pass(strategy, cursor.sample, 1, is_second=False) from None
             raise refused_flip(strategy, cursor.sample, position, mind.states[0]) from None
         except Exception as error:
             blame_player(error, strategy, cursor.sample, observing=bool(job.standing.observing))

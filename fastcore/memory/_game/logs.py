@@ -14,7 +14,7 @@ from fastcore._core import checks, files, paths, suffixes
 from fastcore._core.text import argument, fault
 from fastcore._tables.streams import text_blocks
 from fastcore.errors import FormatError, LimitError
-from fastcore.memory._game.rules import Move, replay
+from fastcore.memory._game.rules import check_flips
 
 _FORMAT, _VERSION = "fastcore-game", 1
 _MAX_LINE = 2**28
@@ -47,6 +47,14 @@ def is_human(name: str) -> bool:
     return name.partition(":")[0] == "human"
 
 
+def is_log(path: Path) -> bool:
+    """Say whether a file, which can be read again, begins with a logged game."""
+    try:
+        return not paths.is_stream(path) and bool(next(logged_games(path)))
+    except (FormatError, LimitError):
+        return False
+
+
 def check_log(path: Path) -> None:
     """Refuse, before any game is played, a log that stays busy or is something else."""
     if not paths.is_stream(path):
@@ -58,7 +66,7 @@ def check_log(path: Path) -> None:
 
 
 def _check_lines(path: Path) -> None:
-    next(read_games(path))
+    next(logged_games(path))
     with path.open("rb") as stream:
         if b"\0" in stream.read(4):
             raise fault(str(path), None, "games can be added only to UTF-8; save it as that")
@@ -92,12 +100,12 @@ def appending(path: Path) -> Iterator[Callable[[str], object]]:
 def _add(lines: IO[bytes], path: Path) -> None:
     """Add to the log. If something else has taken its name meanwhile, start a new one."""
     try:
-        if is_log := _has_lines(path):
+        if extends := _has_lines(path):
             _check_lines(path)
     except FormatError:
-        is_log = False
-    with files.replacing(path, supersedes=is_log) as stream:
-        if is_log:
+        extends = False
+    with files.replacing(path, supersedes=extends) as stream:
+        if extends:
             with path.open("rb") as old:
                 shutil.copyfileobj(old, stream)
                 old.seek(-1, 2)
@@ -106,8 +114,8 @@ def _add(lines: IO[bytes], path: Path) -> None:
         shutil.copyfileobj(lines, stream)
 
 
-def read_games(path: Path) -> Iterator[tuple[LoggedGame, list[Move]]]:
-    """Yield a log's games, each with the moves that the rules make of it."""
+def logged_games(path: Path) -> Iterator[LoggedGame]:
+    """Yield a log's games, each checked against the rules."""
     blocks = text_blocks(path, max_line=_MAX_LINE)
     lines = (line for block in blocks for line in block[:-1].split("\n"))
     is_empty = True
@@ -115,11 +123,11 @@ def read_games(path: Path) -> Iterator[tuple[LoggedGame, list[Move]]]:
         if line.strip():
             try:
                 game = _parse(line)
-                moves = list(replay(game.board, len(game.players), game.flips))
+                check_flips(game.board, game.flips)
             except ValueError as error:
                 raise fault(str(path), number, str(error)) from None
             is_empty = False
-            yield game, moves
+            yield game
     if is_empty:
         raise fault(str(path), None, "the log holds no games")
 
@@ -138,6 +146,8 @@ def _parse(line: str) -> LoggedGame:
     if not all(0 <= flip < len(flips) for flip in forced):
         raise ValueError(f"forced must hold indices of flips, not {checks.show(forced)}")
     for face, copies in Counter(board).items():
+        if abs(face) > checks.INT64_MAX:
+            raise ValueError(f"face {checks.show(face)} is past the limit of 2**63 - 1")
         if copies > 2:
             raise ValueError(f"face {face} is on more than two cards of the board")
     return LoggedGame(board, players, flips, forced)

@@ -1,6 +1,6 @@
 """The rules of Memory, in Python. `table.py` states them for kernels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from fastcore.memory._game.view import Outcome, State
@@ -67,13 +67,11 @@ class Move(NamedTuple):
     is_pair: bool
 
 
-def replay(board: Sequence[int], seats: int, flips: Sequence[int]) -> Iterator[Move]:
-    """Yield the whole moves that some flips make. An illegal one raises `ValueError`."""
-    rules = Rules(board, seats)
+def check_flips(board: Sequence[int], flips: Sequence[int]) -> None:
+    """Raise `ValueError` for the first illegal flip of a game."""
+    rules = Rules(board, seats=1)
     for i, position in enumerate(flips):
         if objection := rules.objection(position):
             raise ValueError(f"flip {i + 1} turns position {position}, but {objection}")
-        outcome = rules.turn(position)
-        if outcome is not Outcome.FIRST:
-            yield Move(rules.seat, flips[i - 1], position, outcome is not Outcome.MISMATCH)
-            rules.hide_unmatched()
+        rules.turn(position)
+        rules.hide_unmatched()

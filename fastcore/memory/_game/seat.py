@@ -16,6 +16,7 @@ class SharedState:
     """The state of a game that all seats share. Seats and tables hold it as `standing`."""
 
     cards: int
+    cards_left: int
     pairs_left: int
     moves: int
     mover: int
@@ -63,14 +64,17 @@ class Seat(NamedTuple):
         return self.queue.sure_card(first)
 
     def sure_or_random_card(self, first: int) -> int:
-        """Return a sure card, or else any that lies face down and is not held."""
+        """Return a sure card, or else a random one."""
         card = self.sure_card(first)
-        while card == NO_CARD:
+        return self.random_card(first) if card == NO_CARD else card
+
+    def random_card(self, first: int) -> int:
+        """Return any card that lies face down and is not held."""
+        while True:
             self.standing.work += 1
             card = self.words.below(self.standing.cards)
-            if self.gone.has(card) | self.held.has(card) | (card == first):
-                card = NO_CARD
-        return card
+            if not (self.gone.has(card) | self.held.has(card) | (card == first)):
+                return card
 
     def unseen_card(self, first: int) -> int:
         """Return the leftmost card that nobody has turned."""
@@ -93,7 +97,7 @@ class Mind(Protocol):
         """Start a game. The seat holds nothing."""
 
     def choose(self, seat: Seat, first: int) -> int:
-        """Return a card that lies face down. `first` is the one just turned, or `NO_CARD`."""
+        """Return a card that lies face down, or `PASS`. `first` is face up, or `NO_CARD`."""
 
     def after_move(self, seat: Seat, move: Move) -> None:
         """Forget, after anyone's move. A pair has left memory; other cards are its newest."""

@@ -13,6 +13,13 @@ from fastcore._core.arrays import Int64Array
 
 _MAX_COLUMNS = 13  # Of three-digit positions, in 80 characters.
 
+PASS = -(2**31)
+"""What `choose` returns, in place of a first card, to pass in a match.
+
+The two cards that were seen last and do not match are then turned for the player, the newer first.
+Two passes running end the game, and the pairs that are left score for nobody.
+"""
+
 
 class State(enum.IntEnum):
     """Where a card is.
@@ -145,7 +152,7 @@ class Player(Protocol):
         """Start a game."""
 
     def choose(self, view: View, rng: np.random.Generator) -> int:
-        """Return a hidden position to turn."""
+        """Return a hidden position to turn, or `PASS`."""
 
     def observe(self, flip: Flip) -> None:
         """See a card that anyone turns."""

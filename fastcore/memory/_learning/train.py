@@ -9,7 +9,9 @@ from fastcore._core import checks, philox
 from fastcore._core.arrays import Float32Array, Int64Array
 from fastcore._core.text import counted, listed
 from fastcore._run import Progress, reporting
-from fastcore.memory._learning.recall import Logs, Recall, Turns, read_turns, score
+from fastcore.memory._learning.recall import Recall, beside_baselines
+from fastcore.memory._learning.sequences import Sequences, sequences_of
+from fastcore.memory._learning.turns import Source, Turns, read_turns
 from fastcore.memory._players.lstm import Lstm
 from fastcore.memory._players.lstm_model import INPUTS, MAX_HIDDEN, Weights
 
@@ -46,7 +48,7 @@ class Training:
 
 
 def train(
-    logs: Logs,
+    logs: Source,
     *,
     player: str | None = None,
     hidden: int = 8,
@@ -61,7 +63,7 @@ def train(
 
     Parameters
     ----------
-    logs : path, or paths
+    logs : Transcripts, or the path of a log, or paths
         At least five games.
     player : str, optional
         Whose turns to learn from; by default people's if any played, and else everyone's.
@@ -80,21 +82,26 @@ def train(
     """
     hidden, seed = checks.integer("hidden", hidden, limit=MAX_HIDDEN), philox.seed_from(rng)
     steps = None if steps is None else checks.integer("steps", steps, limit=10**7)
-    turns = read_turns(logs, player)
-    games, ordinals = np.unique(turns.games, return_inverse=True)
+    turns = read_turns("logs", logs, player)
+    sequences = sequences_of(turns)
+    games, ordinals = np.unique(turns.game[sequences.rows], return_inverse=True)
     if len(games) < _MIN_GAMES:
         raise ValueError(
             f"logs hold {counted(len(games), 'game')} to learn from; it takes {_MIN_GAMES}"
         )
     held_out = ordinals % _HELD_OUT == _HELD_OUT - 1
-    gates, readout = _fit(turns, np.flatnonzero(~held_out), hidden, steps, seed, progress)
+    chosen = np.flatnonzero(~held_out)
+    gates, readout = _fit(turns, sequences, chosen, hidden, steps, seed, progress)
     weights = Weights(gates, readout, f"{counted(len(games), 'game')} of {listed(turns.players)}")
-    return Training(Lstm(weights), score(weights, turns, ~held_out, held_out), seed)
+    lstm, predicted = Lstm(weights), sequences.recall_of(weights)
+    return Training(lstm, beside_baselines(turns, sequences.rows, lstm, predicted, held_out), seed)
 
 
-def _batches(turns: Turns, chosen: Int64Array, rng: np.random.Generator) -> list[Int64Array]:
+def _batches(
+    sequences: Sequences, chosen: Int64Array, rng: np.random.Generator
+) -> list[Int64Array]:
     """Split turns into random batches. Long sequences go together, and in smaller ones."""
-    lengths = _lengths(turns, chosen)
+    lengths = _lengths(sequences, chosen)
     classes = np.log2(lengths.clip(64)).astype(int)
     batches = []
     for size in np.unique(classes):
@@ -105,13 +112,19 @@ def _batches(turns: Turns, chosen: Int64Array, rng: np.random.Generator) -> list
     return [batches[i] for i in rng.permutation(len(batches))]
 
 
-def _lengths(turns: Turns, chosen: Int64Array) -> Int64Array:
-    steps = turns.steps[chosen]
-    return np.asarray(steps + 1 - turns.starts[np.searchsorted(turns.starts, steps, "right") - 1])
+def _lengths(sequences: Sequences, chosen: Int64Array) -> Int64Array:
+    steps, starts = sequences.steps[chosen], sequences.starts
+    return np.asarray(steps + 1 - starts[np.searchsorted(starts, steps, "right") - 1])
 
 
 def _fit(
-    turns: Turns, chosen: Int64Array, hidden: int, steps: int | None, seed: int, progress: Progress
+    turns: Turns,
+    sequences: Sequences,
+    chosen: Int64Array,
+    hidden: int,
+    steps: int | None,
+    seed: int,
+    progress: Progress,
 ) -> tuple[Float32Array, Float32Array]:
     try:
         import torch
@@ -123,21 +136,23 @@ def _fit(
         cell = torch.nn.LSTM(INPUTS, hidden, batch_first=True)
         readout = torch.nn.Linear(hidden, 1)
     parameters = [*cell.parameters(), *readout.parameters()]
-    queue = _batches(turns, chosen, rng)
+    queue = _batches(sequences, chosen, rng)
     steps = steps or min(600, _PASSES * len(queue))
     optimizer = torch.optim.Adam(parameters, _LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, steps)
     with reporting(progress, steps) as report:
         for done in range(1, steps + 1):
-            queue = queue or _batches(turns, chosen, rng)
+            queue = queue or _batches(sequences, chosen, rng)
             batch = queue.pop()
-            lengths = _lengths(turns, batch)
+            lengths, rows = _lengths(sequences, batch), sequences.rows[batch]
             # What follows a turn's last step is padding, which cannot reach back.
-            window = (turns.steps[batch] + 1 - lengths)[:, None] + np.arange(lengths.max())
-            outputs, _ = cell(torch.tensor(turns.inputs.take(window, axis=0, mode="clip")).float())
+            window = (sequences.steps[batch] + 1 - lengths)[:, None] + np.arange(lengths.max())
+            outputs, _ = cell(
+                torch.tensor(sequences.inputs.take(window, axis=0, mode="clip")).float()
+            )
             rates = readout(outputs[np.arange(len(batch)), lengths - 1]).sigmoid()[:, 0]
-            chances = rates + (1 - rates) * torch.tensor(turns.chances[batch]).float()
-            found = torch.tensor(turns.found[batch]).float()
+            chances = rates + (1 - rates) * torch.tensor(turns.luck(rows)).float()
+            found = torch.tensor(turns.matched[rows]).float()
             loss = torch.nn.functional.binary_cross_entropy(
                 chances.clamp(1e-6, 1 - 1e-6), found, reduction="sum"
             )

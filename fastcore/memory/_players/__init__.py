@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fastcore._core import registry
-from fastcore.memory._players.compiled import Compiled
+from fastcore.memory._players.compiled import Compiled, spelled
 
 _SHOWN_PARAMETERS = 6
 _MODULES = (
@@ -11,6 +11,8 @@ _MODULES = (
     "memoryless",
     "limited",
     "forgetful",
+    "power_law",
+    "fading",
     "lstm",
     "optimal",
 )
@@ -35,6 +37,6 @@ def check_own_key(key: str) -> str:
 
 def label(key: str, parameters: Sequence[float]) -> str:
     """Name a player for people, with the first few of any parameters, as in ``recent(4, 0.5)``."""
-    shown = [repr(value).removesuffix(".0") for value in parameters[:_SHOWN_PARAMETERS]]
+    shown = list(map(spelled, parameters[:_SHOWN_PARAMETERS]))
     shown += ["..."] * (len(parameters) > _SHOWN_PARAMETERS)
     return f"{key}({', '.join(shown)})" if shown else key

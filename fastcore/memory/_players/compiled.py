@@ -41,8 +41,6 @@ class Compiled:
     """Its name in errors and in ``--help``."""
     key: str
     """Its name in results. A built-in player's must differ whenever its play does."""
-    forgets: ClassVar[bool] = True
-    """Whether its games may take cards² moves, rather than about one a card."""
 
     @classmethod
     def parse(cls, setting: str | None) -> Self | None:
@@ -88,14 +86,14 @@ class Compiled:
         setup = _setup_in(view)
         # It keeps a table of its own, at which it alone sits and only seen cards have partners.
         # The names are mangled, to keep clear of those in users' subclasses.
-        self.__table = new_table(setup.cards, 1, seed, seat)
+        self.__table = new_table(setup.cards, setup.seats, seed, seat)
         self.__mind = self.new_mind(setup)
         self.__validator = _FlipValidator(setup.pairs + setup.decoys)
         self.__first = NO_CARD
         _start_game(self.__table, self.__mind, game, setup.pairs)
 
     def choose(self, view: View, rng: object = None) -> int:
-        """Return the position to turn. The randomness was fixed by `reset`."""
+        """Return the position to turn, also for a pass. The randomness was fixed by `reset`."""
         if (
             view.pairs_left <= 0
             or view.pairs_left != self.__table.standing.pairs_left
@@ -197,6 +195,11 @@ class _FlipValidator:
 def number_in(setting: str | None) -> float | None:
     """Read the number after the colon of a name, for `Compiled.parse`."""
     return float(setting) if setting and _NUMBER.fullmatch(setting) else None
+
+
+def spelled(number: float) -> str:
+    """Spell a setting for a name, so that `number_in` reads it back."""
+    return repr(number).removesuffix(".0")
 
 
 @kernel

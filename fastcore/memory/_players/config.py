@@ -15,6 +15,8 @@ from fastcore.memory._game.seat import Either, Mind
 from fastcore.memory._game.view import Player
 from fastcore.memory._players import PLAYERS, check_own_key, is_built_in_name, label
 from fastcore.memory._players.compiled import Compiled, Setup
+from fastcore.memory._players.fading import ByCurve
+from fastcore.memory._players.lifetimes import Lifetimes
 from fastcore.memory._players.policy import Policy, mind_of
 from fastcore.memory._players.strategy import Strategy
 
@@ -71,6 +73,12 @@ class GameConfig:
         found = [policy for player in self.compiled if (policy := player.policy(self.setup))]
         have_all = len(found) == len(self.players)
         return [policy.checked(self.setup.cards) for policy in found] if have_all else []
+
+    @property
+    def lifetimes(self) -> Lifetimes | None:
+        """Those of a lone player who forgets along a curve, and otherwise None."""
+        alone = self.compiled[0] if len(self.compiled) == 1 else None
+        return alone.lifetimes() if isinstance(alone, ByCurve) else None
 
     def new_mind(self) -> Mind:
         """Join the compiled players' minds. Sorted, any order of them needs the same kernel."""

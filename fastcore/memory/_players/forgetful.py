@@ -4,9 +4,15 @@ import decimal
 from functools import lru_cache
 from typing import Self
 
+import numpy as np
+
 from fastcore._core import checks
-from fastcore.memory._players.compiled import NamedBySettings, Setup, number_in
+from fastcore._core.arrays import FloatArray
+from fastcore.memory._players.compiled import NamedBySettings, Setup, number_in, spelled
 from fastcore.memory._players.policy import Policy
+
+HALF_LIVES = 0.01, 10**6
+"""The least and the greatest."""
 
 
 class Forgetful(NamedBySettings):
@@ -22,23 +28,35 @@ class Forgetful(NamedBySettings):
     kind, usage = "forgetful", "forgetful:H (half-life in moves)"
 
     def __init__(self, half_life: float) -> None:
-        self.half_life = _checked(half_life)
+        self.half_life = check_half_life(half_life)
         """The moves after which it still holds a card with probability one half."""
 
     def _name(self) -> str:
-        return f"forgetful:{_checked(self.half_life)!r}".removesuffix(".0")
+        return f"forgetful:{spelled(check_half_life(self.half_life))}"
 
     @classmethod
     def parse(cls, setting: str | None) -> Self | None:
         half_life = number_in(setting)
         return None if half_life is None else cls(half_life)
 
+    def curve(self, moves: int) -> FloatArray:
+        """Return the chances of still holding a card after 1, 2, ... `moves` moves have ended.
+
+        Examples
+        --------
+        >>> from fastcore import memory
+        >>> memory.Forgetful(1).curve(3)
+        array([0.5  , 0.25 , 0.125])
+        """
+        return 2 ** (-np.arange(1, moves + 1) / check_half_life(self.half_life))
+
     def policy(self, setup: Setup) -> Policy:
-        return Policy(setup.cards, loss=_loss(_checked(self.half_life)))
+        return Policy(setup.cards, loss=_loss(check_half_life(self.half_life)))
 
 
-def _checked(half_life: object) -> float:
-    return checks.number("half_life", half_life, 0.01, 10**6)
+def check_half_life(half_life: object) -> float:
+    """Return a user's half-life as a float."""
+    return checks.number("half_life", half_life, *HALF_LIVES)
 
 
 @lru_cache

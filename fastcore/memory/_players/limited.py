@@ -20,11 +20,11 @@ class Limited(NamedBySettings):
     kind, usage = "limited", "limited:M (cards kept)"
 
     def __init__(self, capacity: int) -> None:
-        self.capacity = _checked(capacity)
+        self.capacity = check_capacity(capacity)
         """The number of cards that it keeps."""
 
     def _name(self) -> str:
-        return f"limited:{_checked(self.capacity)}"
+        return f"limited:{check_capacity(self.capacity)}"
 
     @classmethod
     def parse(cls, setting: str | None) -> Self | None:
@@ -32,10 +32,11 @@ class Limited(NamedBySettings):
         return None if capacity is None else cls(cast(int, capacity))  # Whole floats count.
 
     def policy(self, setup: Setup) -> Policy:
-        return Policy(capacity=_checked(self.capacity))
+        return Policy(capacity=check_capacity(self.capacity))
 
 
-def _checked(capacity: object) -> int:
+def check_capacity(capacity: object) -> int:
+    """Return a user's capacity as an int."""
     return checks.integer("capacity", capacity, 0, 10**9)
 
 

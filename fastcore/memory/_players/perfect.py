@@ -15,7 +15,6 @@ class Perfect(Compiled):
     """
 
     kind = usage = key = "perfect"
-    forgets = False
 
     def policy(self, setup: Setup) -> Policy:
         return Policy(setup.cards, in_order=True)

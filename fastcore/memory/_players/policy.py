@@ -10,12 +10,14 @@ from fastcore._core.compiler.jit import uint64
 from fastcore._core.compiler.structs import records, struct
 from fastcore.memory._game.rules import Move
 from fastcore.memory._game.seat import NO_CARD, Seat
+from fastcore.memory._game.view import PASS
 
 
 class Policy(NamedTuple):
     """The parameters of a way to play. Any such player takes a pair as soon as it can.
 
-    It has only one of: a capacity below the number of cards, a loss, and `in_order`.
+    It has only one of: a capacity below the number of cards, a loss, and `in_order`. With a loss
+    it has no `new_cards`.
     """
 
     capacity: int
@@ -25,12 +27,12 @@ class Policy(NamedTuple):
     in_order: bool = False
     """Whether it forgets nothing and turns new cards from the left, rather than at random."""
     new_cards: Int8Array | None = None
-    """If so, how many it turns, by [pairs left, cards held]. 0 is a pass, and None is always 2."""
+    """How many new cards it turns, by [pairs left, cards held]. 0 is a pass; None is always 2."""
 
     def checked(self, cards: int) -> Self:
         """Refuse a mix that the kernels would play wrongly."""
         traits = [self.capacity < cards, self.loss > 0, self.in_order]
-        if traits.count(True) > 1 or (self.new_cards is not None and not self.in_order):
+        if traits.count(True) > 1 or (self.new_cards is not None and self.loss):
             raise NotImplementedError(f"no kernel plays {self}")
         return self
 
@@ -55,19 +57,19 @@ class PolicyMind(NamedTuple):
         pass
 
     def choose(self, seat: Seat, first: int) -> int:
-        if not self.policies[uint64(seat.number)].in_order:
-            return seat.sure_or_random_card(first)
         card, new_cards = seat.sure_card(first), 2
         if card != NO_CARD:
             return card
         if len(self.new_cards):
             left, held = seat.standing.pairs_left, seat.account.cards_held
             new_cards = self.new_cards[seat.number, left, min(held, left)]
-        seat.standing.passing = new_cards == 0
-        if new_cards > (0 if first == NO_CARD else 1):
+        if new_cards == 0:
+            return PASS
+        if new_cards == 1 and first != NO_CARD:
+            return seat.queue.newest()
+        if self.policies[uint64(seat.number)].in_order:
             return seat.unseen_card(first)
-        newest = seat.queue.newest()
-        return seat.queue.before(newest) if newest == first else newest
+        return seat.random_card(first)
 
     def after_move(self, seat: Seat, move: Move) -> None:
         policy = self.policies[uint64(seat.number)]

@@ -200,16 +200,7 @@ class Strategy(Compiled):
 
 
 def _check_parameters(given: ArrayLike) -> tuple[float, ...]:
-    try:
-        values = np.atleast_1d(checks.plain_array("parameters", given))
-    except ValueError:  # It is ragged, or masked.
-        values = np.array([None])
-    if values.dtype.kind not in "biuf" or values.ndim != 1:
-        raise TypeError(f"parameters must be a number or a list of them, not {checks.show(given)}")
-    checks.integer("the number of parameters", len(values), 0, limit=_MAX_PARAMETERS)
-    if not np.isfinite(values).all():
-        raise ValueError(f"parameters must be finite, not {checks.show(given)}")
-    return tuple(values.astype(np.float64).tolist())
+    return tuple(checks.reals("parameters", given, limit=_MAX_PARAMETERS).tolist())
 
 
 def _check_function(name: str, function: object, *parameters: str) -> None:

@@ -4,15 +4,16 @@ import math
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from statistics import NormalDist
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from fastcore._core import checks
 from fastcore._core.arrays import Int64Array
+from fastcore._core.moments import Moments, normal_interval
 from fastcore._core.text import argument, counted, fault
+from fastcore.errors import FormatError, LimitError
+from fastcore.memory._game.logs import is_log
 from fastcore.memory._players import label
 from fastcore.memory._players.config import PLAYER_PARAMETERS, role_of
 from fastcore.montecarlo import Record
@@ -24,31 +25,16 @@ Summary: TypeAlias = dict[str, Cell]
 """One row of a table."""
 
 
-class _Moments(NamedTuple):
-    """A mean and a sample standard deviation, exact until their last rounding."""
-
-    mean: float
-    std: float
-
-
 def _frequencies(histogram: Int64Array, lowest: int = 0) -> dict[int, int]:
     """Return how often each value occurs. The histogram's first entry counts `lowest`."""
     cells = np.flatnonzero(histogram)
     return dict(zip((cells + lowest).tolist(), histogram[cells].tolist(), strict=True))
 
 
-def _moments(times: Mapping[int, int]) -> _Moments:
+def _moments(times: Mapping[int, int]) -> Moments:
     """Return the moments of values, given with how often each occurs."""
-    n, total, squares = (sum(count * x**power for x, count in times.items()) for power in range(3))
-    std = math.sqrt(Fraction(n * squares - total**2, n * (n - 1))) if n > 1 else math.nan
-    return _Moments(total / n, std)
-
-
-def _normal_interval(mean: float, standard_error: float, level: float) -> tuple[float, float]:
-    """Return the confidence interval for a mean, at a user's `level`."""
-    tail = (1 - checks.probability("level", level)) / 2
-    reach = -NormalDist().inv_cdf(tail) * standard_error
-    return mean - reach, mean + reach
+    sums = (sum(count * x**power for x, count in times.items()) for power in range(3))
+    return Moments.of_sums(*sums)
 
 
 @dataclass(frozen=True, repr=False)
@@ -245,7 +231,7 @@ class Simulation(_PlayedOnce):
         >>> low < memory.expected_moves(8) < high
         True
         """
-        return _normal_interval(self.mean, self.standard_error, level)
+        return normal_interval(self.mean, self.standard_error, level)
 
     def summary(self) -> Summary:
         """Return the figures as one row of a table. Moments are None if any game was cut off.
@@ -421,7 +407,7 @@ class Comparison(Result):
         >>> 0 < low < high
         True
         """
-        return _normal_interval(self.difference, self.standard_error, level)
+        return normal_interval(self.difference, self.standard_error, level)
 
     def summary(self) -> Summary:
         """Return the figures as one row of a table. Means are None if any game was cut off.
@@ -440,7 +426,7 @@ class Comparison(Result):
         more, fewer = (_frequencies(self.record.counts[name]) for name in ("more", "fewer"))
         return more | {-moves: boards for moves, boards in fewer.items()}
 
-    def _moments(self) -> _Moments:
+    def _moments(self) -> Moments:
         self._require_finished()
         return _moments(self._differences())
 
@@ -489,7 +475,13 @@ def load(path: str | os.PathLike[str]) -> Simulation | Match | Comparison:
     >>> saved == memory.simulate(saved.pairs, saved.games, rng=saved.seed)
     True
     """
-    record = Record.load(path)
+    try:
+        record = Record.load(path)
+    except (FormatError, LimitError):
+        if not is_log(checks.path("path", path)):
+            raise
+        cause = "this is a game log, not a saved run; read it with memory.read_games"
+        raise fault(str(path), None, cause) from None
     if record.kind not in _RESULTS:
         raise fault(str(path), None, f"it holds a {record.kind!r}, not games of Memory")
     if not record.samples:

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import numpy as np
 
 from fastcore._core import checks, philox
+from fastcore._core.arrays import Int32Array
 from fastcore._core.fingerprint import fingerprints
 from fastcore._run import ExecutorLike, Progress, reporting_compilation, run_chunks
 from fastcore.memory._backends.choice import Job, backend_for, play
-from fastcore.memory._backends.games import Boards, Counts, count_played, deal_boards
+from fastcore.memory._backends.games import Boards, Counts, Flips, Played, count_played, deal_boards
 from fastcore.memory._game import logs
 from fastcore.memory._game.boards import MAX_PAIRS
 from fastcore.memory._game.view import Player
@@ -29,6 +30,7 @@ from fastcore.shuffles._dealing import Method, Shuffles, check_method
 File: TypeAlias = str | os.PathLike[str]
 
 _MAX_LOGGED = 10**7
+_LOGGING_COST = 40
 
 
 class Run(NamedTuple):
@@ -89,6 +91,20 @@ class Run(NamedTuple):
         """Deal some of its games."""
         setup = self.config.setup
         return deal_boards(Shuffles(self.shuffle, setup.cards, seed), setup.pairs, start, stop)
+
+    def flips(self, seed: int, start: int, stop: int) -> tuple[Boards, Played, Int32Array]:
+        """Play some of its games, and also return the two positions of each move."""
+        boards, pieces = self.boards(seed, start, stop), Flips()
+        played = play(Job(self.config, flips=pieces), boards, seed)
+        return boards, played, np.concatenate(pieces)
+
+    def chunk_of_flips(self, cost: int = 1) -> int:
+        """Return the chunk for `flips`, if what is done with them takes `cost` times as long.
+
+        That of a player in Python stays, since it is copied afresh for each.
+        """
+        job = Job(self.config, flips=[])
+        return max(1, backend_for(job).chunk(job) // (cost if self.config.compiled else 1))
 
 
 class Pairing(NamedTuple):
@@ -158,6 +174,7 @@ class Execution(NamedTuple):
             **where_to_play(run.players, self.workers, self.executor),
             checkpoint=self.checkpoint,
             depends_on=users_players(run.players),
+            check_repeats=False,  # Each game has its own stream, and a player is asked only once.
             progress=self.progress,
         )
 
@@ -170,7 +187,6 @@ class Execution(NamedTuple):
         games = checks.integer("games, with a log,", games, limit=_MAX_LOGGED)
         seed, code = philox.seed_from(rng), fingerprints(users_players(run.players))
         record = Record(run.kind, run.parameters(), seed, fingerprints=code)
-        job = Job(run.config, flips=[])
         logs.check_log(log)
         with logs.appending(log) as write:
             if precision is not None:  # Finding the last game first costs little beside logging.
@@ -186,7 +202,7 @@ class Execution(NamedTuple):
                 _log_games,
                 (run, record.seed),
                 games,
-                chunk=backend_for(job).chunk(job),
+                chunk=run.chunk_of_flips(_LOGGING_COST),
                 fold=fold,
                 **where_to_play(run.players, self.workers, self.executor),
                 progress=self.progress,
@@ -201,9 +217,8 @@ def _count(run: Run | Pairing, seed: int, start: int, stop: int) -> Counts:
 def _log_games(params: tuple[Run, int], start: int, stop: int) -> tuple[Counts, list[str]]:
     """Play some games of the run from a seed. Return their counts, and a line of a log for each."""
     run, seed = params
-    boards, names = run.boards(seed, start, stop), list(map(label_of, run.players))
-    flips: list[list[int]] = []
-    played = play(Job(run.config, flips=flips), boards, seed)
-    games = zip(boards.faces().tolist(), flips, strict=True)
-    lines = [logs.LoggedGame(board, names, turned, []).line() for board, turned in games]
+    (boards, played, flips), names = run.flips(seed, start, stop), list(map(label_of, run.players))
+    turned = np.split(flips.ravel(), 2 * np.cumsum(played.moves[:-1]))
+    games = zip(boards.faces().tolist(), turned, strict=True)
+    lines = [logs.LoggedGame(board, names, own.tolist(), []).line() for board, own in games]
     return count_played(played, run.config.setup.pairs), lines

@@ -9,6 +9,7 @@ from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import kernel, uint64
 from fastcore.memory._backends.games import Boards, Played
 from fastcore.memory._backends.lanes.alone import rules_alone
+from fastcore.memory._backends.lanes.fading import fading_lanes
 from fastcore.memory._backends.lanes.matches import rules_of_matches
 from fastcore.memory._backends.lanes.rows import LANES, MAX_FACES, read
 from fastcore.memory._backends.lanes.table import LaneRules, LaneTable, new_lane_table
@@ -31,13 +32,18 @@ def play_in_lanes(config: GameConfig, boards: Boards, seed: int) -> Played:
     """Play boards that have at most `MAX_FACES` faces each."""
     codes = boards.codes if boards.codes.max() < 2 * MAX_FACES else renumbered(boards.codes)
     faces = int(codes.max()) // 2 + 1
-    policies, setup = config.policies, config.setup
-    alone = rules_alone(policies[0], faces) if setup.seats == 1 else None
     boards = boards._replace(codes=codes.astype(np.uint8, copy=False))
-    played = Played.empty(len(codes), setup.seats)
+    played = Played.empty(len(codes), config.setup.seats)
     job = _Job(boards, config.max_moves, played, np.full(LANES, _IDLE))
-    _play(alone or rules_of_matches(policies, setup), new_lane_table(setup, faces, seed), job)
+    _play(_rules(config, faces), new_lane_table(config.setup, faces, seed), job)
     return played
+
+
+def _rules(config: GameConfig, faces: int) -> LaneRules:
+    if lifetimes := config.lifetimes:
+        return fading_lanes(lifetimes, config.setup.cards)
+    alone = rules_alone(config.policies[0], faces) if config.setup.seats == 1 else None
+    return alone or rules_of_matches(config.policies, config.setup)
 
 
 @kernel

@@ -41,9 +41,11 @@ class Picks(NamedTuple):
 
     def refill(self) -> None:
         seed, cards, cursor = self.seed, self.cards, self.cursor
-        philox.words_of_sample(
-            seed, cursor.game, philox.CHOOSING, cursor.words_made >> 2, self.words
-        )
+        game, block = cursor.game, cursor.words_made >> 2
+        if len(self.words) == LARGE_BUFFER:
+            philox.words_in_bulk(seed, game, philox.CHOOSING, block, self.words)
+        else:
+            philox.words_of_sample(seed, game, philox.CHOOSING, block, self.words)
         for start in range(0, len(self.words), _AT_ONCE):
             words = simd.load(self.words, start, _AT_ONCE)
             simd.store(self.picked, start, simd.high_product(words, cards))
