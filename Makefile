@@ -47,10 +47,10 @@ bench: $(VENV)/.dev
 	$(BIN)/pytest -q benchmarks/test_$(GROUP).py -k "$(ROWS)" --benchmark-quiet --benchmark-json=$(VENV)/bench.json
 	$(BIN)/python -m benchmarks.report $(VENV)/bench.json docs/performance.md
 
-# Memory's rows against C, with Numba and C both held to AVX2.
+# Most of Memory's rows, with Numba and C both held to AVX2.
 bench-avx2:
 	NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+bmi,+bmi2,+fma,+lzcnt,+popcnt \
-		$(MAKE) bench GROUP=memory ROWS="test_simulate or threads or test_players or test_strategy[ or one_game"
+		$(MAKE) bench GROUP=memory ROWS="not (constant_memory or moves_memory or parameter or boards or deal)"
 
 # The figure of time against board size.
 bench-sizes: $(VENV)/.dev

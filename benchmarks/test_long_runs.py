@@ -3,10 +3,12 @@ import threading
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster
+from numba import njit
 
-from fastcore import josephus, memory, shuffles
+from fastcore import josephus, kernels, memory, montecarlo, shuffles
 
 
 def first_hidden(mind, view, rng):
@@ -32,7 +34,7 @@ STUCK = memory.Strategy(first_hidden, lambda mind, view, position, face: None, k
 
 def warm_up():
     """Compile every kernel of `long_calls`: Ctrl-C waits for the compiler."""
-    for player in "lstm", "forgetful:1000", STUCK, Stubborn():
+    for player in "lstm", "forgetful:1000", "powerlaw:1", STUCK, Stubborn():
         memory.simulate(200, 1, player=player, max_moves=10)
     memory.simulate(127, 100, player="forgetful:20")
     memory.simulate(10**5, 1, shuffle="riffle:64")
@@ -48,6 +50,7 @@ def long_calls(workers):
     return [
         lambda: memory.simulate(10_000, 10, player="lstm", **run),
         lambda: memory.simulate(10**5, 10, player="forgetful:1000", **run),
+        lambda: memory.simulate(10**5, 10, player="powerlaw:1", **run),
         lambda: memory.simulate(10**5, 10, player=STUCK, **run),
         lambda: memory.simulate(10**5, 200, player=Stubborn(), **run),
         lambda: memory.simulate(127, 10**9, player="forgetful:20", **run),
@@ -101,6 +104,45 @@ def test_checkpoints(race):
         agree=lambda ours, theirs: ours == theirs,
         target=1 / 1.03,
         rounds=3,
+    )
+
+
+def test_estimate(race):
+    values = np.random.default_rng(1).normal(size=10**7)
+
+    def task(_, seed, start, stop):
+        return values[start:stop]
+
+    options = {"chunk": 10**6, "workers": 1, "depends_on": {}}
+    race(
+        "The exact sums of `estimate`",
+        lambda: montecarlo.estimate(task, None, len(values), **options),
+        "NumPy's `mean` and `std`, which round",
+        lambda: (values.mean(), values.std(ddof=1)),
+        agree=lambda ours, theirs: np.allclose((ours.mean, ours.std), theirs),
+        per=(len(values), "sample"),
+    )
+
+
+@njit
+def draw(is_normal, out):
+    rng = kernels.stream(1, 0)
+    for i in range(len(out)):
+        out[i] = rng.normal() if is_normal else rng.exponential()
+    return out
+
+
+@pytest.mark.parametrize("name", ["normal", "exponential"])
+def test_draws(race, name):
+    ours, theirs = np.empty((2, 10**6))
+    fill = getattr(np.random.default_rng(1), f"standard_{name}")
+    race(
+        f"`rng.{name}()` in a compiled loop",
+        lambda: draw(name == "normal", ours),
+        "NumPy's, in bulk",
+        lambda: fill(out=theirs),
+        agree=lambda ours, theirs: abs(ours.mean() - theirs.mean()) < 0.01,
+        per=(len(ours), "draw"),
     )
 
 

@@ -8,6 +8,7 @@ import pytest
 from benchmarks.in_c import moves_in_c
 from fastcore import memory
 from fastcore.memory._backends import choice
+from fastcore.memory._players import PLAYERS
 from tests.processes import ROOT
 from tests.strategies import example
 
@@ -111,6 +112,45 @@ def test_players(race, c, player, pairs, games, target):
 
 
 @pytest.mark.parametrize(
+    ("pairs", "games", "target"),
+    [(8, 10**6, 3), (26, 10**5, 2.5), (64, 10**4, None), (65, 10**4, None), (200, 1000, 3)],
+)
+def test_fading(race, c, pairs, games, target):
+    player = memory.Fading(2 ** (-np.arange(1, 200) / 6))
+    race(
+        f"`Fading` as `forgetful:6`, {pairs} pairs",
+        lambda: memory.simulate(pairs, games, player=player, rng=1, workers=1),
+        "C",
+        lambda: moves_in_c(c, "forgetful:6", pairs, games),
+        agree=agrees_in_mean,
+        target=target,
+        per=(games, "game"),
+    )
+
+
+def test_transcripts(race, c):
+    games = 2 * 10**5
+    race(
+        "`transcripts` of `limited:4`, 8 pairs",
+        lambda: memory.transcripts(8, games, players="limited:4", rng=1, workers=1),
+        "C, which keeps no move",
+        lambda: moves_in_c(c, "limited:4", 8, games),
+        agree=lambda played, mean: abs(played.lengths.mean() - mean) < 0.05,
+        per=(games, "game"),
+    )
+
+
+def test_fit(benchmark):
+    games = memory.transcripts(8, 1000, players="forgetful:6", rng=1)
+    fitted = benchmark.pedantic(memory.fit, (games, "forgetful"), warmup_rounds=1, rounds=5)
+    assert fitted.estimate == pytest.approx(6, rel=0.1)
+    seconds, work = benchmark.stats.stats.min, "`fit` of a half-life to 1,000 games of 8 pairs"
+    benchmark.extra_info.update(
+        work=work, figure=f"{seconds:.2f} s", target="under 1 s", met=seconds < 1
+    )
+
+
+@pytest.mark.parametrize(
     ("players", "options", "alone", "most"),
     [
         (["perfect"], {"decoys": 1}, "perfect", 4),
@@ -118,6 +158,9 @@ def test_players(race, c, player, pairs, games, target):
         (["optimal"] * 2, {}, "perfect", 12),
         (["perfect"], {"shuffle": "riffle:7"}, "perfect", 12),
         (["limited:4"] * 2, {}, "limited:4", 2.5),
+        (["optimal:4"] * 2, {}, "limited:4", None),
+        (["powerlaw:6"], {}, "forgetful:6", None),
+        (["powerlaw:6"] * 2, {}, "forgetful:6", None),
     ],
     ids=str,
 )
@@ -132,7 +175,7 @@ def test_neighbours(race, players, options, alone, most):
     def agree(*_):
         """The two sides play different games, so ours is held to a subclass, played in Python."""
         name, _, setting = players[0].partition(":")
-        twin = type("Twin", (getattr(memory, name.capitalize()),), {})(*map(int, setting.split()))
+        twin = type("Twin", (PLAYERS[name],), {})(*map(int, setting.split()))
         ours, theirs = (play(500, [first, *players[1:]]) for first in (players[0], twin))
         return np.array_equal(ours.histogram, theirs.histogram)
 
@@ -143,7 +186,7 @@ def test_neighbours(race, players, options, alone, most):
         f"`{alone}` alone",
         lambda: memory.simulate(8, games, player=alone, rng=1, workers=1),
         agree=agree,
-        target=1 / most,
+        target=most and 1 / most,
         per=(games, "game"),
     )
 
