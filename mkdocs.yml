@@ -9,7 +9,7 @@ theme:
 nav:
   - Overview: index.md
   - Changelog: repository/CHANGELOG.md
-  - Engines: [josephus.md, planes.md, decks.md, shuffles.md, memory.md, exact.md, strategies.md]
+  - Engines: [josephus.md, planes.md, decks.md, shuffles.md, memory.md, exact.md, fitting.md, strategies.md]
   - Using them: [conventions.md, reading.md, long-runs.md, kernels.md, formats.md, experiments.md, performance.md]
   - Reference:
       - api/josephus.md

@@ -14,7 +14,7 @@ from fastcore._core import checks, files, philox, suffixes
 from fastcore._core.fingerprint import fingerprints
 from fastcore._run import ExecutorLike, Progress, reporting, run_chunks
 from fastcore.montecarlo._record import ERROR, Record
-from fastcore.montecarlo._repeats import Counts, RepeatCheck, RepeatError
+from fastcore.montecarlo._repeats import Counts, RepeatCheck
 
 _FIRST_TEST = 1024
 _TESTS_PER_DOUBLING = 8
@@ -109,10 +109,9 @@ class _Saver:
             self._due = time.monotonic() + _SECONDS_BETWEEN_SAVES
 
     def withdraw(self) -> None:
-        """Save no more of a run that is void, and remove a file that holds nothing else."""
+        """Remove the file of a run that is void, if it holds nothing else."""
         if self._path and self._is_new and self._stamp and self._stamp_now() == self._stamp:
             self._path.resolve().unlink()
-        self._path = None
 
     def _write(self, record: Record, path: Path) -> None:
         """Another file may have been saved under this name since we last saw it."""
@@ -228,14 +227,10 @@ def accumulate(
             report(record.samples, goal.forecast(record, total) if goal else total)
             return goal is not None and goal.ends(record)
 
-        stack.callback(lambda: saver.save(record))
-        try:
-            cuts = _stopping_points(record.samples) if goal else ()
-            run(total, start=record.samples, chunk=chunk, cuts=cuts, fold=fold)
-            repeats.finish()
-        except RepeatError:
-            saver.withdraw()
-            raise
+        stack.callback(lambda: saver.withdraw() if repeats.failed else saver.save(record))
+        cuts = _stopping_points(record.samples) if goal else ()
+        run(total, start=record.samples, chunk=chunk, cuts=cuts, fold=fold)
+        repeats.finish()
         return record
 
 

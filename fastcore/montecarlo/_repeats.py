@@ -27,10 +27,6 @@ _BENEFIT = 3
 """A task is cleared once the ranges whose parts agree outnumber the others by so many."""
 
 
-class RepeatError(ValueError):
-    """The chunks of a run repeat."""
-
-
 class RepeatCheck:
     """Looks at a run's first chunks, until two of one size differ.
 
@@ -41,6 +37,7 @@ class RepeatCheck:
         self._count, self._total, self._is_over = count, total, False
         self._first: dict[int, _Cells] = {}
         self._times = Counter[int]()
+        self.failed = False
 
     def see(self, size: int, counts: Counts) -> None:
         """Take the counts of the next chunk."""
@@ -52,11 +49,12 @@ class RepeatCheck:
                 self.finish()
 
     def finish(self) -> None:
-        """Raise `RepeatError` if the chunks so far were alike, and that is why."""
+        """Raise `ValueError` if the chunks so far were alike, and that is why."""
         was_over, self._is_over = self._is_over, True
         size = max((size for size, times in self._times.items() if times > 1), default=0)
         if size and not was_over and self._repeats(size, self._first[size]):
-            raise RepeatError(
+            self.failed = True
+            raise ValueError(
                 f"task gives the same for every chunk of {size:,} samples, so it seems to draw the "
                 "same random numbers in each. Seed them by the samples too, as with "
                 "kernels.stream(seed, sample) or numpy.random.default_rng([seed, start])"

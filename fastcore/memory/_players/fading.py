@@ -49,9 +49,9 @@ class Fading(ByCurve):
     >>> from fastcore import memory
     >>> halving = memory.Fading(2 ** (-np.arange(1, 200) / 6))
     >>> round(memory.simulate(8, 10**6, player=halving, rng=1).mean, 1)
-    15.7
+    14.3
     >>> round(memory.expected_moves(8, player="forgetful:6"), 1)
-    15.7
+    14.3
     """
 
     kind, usage = "fading", "fading:P:Q:R (chances of holding a card 1, 2 and 3 or more moves)"

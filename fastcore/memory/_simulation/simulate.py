@@ -58,8 +58,8 @@ def simulate(
     games : int
         From 1 to 10**15.
     player : str or Player
-        "perfect", "memoryless", "limited:4", "forgetful:6", "lstm" (trained on simulated
-        players), "lstm:FILE", the matching object, or a `Player` of your own.
+        "perfect", "memoryless", "limited:4", "forgetful:6", "powerlaw:6", "lstm" (trained on
+        simulated players), "lstm:FILE", the matching object, a `Fading`, or your own `Player`.
     shuffle : str
         A method of `fastcore.shuffles.permutations`.
     decoys : int
