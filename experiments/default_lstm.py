@@ -1,6 +1,6 @@
-"""Train the default LSTM on simulated players with power-law forgetting. Needs PyTorch.
+"""Train an LSTM like the default, on simulated players with power-law forgetting. Needs PyTorch.
 
-No person played these games. To ship new weights, copy the .npz to fastcore/memory/lstm.npz.
+No person played these games. The default weights never change, since seeds keep their games.
 """
 
 import tempfile

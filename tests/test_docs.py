@@ -88,7 +88,7 @@ def broken_links(page):
 def public_objects(module):
     names = vars(importlib.import_module(module))
     public = [names[name] for name in names["__all__"]]
-    return [thing for thing in public if thing.__module__.startswith("fastcore")]
+    return [thing for thing in public if getattr(thing, "__module__", "").startswith("fastcore")]
 
 
 def has_examples(page):

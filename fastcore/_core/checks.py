@@ -207,7 +207,8 @@ def flat_reals(name: str, values: object) -> FloatArray:
     except ValueError:  # It is ragged, or masked.
         array = np.array([None])
     if array.dtype.kind not in "biuf" or array.ndim != 1:
-        raise TypeError(f"{name} must be a number or a list of them, not {show(values)}")
+        given = show(values) if array.ndim == 1 else f"an array of shape {array.shape}"
+        raise TypeError(f"{name} must be a number or a list of them, not {given}")
     return np.ascontiguousarray(array, np.float64)
 
 

@@ -9,7 +9,8 @@ from fastcore.memory._exact.expected import expected_moves, moves_distribution
 from fastcore.memory._exact.perfect import expected_moves_table
 from fastcore.memory._game.boards import deal
 from fastcore.memory._game.game import Game
-from fastcore.memory._game.transcripts import Transcripts, read_games
+from fastcore.memory._game.reading import read_games
+from fastcore.memory._game.transcripts import Transcripts
 from fastcore.memory._game.view import PASS, Flip, Outcome, Player, State, View
 from fastcore.memory._learning.fit import Fit, fit
 from fastcore.memory._learning.recall import Recall, recall

@@ -3,9 +3,9 @@
 from fastcore.memory._backends.in_python import Driver
 from fastcore.memory._exact.expected import quick_distribution, quick_mean
 from fastcore.memory._game.logs import LoggedGame, appending, check_log, is_human
-from fastcore.memory._game.transcripts import read_logs
+from fastcore.memory._game.reading import read_logs
 from fastcore.memory._game.view import draw, face_name
-from fastcore.memory._learning.fit import MODELS
+from fastcore.memory._learning.fit import MODELS, Model
 from fastcore.memory._players.config import IN_A_FILE, USAGE, GameConfig, key_of
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Driver",
     "GameConfig",
     "LoggedGame",
+    "Model",
     "appending",
     "check_log",
     "draw",

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
 from fastcore._core import checks, files, philox, suffixes
 from fastcore._core.fingerprint import fingerprints
@@ -19,6 +19,8 @@ from fastcore.montecarlo._repeats import Counts, RepeatCheck
 _FIRST_TEST = 1024
 _TESTS_PER_DOUBLING = 8
 _Params = TypeVar("_Params")
+_Job: TypeAlias = tuple[Callable[..., Counts], object, int]
+"""A task, its parameters and the seed."""
 
 SWEEP_FILES = "[0-9]*-*.json"
 """The checkpoints in the folder of a sweep, which are named by size and player."""
@@ -170,7 +172,7 @@ def accumulate(
         lead to something that changes and does not matter, such as a cache.
     check_repeats : bool
         Raise `ValueError` if the task plainly draws the same random numbers in every chunk. To
-        be sure of that, a task whose first chunks all count the same is run on a few more ranges.
+        be sure of that, a task whose first chunks all count the same is tried with other seeds.
     params, total, chunk, workers, executor, progress
         See `run_chunks`.
 
@@ -213,8 +215,10 @@ def accumulate(
         report = stack.enter_context(reporting(progress, total))
 
         job = task, params, record.seed
-        run = partial(run_chunks, _count, job, workers=workers, executor=executor)
-        repeats = RepeatCheck(partial(_count_again, run), total)
+        run = partial(run_chunks, _count, workers=workers, executor=executor)
+        repeats = RepeatCheck(
+            partial(_count_in_trial, run, job), total, checks.integer("chunk", chunk)
+        )
 
         def fold(part: tuple[int, Counts]) -> bool:
             nonlocal record
@@ -229,7 +233,7 @@ def accumulate(
 
         stack.callback(lambda: saver.withdraw() if repeats.failed else saver.save(record))
         cuts = _stopping_points(record.samples) if goal else ()
-        run(total, start=record.samples, chunk=chunk, cuts=cuts, fold=fold)
+        run(job, total, start=record.samples, chunk=chunk, cuts=cuts, fold=fold)
         repeats.finish()
         return record
 
@@ -260,16 +264,18 @@ def trust(checkpoint: str | os.PathLike[str]) -> None:
             replace(Record.load(file), fingerprints=None).save(file)
 
 
-def _count(
-    job: tuple[Callable[..., Counts], object, int], start: int, stop: int
-) -> tuple[int, Counts]:
+def _count(job: _Job, start: int, stop: int) -> tuple[int, Counts]:
     """Run a task on a worker. Return its number of samples, and their counts."""
     task, params, seed = job
     return stop - start, task(params, seed, start, stop)
 
 
-def _count_again(run: Callable[..., None], start: int, stop: int, *cuts: int) -> list[Counts]:
-    """Return the counts of each part of a range."""
+def _count_in_trial(
+    run: Callable[..., None], job: _Job, trial: int, start: int, stop: int, *cuts: int
+) -> list[Counts]:
+    """Return the counts of each part of a range, with a seed other than the run's."""
+    task, params, seed = job
     parts: list[tuple[int, Counts]] = []
-    run(stop, start=start, chunk=stop, cuts=cuts, fold=parts.append)
+    job = task, params, seed ^ trial + 1
+    run(job, stop, start=start, chunk=stop, cuts=cuts, fold=parts.append)
     return [counts for _, counts in parts]

@@ -103,6 +103,19 @@ class Estimate:
         """
         return self._for_each(lambda each: normal_interval(each.mean, self._error(each), level))
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write its record, which can also serve as the checkpoint of a longer run.
+
+        Examples
+        --------
+        >>> from fastcore import montecarlo
+        >>> result = montecarlo.estimate(lambda _, seed, a, b: range(a, b), None, 100, chunk=10)
+        >>> result.save("mean.json")
+        >>> montecarlo.Estimate(montecarlo.Record.load("mean.json")).mean
+        49.5
+        """
+        self.record.save(path)
+
     def _error(self, moments: Moments) -> float:
         return moments.std / math.sqrt(self.samples)
 

@@ -1,11 +1,14 @@
 """Pictures of Memory."""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from fastcore import memory
 from fastcore._core import checks
 from fastcore._core.arrays import FloatArray
+from fastcore._core.moments import normal_quantile
 from fastcore._core.text import counted
 from fastcore.memory._hosting import key_of, quick_distribution
 from fastcore.plots._axes import ACCENT, INK, Axes, axes, label, require
@@ -160,7 +163,7 @@ def duel_strategy(duel: memory.Duel, *, ax: "Axes | None" = None) -> Axes:
     ax.set_xlim(left=0.5)
     if len(moves) < len(duel.move):  # The empty corner is too small for the legend.
         ax.set_ylim(top=1.2 * len(moves) - 0.5)
-    ax.locator_params(integer=True)
+    ax.locator_params(integer=True, min_n_ticks=1)
     return ax
 
 
@@ -181,21 +184,32 @@ def recall_by_lag(recall: memory.Recall, *, ax: "Axes | None" = None) -> Axes:
     >>> plots.recall_by_lag(memory.recall("games.jsonl")).figure.savefig("recall.png")
     """
     require("recall", recall, memory.Recall)
-    ax, turns = axes(ax), np.bincount(recall.lags)[: len(recall.table) - 1]
-    lags = np.flatnonzero(turns >= min(_MIN_TURNS, max(1, turns.max())))
-    means = np.bincount(recall.lags, recall.predicted)[lags] / turns[lags]
+    ax, turns = axes(ax), np.bincount(recall.lags)
+    luck, found = (np.bincount(recall.lags, each) for each in (recall.luck, recall.found))
+    expected = np.bincount(recall.lags, recall.predicted * (1 - recall.luck))
+    lags = np.flatnonzero((turns > luck) & (turns >= min(_MIN_TURNS, turns.max() / 10)))
+    turns, luck, found = turns[lags], luck[lags], found[lags]
+    low, seen, high = ((np.array(_wilson(found, turns)) - luck) / (turns - luck)).clip(0, 1)
+    ax.plot(lags, seen, "o", color=ACCENT, label="in the games, beyond luck, with a 95% interval")
     name = "the LSTM" if isinstance(recall.model, memory.Lstm) else label(key_of(recall.model))
-    ax.plot(lags, recall.table[lags], "o", color=ACCENT, label="in the games")
-    ax.plot(lags, means, ".-", color=INK, label=f"as {name} predicts it")
+    ax.plot(lags, expected[lags] / (turns - luck), ".-", color=INK, label=f"as {name} predicts it")
+    ax.vlines(lags, low, high, color=ACCENT, linewidth=1)
+    title = "Recall on the turns that were played."
+    if not isinstance(recall.model, memory.Limited):
+        title += " It lies above the forgetting curve,\nbecause forgotten cards get turned again."
     if hasattr(recall.model, "curve"):
         curve = recall.model.curve(int(lags.max(initial=1)))
         ax.plot(np.arange(len(curve)) + 1, curve, "--", color=INK, label="its forgetting curve")
-    ax.set(xlabel="moves since the partner was last seen", ylabel="recall", ylim=(0, 1.02))
-    ax.set_title(
-        "Recall on the turns that were played. It lies above the forgetting curve,\n"
-        "because forgotten cards get turned again.",
-        size=10,
-    )
+    ax.set(xlabel="moves since the partner was last seen", ylabel="recall", ylim=(-0.02, 1.02))
+    ax.set_title(title, size=10)
     ax.locator_params("x", integer=True)
     ax.legend(frameon=False)
     return ax
+
+
+def _wilson(hits: NDArray[Any], tries: NDArray[Any]) -> tuple[FloatArray, ...]:
+    """Return numbers of hits between the ends of their 95% score intervals."""
+    z = normal_quantile(0.95)
+    centre, reach = hits + z**2 / 2, z * np.sqrt(hits * (1 - hits / tries) + z**2 / 4)
+    scale = tries / (tries + z**2)
+    return (centre - reach) * scale, hits, (centre + reach) * scale

@@ -33,6 +33,13 @@ def test_draws_follow_their_definition_in_python_and_in_kernels(name):
     assert hashlib.sha256(ours.astype("<f8")).hexdigest()[:16] == PINNED[name]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("is_normal", [True, False])
+def test_a_callers_fastmath_changes_no_bit(is_normal):
+    fast = njit(fastmath=True)(compiled.py_func)
+    assert (fast(is_normal, 1, 10**7) == compiled(is_normal, 1, 10**7)).all()
+
+
 def p_value(draws, distribution):
     """Of a thousand equal cells, the first and the last are split further."""
     tail = np.geomspace(2e-6, 1e-3, 20, endpoint=False)

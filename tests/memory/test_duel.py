@@ -73,6 +73,22 @@ def test_a_player_in_python_passes_too():
     assert sum(ours.mean_scores) < 8
 
 
+def pass_if_possible(mind, view, rng):
+    return memory.PASS if len(view.held) > 1 and view.first < 0 else view.hidden[0]
+
+
+class Passive(InPython):
+    def choose(self, view, rng):
+        return memory.PASS if len(self.known) > 1 and view.first is None else view.hidden[0]
+
+
+@pytest.mark.parametrize("is_compiled", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_game_of_three_ends_when_all_have_passed(is_compiled):
+    player = memory.Strategy(pass_if_possible, observe, key="passive") if is_compiled else Passive()
+    games = memory.transcripts(9, 1, players=[player] * 3, rng=1)
+    assert (games.moves()["seat"].tolist(), games.finished.all()) == ([0, 1, 2, 0], True)
+
+
 def passing(mind, view, rng):
     return memory.PASS if (view.first >= 0) == view.parameters[0] else view.hidden[0]
 

@@ -78,6 +78,31 @@ def test_it_plays_the_same_flip_by_flip(pairs):
     assert ours.histogram.tolist() == theirs.histogram.tolist()
 
 
+class Careless(memory.Fading):
+    """Half of its moves are any two cards. On the others it notes whether it took a known pair."""
+
+    def reset(self, view):
+        self.seen = {}
+
+    def observe(self, flip):
+        self.seen[flip.position] = flip.face
+        super().observe(flip)
+
+    def choose(self, view, rng):
+        if view.first is None:
+            self.lapses = rng.random() < 0.5
+        card = rng.choice(view.hidden) if self.lapses else super().choose(view, rng)
+        faces = [face for position, face in self.seen.items() if view.states[position] == 0]
+        if view.first is None and not self.lapses and len(set(faces)) < len(faces):
+            assert faces.count(self.seen[card]) == 2
+        return card
+
+
+@pytest.mark.parametrize("pairs", [8, 70])
+def test_a_subclass_that_leaves_pairs_lying_takes_them_later(pairs):
+    assert memory.simulate(pairs, 300 // pairs, player=Careless([1.0]), rng=1).unfinished == 0
+
+
 @given(CURVES, WORDS, st.integers(-1, 1))
 def test_lifetimes_follow_their_definition(curve, word, nudge):
     lifetimes = memory.Fading(curve).lifetimes()

@@ -174,7 +174,7 @@ def test_the_names_of_faces_keep_no_board_from_the_lanes(shift, lanes_used):
         Policy(2, in_order=True),
         Policy(2, loss=1),
         Policy(8, loss=1, in_order=True),
-        Policy(8, new_cards=np.ones((5, 5), np.int8)),
+        Policy(8, loss=1, new_cards=np.ones((5, 5), np.int8)),
     ],
 )
 def test_policies_that_no_kernel_knows_are_refused(policy, monkeypatch):

@@ -289,7 +289,7 @@ def test_what_cannot_be_compiled_is_shown_briefly(observe, line):
     assert line in message
     assert "view is read-only" in message
     assert not re.search("NoneType|Resolution| at 0x", message)
-    assert len(message) < 400 + len(__file__)
+    assert len(message) < 450 + len(__file__)
 
 
 @pytest.mark.parametrize(
@@ -297,7 +297,7 @@ def test_what_cannot_be_compiled_is_shown_briefly(observe, line):
     [
         (
             lambda mind, view, rng: rng.integers(8),
-            r"'integers' of type rng \(.*below, uniform and choice",
+            r"'integers' of type rng \(.*below, uniform, normal, exponential and choice",
         ),
         (lambda mind, view, rng: view.state[0], r"'state' of type view \(.*has states, faces"),
     ],

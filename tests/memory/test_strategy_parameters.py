@@ -115,7 +115,7 @@ def test_they_cannot_be_written():
         ([1, [2, 3]], TypeError, "a number or a list of them"),
         ([1j], TypeError, "a number or a list of them"),
         ([1, np.nan], ValueError, "must be finite"),
-        (np.zeros(10**5 + 1), LimitError, "the number of parameters"),
+        (np.zeros(10**5 + 1), LimitError, "the length of parameters"),
     ],
 )
 def test_refusals(recent, values, error, message):

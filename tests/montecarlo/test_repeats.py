@@ -1,4 +1,4 @@
-"""A task that draws the same numbers in every chunk is refused, and no other is."""
+"""A task that draws the same numbers in every chunk is refused."""
 
 from pathlib import Path
 
@@ -44,9 +44,29 @@ def test_repeating_chunks_are_refused_and_leave_no_checkpoint(run, generator, to
         assert not Path("run.json").exists()
 
 
-def test_so_are_those_of_a_run_to_a_precision():
+@pytest.mark.parametrize(
+    ("chance", "options"),
+    [
+        (0.3, {"chunk": 1}),
+        (0.3, {"chunk": 10}),
+        (0.001, {"chunk": 10**4}),
+        (0.001, {"chunk": 10**4, "precision": 1e-4}),
+    ],
+)
+def test_so_are_small_chunks_rare_events_and_runs_to_a_precision(chance, options):
+    for seed in range(20):
+        with pytest.raises(ValueError, match="same random numbers"):
+            estimate(("the seed", chance), 10**6, rng=seed, workers=1, **options)
+
+
+def test_so_is_one_outcome_among_sound_ones():
+    def mixed(names, seed, start, stop):
+        sound = {"constant": np.ones(stop - start)}
+        return sound | {name: GENERATORS[name](seed, start).random(stop - start) for name in names}
+
+    assert montecarlo.estimate(mixed, ["advanced"], 9999, chunk=999, rng=1).samples == 9999
     with pytest.raises(ValueError, match="same random numbers"):
-        estimate(("the seed", 0.3), 10**9, chunk=10**6, precision=0.001, rng=1)
+        montecarlo.estimate(mixed, ["advanced", "the seed"], 9999, chunk=999, rng=1)
 
 
 @pytest.mark.parametrize("generator", ["seed and start", "advanced"])
@@ -66,6 +86,14 @@ def test_nor_is_a_periodic_task():
     assert accumulate(None, 3000, thirds, chunk=30).counts["rests"].tolist() == [1000] * 3
 
 
+def test_nor_one_that_counts_its_chunks():
+    def task(params, seed, start, stop):
+        return hits(params, seed, start, stop) | {"chunks": [1]}
+
+    record = accumulate(("seed and start", 1e-5), 2000, task, chunk=100, rng=1)
+    assert record.counts["chunks"].tolist() == [20]
+
+
 def test_a_task_is_run_again_only_on_suspicion():
     def noting(task, total, **options):
         ranges = []
@@ -77,7 +105,7 @@ def test_a_task_is_run_again_only_on_suspicion():
         accumulate(("the seed", 0.3), total, noted, chunk=100, rng=1, workers=1, **options)
         return ranges == [(start, start + 100) for start in range(0, total, 100)]
 
-    assert noting(lambda _, seed, a, b: {"n": [b - a, 0]}, 2000)
+    assert noting(lambda _, seed, a, b: {"n": [b - a]}, 2000)
     assert noting(lambda _, seed, a, b: hits(("advanced", 0.3), seed, a, b), 2000)
     assert noting(hits, 2000, check_repeats=False)
     assert not noting(lambda _, seed, a, b: {"twice": [2 * (b - a)]}, 2000)

@@ -36,6 +36,11 @@ def test_tables():
     assert shown[:, 12].tolist() == [2, 2, 1, 1, 1, 1, 1, 1]
 
 
+def test_the_points_are_what_happened_even_in_one_game():
+    ax = plots.recall_by_lag(memory.recall(memory.transcripts(8, 1, rng=1)))
+    assert set(ax.lines[0].get_ydata()) == {1}
+
+
 def test_a_fit_is_drawn_with_its_curve():
     fitted = memory.fit(memory.transcripts(8, 200, players="forgetful:2", rng=1), "forgetful")
     lags, curve = plots.recall_by_lag(fitted.recall()).lines[2].get_data()

@@ -28,7 +28,8 @@ int64: Callable[[Any], int] = cast(Any, np.int64)
 NUMBERS = numba.types.number_domain | {numba.types.boolean}
 """Numba's types of single numbers."""
 
-_OPTIONS = {"error_model": "numpy", "forceinline": True, "_nrt": False}
+_INLINED = {"forceinline": True, "fastmath": False}  # Unless told, a callee has its caller's.
+_OPTIONS = {**_INLINED, "error_model": "numpy", "_nrt": False}
 AS_CALLEE = {**_OPTIONS, "pipeline_class": CalleeCompiler}
 """How a kernel is compiled for other kernels to call, and every method of a struct."""
 
@@ -65,7 +66,7 @@ def kernel(function: _Function) -> _Function:
 
 def jitable(function: _Function) -> _Function:
     """Let kernels call a function, which stays plain Python for everyone else."""
-    register = numba.extending.register_jitable(forceinline=True, pipeline_class=CalleeCompiler)
+    register = numba.extending.register_jitable(**_INLINED, pipeline_class=CalleeCompiler)
     return cast(_Function, register(function))
 
 

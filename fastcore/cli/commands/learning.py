@@ -1,7 +1,7 @@
 """``fastcore memory fit`` and ``train``: from game logs to a player."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from fastcore import memory
 from fastcore._core.paths import is_stream
@@ -11,14 +11,14 @@ from fastcore.cli._options import Json, MaybeInteger, Plot, RequiredOutput, Seed
 from fastcore.cli._output import report, wants_progress
 from fastcore.cli._pictures import check_plot, save_plot
 from fastcore.cli.commands.play import LSTM_NOTE
-from fastcore.memory._hosting import MODELS, read_logs
+from fastcore.memory._hosting import MODELS, Model, read_logs
 
 _COLUMNS = "  {:<20}{:<18}{:>7}{:>16}{:>13}"
 
 
 def fit(
     *logs: Path,
-    model: Literal["forgetful", "limited", "powerlaw"] | None = None,
+    model: Model | None = None,
     player: str | None = None,
     plot: Plot = None,
     json: Json = False,
@@ -55,7 +55,7 @@ def fit(
         _COLUMNS.format("model", "95% interval", "lapses", "log-likelihood", "recall loss"),
         *map(_line, rows),
         *(_COLUMNS.format(name, "", "", "", f"{loss:.4f}") for name, loss in others.items()),
-        f"Recall loss is the log loss on the {len(lstm.lags):,} turns whose partner had been seen.",
+        f"Recall loss is the log loss on {counted(len(lstm.lags), 'turn')} with the partner seen.",
         f"The fit was tested on simulated play only. {LSTM_NOTE}",
         f"To play the likeliest: fastcore memory play --against {best.player.key}",
     )
@@ -75,7 +75,8 @@ def _facts(fitted: memory.Fit) -> dict[str, Any]:
 
 def _line(row: dict[str, Any]) -> str:
     interval = " to ".join(f"{float(f'{end:.3g}'):,.7g}" for end in row["interval"])
-    figures = f"{row['lapse']:.1%}", f"{row['log_likelihood']:,.1f}", f"{row['loss']:.4f}"
+    lapses = f"{row['lapse']:.1%}".replace("50.0%", ">=50%")  # The most that is fitted.
+    figures = lapses, f"{row['log_likelihood']:,.1f}", f"{row['loss']:.4f}"
     return _COLUMNS.format(row["player"], interval.replace("to inf", "or more"), *figures)
 
 

@@ -242,7 +242,8 @@ class _Room:
         if game.is_over:
             ending = f"Finished in {length}."
         else:
-            ending = f"{'Out of moves' if game.moves == cap else 'Both passed'} after {length}."
+            passed = "Both passed" if len(scores) == 2 else "All passed"
+            ending = f"{'Out of moves' if game.moves == cap else passed} after {length}."
         if len(scores) > 1:
             best = [self.name(seat) for seat, score in enumerate(scores) if score == max(scores)]
             verdict = f"The winner: {best[0]}" if len(best) == 1 else "A draw"

@@ -60,8 +60,8 @@ class Driver:
 
     @property
     def is_finished(self) -> bool:
-        """Whether the last pair is taken, or two passes running have ended the game."""
-        return self._game.is_over or self._passes == 2
+        """Whether the last pair is taken, or every seat has passed in turn."""
+        return self._game.is_over or self._passes == self._config.setup.seats
 
     def flips(self) -> Iterator[Flip]:
         """Play, yielding each flip while its card is still face up."""

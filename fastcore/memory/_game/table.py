@@ -157,7 +157,7 @@ class Table(NamedTuple):
 
     def is_finished(self) -> bool:
         """Say whether the last pair is taken, or two passes running have ended the game."""
-        return (self.standing.pairs_left == 0) | (self.standing.passes == 2)
+        return (self.standing.pairs_left == 0) | (self.standing.passes == len(self.accounts))
 
 
 def new_table(cards: int, players: int, seed: int, only_seat: int | None = None) -> Table:

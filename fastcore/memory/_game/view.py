@@ -17,7 +17,7 @@ PASS = -(2**31)
 """What `choose` returns, in place of a first card, to pass in a match.
 
 The two cards that were seen last and do not match are then turned for the player, the newer first.
-Two passes running end the game, and the pairs that are left score for nobody.
+Once every seat has passed in turn the game ends, and the pairs that are left score for nobody.
 """
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from fastcore.memory._players.forgetful import HALF_LIVES, Forgetful
 from fastcore.memory._players.limited import Limited
 from fastcore.memory._players.power_law import PowerLaw
 
-MODELS = ("forgetful", "limited", "powerlaw")
+Model: TypeAlias = Literal["forgetful", "limited", "powerlaw"]
+MODELS: tuple[Model, ...] = get_args(Model)
 _GRID = np.geomspace(*HALF_LIVES, 9)
 _DIGITS = 5
 _HOPELESS, _PATIENCE = 50, 8
@@ -98,13 +100,14 @@ class _OfHalfLife(_Profile):
 
 
 class Fit:
-    """A model of memory, fitted to games.
+    """A model of memory, fitted to games. Only `fit` makes one.
 
     Attributes
     ----------
     model : str
     estimate : float or int
-        The half-life in moves, or the capacity of "limited".
+        The half-life in moves, or the capacity of "limited". If no card need have been lost, it
+        is the greatest half-life, or the least capacity that was enough.
     player : Forgetful, Limited or PowerLaw
         The player with that parameter. It has no lapses.
     lapse : float

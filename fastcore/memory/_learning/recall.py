@@ -21,12 +21,13 @@ class Recall:
 
     Attributes
     ----------
-    lags, predicted, found : ndarray
-        For each turn: the moves since the partner was last seen, the model's r, and whether the
-        partner was turned. The model expects that with the chance r + (1 - r) / (the other
-        face-down cards).
+    lags, predicted, found, luck : ndarray
+        For each turn: the moves since the partner was last seen, the model's r, whether the
+        partner was turned, and the chance of that by luck, which is 1 / (the other face-down
+        cards). The model expects it with the chance r + (1 - r) · luck.
     table : ndarray
-        For each lag up to 30, the fitted recall rate that explains the turns best.
+        For each lag up to 30, the fitted recall rate that explains the turns best. It is
+        drawn a little towards one half, by half a turn of each kind.
     loss, constant_loss, table_loss : float
         The mean log loss of the model, of one fitted rate, and of `table`.
     model : Player
@@ -49,6 +50,7 @@ class Recall:
     constant_loss: float
     table_loss: float
     model: Player
+    luck: FloatArray
 
     def __repr__(self) -> str:
         return (
@@ -65,7 +67,8 @@ def recall(logs: Source, *, model: Player | str = "lstm", player: str | None = N
     logs : Transcripts, or the path of a log, or paths
     model : str or Player
         An LSTM, or a forgetful, limited, powerlaw or fading player, whose rate of lapses is then
-        fitted as in `fit`. The default was trained on simulated players, not on people.
+        fitted as in `fit`, such as a `Fit.player`. The default was trained on simulated players,
+        not on people.
     player : str, optional
         Whose turns to use; by default people's if any played, and else everyone's.
 
@@ -76,6 +79,8 @@ def recall(logs: Source, *, model: Player | str = "lstm", player: str | None = N
     >>> memory.recall("games.jsonl")
     Recall(... turns: log loss 0..., against 0... for one rate and 0... for a table by lag)
     """
+    if isinstance(model, str) and model in ("forgetful", "limited", "powerlaw"):
+        raise ValueError(f"model needs its setting, as in '{model}:4'; `fit` finds the best")
     scored, turns = player_from("model", model), read_turns("logs", logs, player)
     if isinstance(scored, Lstm):
         sequences = sequences_of(turns)
@@ -111,7 +116,9 @@ def beside_baselines(
         return float(-np.log(np.where(found, chance, 1 - chance))[scored].mean())
 
     losses = loss(predicted), loss(constant[0]), loss(table[groups])
-    return Recall(lags[scored], predicted[scored], found[scored], table, *losses, model)
+    return Recall(
+        lags[scored], predicted[scored], found[scored], table, *losses, model, luck[scored]
+    )
 
 
 def _rates(groups: Int64Array, found: BoolArray, luck: FloatArray) -> FloatArray:

@@ -8,7 +8,8 @@ from fastcore._core import checks
 from fastcore._core.arrays import BoolArray, FloatArray, Int64Array
 from fastcore._core.text import listed
 from fastcore.memory._game.logs import is_human
-from fastcore.memory._game.transcripts import Games, Paths, Transcripts, arrays_of, read_logs
+from fastcore.memory._game.reading import Paths, read_logs
+from fastcore.memory._game.transcripts import Games, Transcripts, arrays_of
 
 Source: TypeAlias = Transcripts | Paths
 
@@ -46,7 +47,9 @@ class Turns(NamedTuple):
 
 def read_turns(argument: str, source: Source, player: str | None) -> Turns:
     """Read the turns of one player; by default, of people if any played, and else of all."""
-    transcripts = source if isinstance(source, Transcripts) else read_logs(argument, source)
+    transcripts = (
+        source if isinstance(source, Transcripts) else read_logs(argument, source, "Transcripts, ")
+    )
     games, moves = arrays_of(transcripts), transcripts.moves()
     lineups = {names: number for number, names in enumerate(dict.fromkeys(transcripts.players))}
     names = list(dict.fromkeys(name for lineup in lineups for name in lineup))

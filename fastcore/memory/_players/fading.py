@@ -91,9 +91,11 @@ def _checked(given: ArrayLike) -> FloatArray:
     survival = checks.reals("survival", given, limit=_MAX_LENGTH)
     if not len(survival):
         raise ValueError("survival must have at least one entry")
-    for t in np.flatnonzero((survival < 0) | (survival > 1))[:1]:
+    if (is_no_chance := (survival < 0) | (survival > 1)).any():
+        t = is_no_chance.argmax()
         raise ValueError(f"survival must hold chances, but survival[{t}] is {survival[t]}")
-    for t in np.flatnonzero(np.diff(survival) > 0)[:1]:
+    if (rises := np.diff(survival) > 0).any():
+        t = rises.argmax()
         raise ValueError(
             f"survival may never rise, but goes from {survival[t]} to {survival[t + 1]} "
             f"at survival[{t + 1}]"

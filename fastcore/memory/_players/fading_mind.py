@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastcore._core.arrays import Int32Array, UInt32Array
+from fastcore._core.arrays import Int32Array, Int64Array, UInt32Array
 from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import int64, uint64
 from fastcore._core.compiler.structs import struct
@@ -88,18 +88,14 @@ class FadingMind(NamedTuple):
 
     lifetimes: Lifetimes
     memories: FadingMemory
-    missed: Int32Array
-    """[seat, i]: the cards of the last misses, the newest first.
-
-    A seat held no pair when it last missed, and since then each other seat has missed once. So two
-    cards for each seat include the newer card of any pair that it holds.
-    """
+    pairs: Int32Array
+    """[seat, i]: the newer card of each pair that was held when that was seen, the newest last."""
+    pair_counts: Int64Array
 
     def begin(self, seat: Seat) -> None:
         seat.account.uses_memory = False
         self.memories.of(seat.number).clear()
-        for i in range(self.missed.shape[1]):
-            self.missed[seat.number, i] = NO_CARD
+        self.pair_counts[seat.number] = 0
 
     def choose(self, seat: Seat, first: int) -> int:
         memory, now = self.memories.of(seat.number), seat.standing.moves
@@ -107,10 +103,11 @@ class FadingMind(NamedTuple):
             if self.holds_partner_of(seat, first):
                 return int64(seat.partners[uint64(first)])
         else:
-            for card in self.missed[seat.number]:
-                is_held = card != NO_CARD and memory.holds(card, now) and not seat.gone.has(card)
-                if is_held and self.holds_partner_of(seat, card):
-                    return int64(card)
+            for top in range(self.pair_counts[seat.number] - 1, -1, -1):
+                card = int64(self.pairs[seat.number, top])
+                if self.holds_pair_of(seat, card):
+                    return card
+                self.pair_counts[seat.number] = top
         if seat.standing.cards <= SMALL_BOARD:
             return memory.pick_by_rank(seat.words, first, now)
         drawn = seat.words.cursor.drawn
@@ -122,22 +119,29 @@ class FadingMind(NamedTuple):
         partner = int64(seat.partners[uint64(card)])
         return partner != card and self.memories.of(seat.number).holds(partner, seat.standing.moves)
 
+    def holds_pair_of(self, seat: Seat, card: int) -> bool:
+        is_held = self.memories.of(seat.number).holds(card, seat.standing.moves)
+        return is_held and self.holds_partner_of(seat, card) and not seat.gone.has(card)
+
+    def note_pair(self, seat: Seat, card: int) -> None:
+        """Put a card last in `pairs`, and take out any earlier entry for its pair."""
+        pairs, kept = self.pairs[seat.number], 0
+        for other in pairs[: self.pair_counts[seat.number]]:
+            if other != card and other != seat.partners[uint64(card)]:
+                pairs[kept], kept = other, kept + 1
+        pairs[kept], self.pair_counts[seat.number] = card, kept + 1
+
     def after_move(self, seat: Seat, move: Move) -> None:
-        memory, missed, now = (
-            self.memories.of(seat.number),
-            self.missed[seat.number],
-            seat.standing.moves,
-        )
+        memory, now = self.memories.of(seat.number), seat.standing.moves
         self.skip_to(seat, _WORDS_PER_MOVE * (now - 1) + _WORDS_FOR_PICKS)
         if move.is_pair:
             memory.strike_off(move.first, seat.standing.cards_left + 2)
             memory.strike_off(move.second, seat.standing.cards_left + 1)
         else:
-            memory.hold_for(move.first, now, self.lifetimes.lifetime(seat.word()))
-            memory.hold_for(move.second, now, self.lifetimes.lifetime(seat.word()))
-            for i in range(len(missed) - 1, 1, -1):
-                missed[i] = missed[i - 2]
-            missed[0], missed[1] = move.second, move.first
+            for card in move.first, move.second:
+                memory.hold_for(card, now, self.lifetimes.lifetime(seat.word()))
+                if self.holds_pair_of(seat, card):
+                    self.note_pair(seat, card)
         self.skip_to(seat, _WORDS_PER_MOVE * now)
 
     def skip_to(self, seat: Seat, word: int) -> None:
@@ -148,5 +152,6 @@ class FadingMind(NamedTuple):
 
 def new_fading_mind(lifetimes: Lifetimes, setup: Setup) -> FadingMind:
     """Allocate for one thread."""
-    missed = np.empty((setup.seats, 2 * setup.seats), np.int32)
-    return FadingMind(lifetimes, new_fading_memory(setup.cards, setup.seats), missed)
+    memories = new_fading_memory(setup.cards, setup.seats)
+    pairs = np.empty((setup.seats, setup.cards // 2), np.int32)
+    return FadingMind(lifetimes, memories, pairs, np.zeros(setup.seats, np.int64))

@@ -4,13 +4,13 @@ It is inverse transform sampling with a guide table (Chen and Asau, 1974). A lif
 with the word, and most words settle theirs by their top bits alone.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fastcore._core.arrays import FloatArray, Int32Array, Int64Array
 from fastcore._core.compiler import simd
-from fastcore._core.compiler.jit import int64, uint64
+from fastcore._core.compiler.jit import int64, jitable, uint64
 from fastcore._core.compiler.structs import struct
 
 FOREVER = 2**30
@@ -41,7 +41,7 @@ class Lifetimes(NamedTuple):
     def settled(self, word: int) -> int:
         """Return the lifetime of a word for which `guess` is in doubt."""
         if not len(self.thresholds):
-            return int64(min(self.half_life * (_WORDS / (word + 1.0) - 1), FOREVER))
+            return int64(_by_power_law(self.half_life, word))
         low, high = ~self.guess(word), len(self.thresholds)
         if word >> _LOW_BITS:
             longest = self.guess(int64(word) - (1 << _LOW_BITS))
@@ -64,8 +64,13 @@ def lifetimes_of_table(survival: FloatArray) -> Lifetimes:
 
 def lifetimes_of_power_law(half_life: float) -> Lifetimes:
     """Prepare to draw lifetimes that reach t with chance 1 / (1 + t / half_life)."""
-    lives = np.minimum(half_life * (_WORDS / (_extreme_words() + 1.0) - 1), FOREVER)
+    lives = _by_power_law(half_life, _extreme_words())
     return Lifetimes(_guide(lives.astype(np.int64)), np.empty(0, np.int64), half_life)
+
+
+@jitable
+def _by_power_law(half_life: float, words: Any) -> Any:
+    return np.minimum(half_life * (_WORDS / (words + 1.0) - 1), FOREVER)
 
 
 def _extreme_words() -> Int64Array:

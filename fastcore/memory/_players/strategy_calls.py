@@ -63,8 +63,7 @@ _MIND = types.Array(types.int64, 1, "C")
 _RNG = numba.typeof(Stream(LimitedWords(new_words(0, 0), 0)))
 _HINT = (
     f"Note that view is read-only and has {', '.join(StrategyView._fields)}; "
-    "rng has below, uniform, normal, exponential and choice; "
-    "list(s) makes a list of a set of positions"
+    "rng has below, uniform, normal, exponential and choice; list(s) lists a set of positions"
 )
 _checked: set[tuple[UserCode, object]] = set()
 """The code that has passed every check, with each type of view."""

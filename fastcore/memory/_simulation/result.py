@@ -483,7 +483,11 @@ def load(path: str | os.PathLike[str]) -> Simulation | Match | Comparison:
         cause = "this is a game log, not a saved run; read it with memory.read_games"
         raise fault(str(path), None, cause) from None
     if record.kind not in _RESULTS:
-        raise fault(str(path), None, f"it holds a {record.kind!r}, not games of Memory")
+        raise fault(
+            str(path),
+            None,
+            f"it holds a run of {record.kind!r}, not games of Memory; see montecarlo.Record.load",
+        )
     if not record.samples:
         raise fault(str(path), None, "this checkpoint holds no finished games yet")
     return _RESULTS[record.kind](record)

@@ -40,7 +40,7 @@ def play_in_lanes(config: GameConfig, boards: Boards, seed: int) -> Played:
 
 
 def _rules(config: GameConfig, faces: int) -> LaneRules:
-    if lifetimes := config.lifetimes:
+    if (lifetimes := config.lifetimes) is not None:
         return fading_lanes(lifetimes, config.setup.cards)
     alone = rules_alone(config.policies[0], faces) if config.setup.seats == 1 else None
     return alone or rules_of_matches(config.policies, config.setup)
