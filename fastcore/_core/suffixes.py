@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import Path
 
 TABLE = (".txt", ".csv", ".tsv", ".json", ".xlsx")
-PLANE = (*TABLE, ".npy", ".alist", ".mtx", ".npz")
+GRAPH = (".g6", ".s6", ".dre")
+PLANE = (*TABLE, ".npy", ".alist", ".mtx", ".npz", *GRAPH, ".g")
 NUMBERS = (*TABLE, ".npy")
 RUN = (".json", ".txt")
 LOG = (".jsonl", ".ndjson", ".txt")
@@ -14,8 +15,8 @@ WEIGHTS = (".npz",)
 PDF = (".pdf",)
 
 _OTHERS = (
-    ".7z .arrow .db .docx .dre .feather .g6 .hdf5 .ipynb .joblib .mat .md .ods .odt .parquet "
-    ".pickle .pkl .pptx .pt .pth .rds .rtf .s6 .safetensors .sqlite .toml .webp .xlsm "
+    ".7z .arrow .db .docx .feather .hdf5 .ipynb .joblib .mat .md .ods .odt .parquet "
+    ".pickle .pkl .pptx .pt .pth .rds .rtf .safetensors .sqlite .toml .webp .xlsm "
     ".yaml .yml .zst"
 )
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fastcore._core import checks
-from fastcore._core.arrays import Int32Array, IntArray, WholeArray
+from fastcore._core.arrays import Int32Array, Int64Array, IntArray, WholeArray
 from fastcore.planes._shape import MAX_POINT, shape_of
 
 
@@ -42,6 +42,12 @@ def lines_of(plane: Any) -> WholeArray:
 
         return _from_incidence(csr_array(table.astype(bool)))
     return table
+
+
+def point_list(points: Any, count: int) -> Int64Array:
+    """Return a user's list or set of a plane's points."""
+    given = list(points) if isinstance(points, set | frozenset) else points
+    return checks.integers("each of points", given, 0, count - 1).ravel()
 
 
 def as_int32(lines: WholeArray) -> Int32Array:

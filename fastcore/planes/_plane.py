@@ -1,5 +1,6 @@
 """A plane, as its lines."""
 
+import zlib
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from fastcore._core import checks
 from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray, Number, sealed
 from fastcore._core.text import counted
-from fastcore.planes._constructions import latin, singer
+from fastcore.planes._constructions import from_algebra, latin, singer
 from fastcore.planes._field import elementwise
 from fastcore.planes._geometry.by_table import TableGeometry
 from fastcore.planes._geometry.interface import Geometry
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 
 _INTS = frozenset([int, np.int32, np.int64])
+_MAX_HASHED_ORDER = 128
 _ARRAYS = ("lines", "coordinates", "parallel_classes")
 
 
@@ -106,6 +108,51 @@ class Plane:
         True
         """
         return cls._of(TableGeometry.of(latin.lines_from(squares)))
+
+    @classmethod
+    def from_multiplication(cls, add: ArrayLike, multiply: ArrayLike) -> "Plane":
+        """Build the projective plane of the lines y = m·x + b, numbered as `projective_plane` is.
+
+        Parameters
+        ----------
+        add, multiply : array_like of int
+            Tables of q by q on the elements 0 to q - 1: ``y = add[multiply[m, x], b]``. Those of
+            any quasifield serve. If they make no plane, the error names two lines that meet twice.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from fastcore import planes
+        >>> x = np.arange(5)
+        >>> plane = planes.Plane.from_multiplication((x[:, None] + x) % 5, x[:, None] * x % 5)
+        >>> plane == planes.projective_plane(5)
+        True
+        """
+        return cls._of(TableGeometry.of(from_algebra.lines_of_tables(add, multiply)))
+
+    @classmethod
+    def from_spread(cls, matrices: ArrayLike, p: int) -> "Plane":
+        """Build the translation plane of the lines y = xM + b, for row vectors x and y over GF(p).
+
+        It is numbered as `projective_plane` is. The slope is the index of M, and the vector x is
+        the element x[0] + x[1]·p + x[2]·p² + ....
+
+        Parameters
+        ----------
+        matrices : array_like of int
+            A spread set: p**d matrices of d by d, with the zero matrix among them. If two differ by
+            a singular one, the error names them. A negative entry counts from p.
+        p : int
+            A prime.
+
+        Examples
+        --------
+        >>> from fastcore import planes
+        >>> field = [[[a, b], [-b, a]] for a in range(3) for b in range(3)]
+        >>> planes.is_desarguesian(planes.Plane.from_spread(field, 3))
+        True
+        """
+        return cls._of(TableGeometry.of(from_algebra.lines_of_spread(matrices, p)))
 
     def latin_squares(self) -> Int32Array:
         """Return q - 1 orthogonal Latin squares, whose cells are the points off the last line.
@@ -298,6 +345,11 @@ class Plane:
             and self._shape == other._shape
             and self._geometry.has_lines_of(other._geometry)
         )
+
+    def __hash__(self) -> int:
+        """A large plane hashes by its shape alone, since a lazy one may have no table."""
+        is_small = self.order <= _MAX_HASHED_ORDER
+        return hash((self._shape, is_small and zlib.crc32(self._geometry.lines.tobytes())))
 
     def __repr__(self) -> str:
         return f"Plane({self._shape}: {self.n_points:,} points, {self._shape.lines:,} lines)"

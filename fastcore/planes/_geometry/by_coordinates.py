@@ -16,6 +16,7 @@ from fastcore._core.arrays import BoolArray, Int32Array, Int64Array, IntArray
 from fastcore._core.compiler.jit import int64, kernel, uint64
 from fastcore._run import stop_if_cancelled
 from fastcore.planes._field import Arithmetic, Field, arithmetic_in
+from fastcore.planes._geometry.by_table import pencils_of
 from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._geometry.linear_lines import linear_lines
 from fastcore.planes._shape import Shape
@@ -43,6 +44,10 @@ class CoordinateGeometry:
     def lines(self) -> Int32Array:
         """The table, built when first asked for."""
         return self._built(workers=None)
+
+    @cached_property
+    def pencils(self) -> Int32Array:
+        return pencils_of(self.lines, self.shape)
 
     def store(self, workers: int | None) -> Self:
         """Build the table now."""

@@ -51,13 +51,13 @@ class TableGeometry:
         """Return None: no field is known."""
 
     def join(self, p1: Int64Array, p2: Int64Array, out: IntArray) -> None:
-        _common_entries(self._pencils, p1, p2, self._new_marks(), out)
+        _common_entries(self.pencils, p1, p2, self._new_marks(), out)
 
     def meet(self, l1: Int64Array, l2: Int64Array, out: IntArray) -> None:
         _common_entries(self._verified_lines, l1, l2, self._new_marks(), out)
 
     def join_one(self, p1: int, p2: int) -> int:
-        return _common_entry(self._pencils, p1, p2, self._new_marks())
+        return _common_entry(self.pencils, p1, p2, self._new_marks())
 
     def meet_one(self, l1: int, l2: int) -> int:
         return _common_entry(self._verified_lines, l1, l2, self._new_marks())
@@ -73,7 +73,7 @@ class TableGeometry:
         return self.lines[lines]
 
     def lines_through(self, points: Int64Array) -> IntArray:
-        return self._pencils[points]
+        return self.pencils[points]
 
     def has_lines_of(self, other: Geometry) -> bool:
         return np.array_equal(self.lines, other.lines)
@@ -84,7 +84,7 @@ class TableGeometry:
 
     def dual(self) -> "TableGeometry":
         """Take the pencil of each point, the lines through it, as a line."""
-        return TableGeometry(self._pencils, self.shape)
+        return TableGeometry(self.pencils, self.shape)
 
     def require_plane(self, name: str) -> None:
         """Refuse a table that is no plane."""
@@ -101,8 +101,8 @@ class TableGeometry:
         return self.lines
 
     @cached_property
-    def _pencils(self) -> Int32Array:
-        return pencils(self._verified_lines, self.shape)
+    def pencils(self) -> Int32Array:
+        return pencils_of(self._verified_lines, self.shape)
 
 
 @kernel
@@ -135,7 +135,7 @@ def _are_on(table: Int32Array, points: Int64Array, lines: Int64Array, out: BoolA
         out[i] = times > 0
 
 
-def pencils(lines: Int32Array, shape: Shape) -> Int32Array:
+def pencils_of(lines: Int32Array, shape: Shape) -> Int32Array:
     """Return the lines through each point, in rising order."""
     checks.memory(f"the lines through each point of {shape}", lines.nbytes)
     result = np.empty((shape.points, shape.order + 1), np.int32)

@@ -17,6 +17,10 @@ class Geometry(Protocol):
         """A line a row, as the numbers of its points."""
 
     @property
+    def pencils(self) -> Int32Array:
+        """A point a row, as the numbers of its lines."""
+
+    @property
     def shape(self) -> Shape:
         """The order and kind of the plane."""
 

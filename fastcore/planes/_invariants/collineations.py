@@ -1,8 +1,5 @@
 """The collineation group of a plane, and isomorphisms between planes."""
 
-import itertools
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,16 +7,13 @@ import numpy as np
 from fastcore._core.arrays import Int32Array, Int64Array
 from fastcore._core.compiler.jit import kernel, uint64
 from fastcore._core.text import counted
-from fastcore._run import Progress, reporting, stop_if_cancelled
-from fastcore.errors import LimitError
+from fastcore._run import Progress
 from fastcore.planes._geometry.interface import Geometry
-from fastcore.planes._invariants import backtracking, desarguesian
-from fastcore.planes._invariants.backtracking import orbits_of
-from fastcore.planes._invariants.colouring import coloured_tables
-from fastcore.planes._invariants.tables import POINTS, Tables, verified_geometry
+from fastcore.planes._invariants.analysis import Poll, analysis_of, polling
+from fastcore.planes._invariants.desarguesian import lies_over_a_field
+from fastcore.planes._invariants.groups import orbits_of
+from fastcore.planes._invariants.tables import verified_geometry
 from fastcore.planes._verify.bad_pairs import rows_per_chunk
-
-MAX_ORDER = 81
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,7 +57,7 @@ def automorphisms(plane: object, *, progress: Progress = False) -> Group:
 
     References
     ----------
-    Sims, "Computational methods in the study of permutation groups", 1970.
+    McKay and Piperno, "Practical graph isomorphism, II", 2014.
 
     Examples
     --------
@@ -72,17 +66,11 @@ def automorphisms(plane: object, *, progress: Progress = False) -> Group:
     168
     """
     geometry = verified_geometry("this", plane)
-    shape = geometry.shape
-    with _polling(progress) as poll:
-        if (numbers := desarguesian.standard_numbers(geometry)) is not None:
-            point_with, order = np.argsort(numbers), desarguesian.group_order(shape)
-            generators = [point_with[each[numbers]] for each in desarguesian.generators(shape)]
-        else:
-            order, maps = backtracking.group_of(_tables(geometry, poll), poll)
-            generators = [each[POINTS, : shape.points] for each in maps]
-        of_lines = [_line_images(geometry, geometry, each, poll) for each in generators]
-    orbits = orbits_of(generators, shape.points), orbits_of(of_lines, shape.lines)
-    return Group(order, generators, *orbits)
+    with polling(progress) as poll:
+        analysis = analysis_of(geometry, poll)
+        of_lines = line_permutations(geometry, analysis.generators, poll)
+    orbits = orbits_of(analysis.generators), orbits_of(of_lines)
+    return Group(analysis.order, list(analysis.generators.copy()), *orbits)
 
 
 def isomorphism(a: object, b: object, *, progress: Progress = False) -> Int64Array | None:
@@ -109,55 +97,36 @@ def isomorphism(a: object, b: object, *, progress: Progress = False) -> Int64Arr
     (None, 91)
     """
     source, target = verified_geometry("a", a), verified_geometry("b", b)
-    if source.shape != target.shape:
+    if source.shape != target.shape or lies_over_a_field(source) != lies_over_a_field(target):
         return None
-    with _polling(progress) as poll:
-        ours, theirs = map(desarguesian.standard_numbers, (source, target))
-        if ours is not None and theirs is not None:
-            found: Int64Array | None = np.argsort(theirs)[ours]
-        elif ours is None and theirs is None:
-            found = backtracking.map_between(_tables(source, poll), _tables(target, poll), poll)
-        else:
-            found = None
-        if found is not None:
-            found = found[: source.shape.points]
-            _line_images(source, target, found, poll)
-    return found
+    with polling(progress) as poll:
+        ours, theirs = analysis_of(source, poll), analysis_of(target, poll)
+        found: Int64Array = np.argsort(theirs.numbers)[ours.numbers]
+        return None if _line_images(source, target, found, poll) is None else found
 
 
-@contextmanager
-def _polling(progress: Progress) -> Iterator[Callable[[], None]]:
-    """Yield `poll`, which reports one more step of a search, and raises if it was cancelled."""
-    steps = itertools.count(1)
-    with reporting(progress, None) as report:
-
-        def poll() -> None:
-            stop_if_cancelled()
-            report(next(steps))
-
-        yield poll
-
-
-def _tables(geometry: Geometry, poll: Callable[[], None]) -> Tables:
-    if (q := geometry.shape.order) > MAX_ORDER:
-        raise LimitError(f"the order is {q}, past the limit of {MAX_ORDER} if not Desarguesian")
-    return coloured_tables(geometry, poll)
+def line_permutations(geometry: Geometry, generators: Int64Array, poll: Poll) -> Int64Array:
+    """Return what each collineation does to the lines."""
+    found = [_line_images(geometry, geometry, each, poll) for each in generators]
+    if any(each is None for each in found):
+        raise AssertionError("a map that was found is no collineation; please report this")
+    return np.array(found, np.int64).reshape(len(found), geometry.shape.lines)
 
 
 def _line_images(
-    source: Geometry, target: Geometry, images: Int64Array, poll: Callable[[], None]
-) -> Int64Array:
-    """Return each line's image under a map of points, checked without the search's code."""
+    source: Geometry, target: Geometry, images: Int64Array, poll: Poll
+) -> Int64Array | None:
+    """Return each line's image under a map of points, or None unless it is an isomorphism."""
+    if not np.array_equal(np.sort(images), np.arange(len(images))):
+        return None
     lines, found = source.lines, np.empty(source.shape.lines, np.int64)
     marks, step = np.full(source.shape.points, -1, np.int32), rows_per_chunk(source.lines)
-    is_valid = np.array_equal(np.sort(images), np.arange(len(images)))
     for start in range(0, len(lines), step):
         some, theirs = lines[start : start + step], found[start : start + step]
         target.join(images[some[:, 0]], images[some[:, 1]], theirs)
-        is_valid = is_valid and _maps_lines_onto(some, images, target.lines, theirs, marks)
+        if not _maps_lines_onto(some, images, target.lines, theirs, marks):
+            return None
         poll()
-    if not is_valid:
-        raise AssertionError("the map that was found is no isomorphism; please report this")
     return found
 
 

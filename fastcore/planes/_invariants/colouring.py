@@ -25,7 +25,7 @@ from fastcore.planes._invariants.tables import (
     tables_of,
 )
 
-_HASH_MULTIPLIER = uint64(0x9E3779B97F4A7C15)
+HASH_MULTIPLIER = uint64(0x9E3779B97F4A7C15)
 _LANES = simd.LINE  # The bytes in a SIMD vector.
 _ROWS_AT_ONCE = 256
 
@@ -39,15 +39,25 @@ def coloured_tables(geometry: Geometry, poll: Callable[[], object]) -> Tables:
     colour_by_conway_fingerprint(tables, poll)
     count_elations(tables, poll)
     colours = tables.colours
-    weights, classes = philox.long_words(0, 0, philox.HASHING, colours.shape[1]), 0
+    weights, classes = hash_weights(colours.shape[1]), 0
     colour_translation_lines(tables, weights, poll)
     colours[:], colours[LINES, -1] = 1, 1 + 2 * tables.is_affine
     while classes < (classes := len(np.unique(colours))):
         _refine(tables, weights, colours.copy())
         poll()
-    if tables.is_affine:
-        colours[LINES, -1] = 0  # No hash is even.
     return tables
+
+
+def hash_weights(count: int) -> UInt64Array:
+    """Return random numbers that are always the same."""
+    return philox.long_words(0, 0, philox.HASHING, count)
+
+
+@kernel
+def mixed(total: int) -> int:
+    """Scramble a uint64, so that sums of such seldom agree by chance."""
+    total = (total ^ total >> uint64(32)) * HASH_MULTIPLIER
+    return total ^ total >> uint64(29)
 
 
 @kernel
@@ -61,8 +71,7 @@ def _refine(tables: Tables, weights: UInt64Array, old: UInt64Array) -> None:
             for other in tables.neighbours[side, element]:
                 flag = tables.flags[side, element, other]
                 total += weights[len(pairs) - flag] * old[1 - side, other]
-            total = (total ^ total >> uint64(32)) * _HASH_MULTIPLIER
-            tables.colours[side, element] = total ^ total >> uint64(29) | uint64(1)
+            tables.colours[side, element] = mixed(total)
 
 
 def colour_by_conway_fingerprint(tables: Tables, poll: Callable[[], object]) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from fastcore._core import checks
 from fastcore._core.arrays import Int32Array, UInt8Array, UInt16Array, UInt64Array
 from fastcore._core.compiler.jit import kernel
-from fastcore.planes._geometry.by_table import TableGeometry, pencils
+from fastcore.planes._geometry.by_table import TableGeometry, pencils_of
 from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._input import MalformedError, as_int32, lines_of
 from fastcore.planes._plane import Plane
@@ -39,12 +39,17 @@ class Tables(NamedTuple):
     """Whether maps must fix the last line, which is then the line at infinity."""
 
 
+def table_bytes(q: int) -> int:
+    """Return the memory that it takes to tabulate and colour a plane of this order."""
+    return 12 * (q * q + q + 1) ** 2
+
+
 def tables_of(lines: Int32Array, *, is_affine: bool) -> Tables:
     """Tabulate a projective plane, in 10 bytes for each pair of points."""
     n, shape = len(lines), Shape(lines.shape[1] - 1, affine=False)
-    checks.memory(f"the tables of {shape}", 12 * n * n)
+    checks.memory(f"the tables of {shape}", table_bytes(shape.order))
     tables = Tables(
-        neighbours=np.array([pencils(lines, shape), lines], np.uint16),
+        neighbours=np.array([pencils_of(lines, shape), lines], np.uint16),
         join_meet=np.zeros((2, n, n), np.uint16),
         flags=np.zeros((2, n, n), np.uint8),
         pair_colours=np.zeros((2, n, n), np.uint16),
@@ -76,6 +81,13 @@ def verified_geometry(name: str, plane: object) -> Geometry:
         raise ValueError(f"{name} is not a plane: {error}") from None
     if isinstance(geometry, TableGeometry):
         geometry.require_plane(name)
+    return geometry
+
+
+def projective_geometry(plane: object) -> Geometry:
+    """Do as `verified_geometry` does, and refuse an affine plane."""
+    if (geometry := verified_geometry("this", plane)).shape.affine:
+        raise ValueError("plane must be projective, and this one is affine")
     return geometry
 
 

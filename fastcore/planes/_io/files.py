@@ -4,12 +4,14 @@ import os
 from pathlib import Path
 
 from fastcore._core import checks, suffixes
+from fastcore._core.text import fault
 from fastcore._tables.formats import read_table
 from fastcore._tables.options import Options, Selection, check_options
 from fastcore._tables.streams import opened
 from fastcore._tables.writing import write_table
+from fastcore.errors import FormatError
 from fastcore.planes._geometry.by_table import TableGeometry
-from fastcore.planes._io import alist, matrices
+from fastcore.planes._io import alist, graphs, matrices
 from fastcore.planes._io.rows import Found, read_rows
 from fastcore.planes._plane import Plane
 
@@ -48,7 +50,13 @@ def read_plane(
         columns=columns, rows=rows, separator=separator, encoding=encoding, sheet=sheet
     )
     checks.memory(f"reading {path}", 2 * path.stat().st_size)
-    lines, notes, first, names = matrices.read(path) or _read_table(path, options)
+    try:
+        lines, notes, first, names = matrices.read(path) or _read_table(path, options)
+    except FormatError:
+        if path.suffix.lower() not in suffixes.GRAPH:
+            raise
+        cause = "graphs are written for nauty, and not read back; keep the plane as .txt too"
+        raise fault(str(path), None, cause) from None
     if lines.min() > 0:
         lines -= 1
         first += 1
@@ -74,7 +82,8 @@ def write_plane(plane: Plane, path: str | os.PathLike[str]) -> None:
     plane : Plane
     path : str or Path
         Its suffix chooses .csv, .tsv, .json, .xlsx or .npy, or for the incidence matrix .alist,
-        .mtx or .npz. That of another format is refused, and any other gives text with spaces.
+        .mtx or .npz. For nauty it may be .g6, .s6 or .dre, and for GAP's DESIGN package .g. That of
+        another format is refused, and any other gives text with spaces.
 
     Examples
     --------
@@ -90,6 +99,8 @@ def write_plane(plane: Plane, path: str | os.PathLike[str]) -> None:
     suffixes.check_suffix(path, suffixes.PLANE)
     if path.suffix.lower() in matrices.SUFFIXES:
         matrices.write(plane, path)
+    elif path.suffix.lower() in graphs.WRITERS:
+        graphs.write(plane, path)
     elif path.suffix.lower() == alist.SUFFIX:
         write_table(path, alist.rows_of(plane))
     else:
