@@ -61,9 +61,9 @@ def parse_integers(name: str, text: str) -> Iterator[int]:
         yield from numbers
 
 
-def split_names(players: str) -> list[str]:
-    """Read ``--players``."""
-    return [name.strip() for name in players.split(",")]
+def split_names(names: str) -> list[str]:
+    """Read a list such as ``--players``."""
+    return [name.strip() for name in names.split(",")]
 
 
 def _parse_range(text: str) -> range:

@@ -1,5 +1,8 @@
 """Pictures of planes and decks."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 
 from fastcore import planes
@@ -8,7 +11,8 @@ from fastcore._core.arrays import FloatArray, IntArray
 from fastcore.decks import Deck
 from fastcore.plots._axes import ACCENT, INK, Axes, axes, label, require
 
-_MAX_DRAWN_ORDER = 5
+_MAX_DRAWN_ORDER, _MAX_ORDER_IN_ONE_GRID = 5, 3
+_GRIDS_IN_A_ROW = 3
 _MAX_MATRIX_ORDER = 47
 _MAX_NAMED = 60
 
@@ -66,7 +70,8 @@ def incidence(plane: planes.Plane | Deck, *, ax: "Axes | None" = None) -> Axes:
 def points_and_lines(plane: planes.Plane, *, ax: "Axes | None" = None) -> Axes:
     """Draw a plane of order up to 5: the Fano plane as a triangle, and any other as a grid.
 
-    Lines of one colour are parallel in the grid, and in a projective plane meet outside it.
+    Up to order 3, lines of one colour are parallel, and if projective they meet outside the grid.
+    From order 4, each class of parallels has a grid of its own, with a colour for each line.
 
     Parameters
     ----------
@@ -86,14 +91,21 @@ def points_and_lines(plane: planes.Plane, *, ax: "Axes | None" = None) -> Axes:
         instead="use --plot-matrix (plots.incidence)",
     )
     plane.meet(0, 1)  # Refuses what is no plane.
-    ax = axes(ax, (7, 7))
-    places = _fano(plane, ax) if plane.n_points == 7 else _grid(plane, ax)
-    ax.scatter(places[:, 0], places[:, 1], s=420, color="white", edgecolors="black", zorder=3)
-    for point, (x, y) in enumerate(places):
-        ax.text(x, y, str(point), ha="center", va="center", zorder=4)
+    if plane.order > _MAX_ORDER_IN_ONE_GRID:
+        _grids(plane, ax := axes(ax, (10.5, 8.5)))
+    else:
+        ax = axes(ax, (7, 7))
+        places = _fano(plane, ax) if plane.n_points == 7 else _grid(plane, ax)
+        _draw_points(ax, range(plane.n_points), places, "white")
     ax.set(aspect="equal", title=_title(plane))
     ax.set_axis_off()
     return ax
+
+
+def _draw_points(ax: Axes, points: Iterable[int], places: FloatArray, colour: Any) -> None:
+    ax.scatter(places[:, 0], places[:, 1], s=420, color=colour, edgecolors="black", zorder=3)
+    for point, (x, y) in zip(points, places, strict=True):
+        ax.text(x, y, str(point), ha="center", va="center", zorder=4)
 
 
 def _title(plane: planes.Plane) -> str:
@@ -117,19 +129,46 @@ def _fano(plane: planes.Plane, ax: Axes) -> FloatArray:
     return places
 
 
-def _grid(plane: planes.Plane, ax: Axes) -> FloatArray:
-    """Take one class of parallels as columns and one as rows; the last line is at infinity."""
+def _in_a_grid(plane: planes.Plane) -> tuple[list[int], list[IntArray], FloatArray]:
+    """Return the points at infinity, their classes of parallels, and where the other points go.
+
+    The last line is at infinity. The last class gives the columns, and the first the rows.
+    """
     q, lines = plane.order, plane.lines
-    at_infinity: list[int] = []
-    classes: list[IntArray]
-    if plane.affine:
-        classes = list(plane.parallel_classes)
-    else:
-        at_infinity = lines[-1].tolist()
-        classes = [np.flatnonzero((lines[:-1] == point).any(axis=1)) for point in at_infinity]
+    at_infinity: list[int] = [] if plane.affine else lines[-1].tolist()
+    classes = list(
+        plane.parallel_classes if plane.affine else plane.lines_through(at_infinity)[:, :-1]
+    )
     places = np.zeros((plane.n_points, 2))
     for axis, parallels in enumerate([classes[-1], classes[0]]):
         places[lines[parallels], axis] = np.arange(q)[:, None] - (q - 1) / 2
+    return at_infinity, classes, places
+
+
+def _grids(plane: planes.Plane, ax: Axes) -> None:
+    """Draw each class of parallels on a grid of its own, under the point where they meet."""
+    from matplotlib import colormaps
+
+    q, (at_infinity, classes, places) = plane.order, _in_a_grid(plane)
+    colours = colormaps["tab20"](np.arange(2 * q)).reshape(q, 2, -1)  # Dark and light of each.
+    for i, parallels in enumerate(classes):
+        row, column = divmod(i, _GRIDS_IN_A_ROW)
+        centre = np.array([column * (q + 0.8), -row * (q + 1.4)])
+        for line, (dark, light) in zip(plane.lines[parallels].tolist(), colours, strict=True):
+            points = sorted({*line} - {*at_infinity}, key=lambda point: tuple(places[point]))
+            ax.plot(*_curve(places[points] + centre).T, color=dark, linewidth=1.4)
+            _draw_points(ax, points, places[points] + centre, light)
+        heading = f"Lines through {at_infinity[i]}" if at_infinity else f"Class {i} of parallels"
+        ax.text(centre[0], centre[1] + q / 2 + 0.2, heading, ha="center")
+    if at_infinity:
+        last = f"The last line holds {', '.join(map(str, at_infinity))}."
+        ax.text(0.5, 0, last, ha="center", va="top", transform=ax.transAxes)
+    ax.set_ylim(top=q / 2 + 0.8)
+
+
+def _grid(plane: planes.Plane, ax: Axes) -> FloatArray:
+    """Draw every line on one grid. Return where the points go."""
+    q, lines, (at_infinity, classes, places) = plane.order, plane.lines, _in_a_grid(plane)
     angles = np.linspace(0, np.pi / 2, 100)
     arc = 1.25 * q * np.column_stack([np.cos(angles), np.sin(angles)])
     if at_infinity:

@@ -73,6 +73,7 @@ def _planes() -> None:
         planes.isomorphism(plane, plane)
     planes.verify(built[0].lines), planes.verify(built[0].lines[:, ::-1] // 2)
     planes.verify(planes.projective_plane(256), method="exact")
+    planes.count_subplanes(planes.hall_plane(9), 2), planes.derivation_sets(planes.hall_plane(9))
     planes.difference_set(9), planes.greedy_lines(5)
 
 

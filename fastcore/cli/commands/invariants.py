@@ -1,15 +1,15 @@
-"""``fastcore plane info`` and ``fastcore plane isomorphic``."""
+"""``fastcore plane info``, ``isomorphic``, ``classify`` and ``subplanes``."""
 
 from collections import Counter
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fastcore._core import suffixes
-from fastcore._core.text import counted
+from fastcore._core.text import counted, listed
 from fastcore.cli._files import check_output, declare_files, named
-from fastcore.cli._options import Json, Output
+from fastcore.cli._options import Integer, Json, Output, Workers
 from fastcore.cli._output import DEFECT, report, wants_progress
 from fastcore.cli._reading import READING, Reading, noted
 from fastcore.errors import LimitError
@@ -17,11 +17,20 @@ from fastcore.errors import LimitError
 if TYPE_CHECKING:
     from fastcore.planes import Plane
 
-_HEADINGS = "File", "Order", "Desarguesian", "p-rank", "Group order", "Point orbits", "Line orbits"
+_HEADINGS = (
+    "File",
+    "Order",
+    "Desarguesian",
+    "p-rank",
+    "Group order",
+    "Point orbits",
+    "Line orbits",
+    "Certificate",
+)
 
 
 def info(file: Path, /, *more: Path, reading: Reading = READING, json: Json = False) -> None:
-    """Tabulate each plane's order, p-rank, collineation group and orbits. 5^2 is two orbits of 5.
+    """Tabulate each plane's p-rank, group, orbits and certificate. 5^2 is two orbits of 5.
 
     Parameters
     ----------
@@ -34,12 +43,12 @@ def info(file: Path, /, *more: Path, reading: Reading = READING, json: Json = Fa
     files: list[dict[str, Any]] = []
     for path in file, *more:
         try:
-            files.append({"file": str(path), **_facts(path, _read(path, reading))})
+            files.append({"file": str(path), **_facts(path, read_verified(path, reading))})
         except (ValueError, OSError) as error:
             files.append({"file": str(path), "error": str(error)})
     known = [facts for facts in files if "order" in facts]
     notes = [line for facts in known for line in noted(facts["file"], facts["notes"])]
-    report(json, {"files": files}, *notes, *_table(known))
+    report(json, {"files": files}, *notes, *_table(_HEADINGS, list(map(_row, known))))
     if errors := [facts["error"] for facts in files if "error" in facts]:
         raise ValueError(f"{counted(len(errors), 'file')} had no full answer: {'; '.join(errors)}")
 
@@ -63,7 +72,7 @@ def isomorphic(
 
     declare_files({"--output": output}, named("a plane", a, b))
     check_output(output, suffixes.NUMBERS)
-    first, second = _read(a, reading), _read(b, reading)
+    first, second = read_verified(a, reading), read_verified(b, reading)
     is_named = any(isinstance(plane.labels[0], str) for plane in (first, second))
     if output and output.suffix.lower() == ".npy" and is_named:
         raise ValueError(f"{output} cannot hold the names of points; write .csv")
@@ -85,6 +94,110 @@ def isomorphic(
     facts = {"isomorphic": images is not None, "map": images, "pairs": pairs or None}
     report(json, facts | {"notes": [first.notes, second.notes]}, *lines)
     return DEFECT if images is None else 0
+
+
+def classify(
+    file: Path,
+    /,
+    *more: Path,
+    reading: Reading = READING,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Sort planes into isomorphism classes, and say which classes are dual.
+
+    Parameters
+    ----------
+    file
+        A plane, in any form that check takes.
+    more
+        Further files. One that cannot be answered does not stop the others.
+    """
+    from fastcore.montecarlo import run_chunks
+
+    paths = file, *more
+    declare_files({}, named("the plane", *paths))
+    files: list[dict[str, Any]] = []
+    run_chunks(
+        lambda _, i, __: _certified(paths[i], reading),
+        None,
+        len(paths),
+        chunk=1,
+        fold=files.append,
+        workers=workers,
+        progress=wants_progress(),
+    )
+    known, classes = [facts for facts in files if "error" not in facts], dict[str, Any]()
+    for facts in known:
+        kind = {name: facts[name] for name in ("certificate", "dual_certificate")}
+        classes.setdefault(facts["certificate"], kind | {"files": []})["files"].append(
+            facts["file"]
+        )
+    numbers, rows = {name: i for i, name in enumerate(classes)}, list[Sequence[str]]()
+    for i, found in enumerate(classes.values()):
+        found["dual"] = dual = numbers.get(found["dual_certificate"])
+        absent = "not here" if found["dual_certificate"] else "none"
+        said = absent if dual is None else "itself" if dual == i else str(dual + 1)
+        rows.append((str(i + 1), said, found["certificate"], ", ".join(found["files"])))
+    report(
+        json,
+        {"classes": list(classes.values()), "files": files},
+        *(
+            line
+            for facts in known
+            if len(facts["notes"]) > 1
+            for line in noted(facts["file"], facts["notes"])
+        ),
+        *_table(("Class", "Dual", "Certificate", "Files"), rows),
+        f"{counted(len(known), 'plane')} in {len(classes):,} class{'es' * (len(classes) != 1)}.",
+    )
+    if errors := [facts["error"] for facts in files if "error" in facts]:
+        raise ValueError(f"{counted(len(errors), 'file')} had no answer: {listed(errors, 3)}")
+
+
+def _certified(path: Path, reading: Reading) -> dict[str, Any]:
+    from fastcore import planes
+
+    try:
+        plane = read_verified(path, reading)
+        own, dual = (
+            planes.certificate(plane),
+            None if plane.affine else planes.certificate(plane.dual()),
+        )
+    except (ValueError, OSError) as error:
+        return {
+            "file": str(path),
+            "error": str(error) if str(path) in str(error) else f"{path}: {error}",
+        }
+    return {"file": str(path), "notes": plane.notes, "certificate": own, "dual_certificate": dual}
+
+
+def subplanes(
+    file: Path,
+    /,
+    *,
+    order: Integer = 2,
+    reading: Reading = READING,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Count a projective plane's subplanes of order 2 or 3.
+
+    Parameters
+    ----------
+    file
+        A plane, in any form that check takes.
+    order
+        That of the subplanes: 2 or 3.
+    """
+    from fastcore import planes
+
+    declare_files({}, named("the plane", file))
+    plane = read_verified(file, reading)
+    count = planes.count_subplanes(plane, order, workers=workers, progress=wants_progress())
+    facts = {"order": order, "subplanes": count, "notes": plane.notes}
+    found = f"{file} has {counted(count, 'subplane')} of order {order}."
+    report(json, facts, *noted(file, plane.notes), found)
 
 
 def _why_not(first: "Plane", second: "Plane") -> str:
@@ -113,7 +226,8 @@ def _write_map(path: Path, pairs: list[tuple[int | str, int | str]]) -> None:
         write_table(path, ([str(point), str(image)] for point, image in pairs))
 
 
-def _read(path: Path, reading: Reading) -> "Plane":
+def read_verified(path: Path, reading: Reading) -> "Plane":
+    """Read a file, and refuse what is no plane."""
     from fastcore import planes
 
     plane = planes.read_plane(path, **asdict(reading))
@@ -135,15 +249,15 @@ def _facts(path: Path, plane: "Plane") -> dict[str, Any]:
         what = "group" if "p_rank" in facts else "p-rank"
         return facts | {"error": f"for the {what} of {path}, {error}"}
     orbits = {"point_orbits": _sizes(group.point_orbits), "line_orbits": _sizes(group.line_orbits)}
-    return facts | {"group_order": group.order} | orbits
+    return facts | {"group_order": group.order, **orbits, "certificate": planes.certificate(plane)}
 
 
 def _sizes(orbits: Iterable[Sized]) -> list[int]:
     return list(map(len, orbits))
 
 
-def _table(files: list[dict[str, Any]]) -> list[str]:
-    rows = [_HEADINGS, *map(_row, files)] if files else []
+def _table(headings: Sequence[str], body: list[Sequence[str]]) -> list[str]:
+    rows = [headings, *body] if body else []
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
@@ -159,4 +273,5 @@ def _row(facts: dict[str, Any]) -> tuple[str, ...]:
         "yes" if facts["desarguesian"] else "no",
         *(f"{facts[name]:,}" if name in facts else "?" for name in ("p_rank", "group_order")),
         *(spelled(facts.get(name, [])) or "?" for name in ("point_orbits", "line_orbits")),
+        facts.get("certificate", "?"),
     )

@@ -9,7 +9,16 @@ from cyclopts import App, Parameter
 from fastcore._core import suffixes
 from fastcore._core.text import counted, listed
 from fastcore.cli._files import check_output, declare_files, named
-from fastcore.cli._options import Integer, Json, Output, Plot, Seed, Workers
+from fastcore.cli._options import (
+    Integer,
+    Json,
+    Output,
+    Plot,
+    RequiredOutput,
+    Seed,
+    Workers,
+    split_names,
+)
 from fastcore.cli._output import DEFECT, print_json_with_array, report, say, wants_progress
 from fastcore.cli._pictures import check_plot, save_plot
 from fastcore.cli._reading import READING, Reading, noted
@@ -19,8 +28,8 @@ if TYPE_CHECKING:
     from fastcore.planes import Plane, Verdict
 
 app = App(name="plane", help="Build, check and tell apart finite projective and affine planes.")
-app.command(invariants.info)
-app.command(invariants.isomorphic)
+for _command in invariants.info, invariants.isomorphic, invariants.classify, invariants.subplanes:
+    app.command(_command)
 
 
 @app.command
@@ -56,13 +65,14 @@ def build(
     affine
         Build the affine plane over GF(Q) rather than the projective one.
     output
-        Write to this file instead: .txt, .csv, .tsv, .json, .xlsx, .npy, .alist, .mtx or .npz.
+        Write to this file instead: .txt, .csv, .tsv, .json, .xlsx, .npy, .alist, .mtx or .npz;
+        .g6, .s6 or .dre for nauty; or .g for GAP.
     plot
         Draw its points and lines, up to order 5, in this .png, .svg or .pdf file.
     plot_matrix
         Draw its incidence matrix, up to order 47, in such a file.
     """
-    from fastcore import planes, plots
+    from fastcore import plots
 
     check_plot(plot)
     check_plot(plot_matrix, "--plot-matrix")
@@ -71,17 +81,107 @@ def build(
     plane = _built(q, kind, affine=affine)
     save_plot(plot, lambda: plots.points_and_lines(plane))
     save_plot(plot_matrix, lambda: plots.incidence(plane))
-    facts = {"order": q, "affine": plane.affine, "points": plane.n_points}
     if output:
-        planes.write_plane(plane, output)
-        n_lines, line_size = plane.lines.shape
-        wrote = f"Wrote {n_lines:,} lines of {line_size} points (order {q}) to {output}."
-        report(json, {**facts, "file": str(output)}, wrote)
+        _write(plane, output, json)
     elif json:
-        print_json_with_array(facts, "lines", plane.lines)
+        print_json_with_array(_facts(plane), "lines", plane.lines)
     elif not (plot or plot_matrix):
         for line in plane.lines:
             print(*line.tolist())
+
+
+def _facts(plane: "Plane") -> dict[str, object]:
+    return {"order": plane.order, "affine": plane.affine, "points": plane.n_points}
+
+
+def _write(plane: "Plane", output: Path, json: bool, *notes: str) -> None:
+    from fastcore import planes
+
+    planes.write_plane(plane, output)
+    n_lines, line_size = plane.lines.shape
+    wrote = f"Wrote {n_lines:,} lines of {line_size} points (order {plane.order}) to {output}."
+    report(json, _facts(plane) | {"file": str(output)}, *notes, wrote)
+
+
+@app.command
+def convert(
+    file: Path,
+    /,
+    *,
+    output: RequiredOutput,
+    dual: bool = False,
+    canonical: bool = False,
+    reading: Reading = READING,
+    json: Json = False,
+) -> None:
+    """Write a plane in another format, or its dual, or its canonical form. Points count from 0.
+
+    Parameters
+    ----------
+    file
+        A plane, in any form that check takes.
+    output
+        The file, in any format that build writes.
+    dual
+        Exchange the points and the lines.
+    canonical
+        Number it so that isomorphic planes give the same file.
+    """
+    from fastcore import planes
+
+    declare_files({"--output": output}, named("the plane", file))
+    check_output(output, suffixes.PLANE)
+    given = invariants.read_verified(file, reading)
+    plane = given.dual() if dual else given
+    plane = planes.canonical_form(plane, progress=wants_progress()) if canonical else plane
+    _write(plane, output, json, *noted(file, given.notes))
+
+
+@app.command
+def derive(
+    file: Path,
+    /,
+    *,
+    points: str | None = None,
+    output: Output = None,
+    reading: Reading = READING,
+    json: Json = False,
+) -> None:
+    """Derive a plane of square order at some points, or without them list where it can be.
+
+    Parameters
+    ----------
+    file
+        A projective plane, in any form that check takes.
+    points
+        A derivation set, with commas, as the file calls its points.
+    output
+        The file for the derived plane, in any format that build writes. Its points count from 0.
+    """
+    from fastcore import planes
+
+    if (points is None) != (output is None):
+        raise ValueError("give both --points and --output, or neither to list the derivation sets")
+    declare_files({"--output": output}, named("the plane", file))
+    check_output(output, suffixes.PLANE)
+    plane = invariants.read_verified(file, reading)
+    notes = noted(file, plane.notes)
+    if points is not None and output is not None:
+        number_of = {str(label): point for point, label in enumerate(plane.labels)}
+        if unknown := [name for name in split_names(points) if name not in number_of]:
+            raise ValueError(f"--points has {unknown[0]!r}, which is no point of {file}")
+        derived = planes.derive(plane, [number_of[name] for name in split_names(points)])
+        _write(derived, output, json, *notes)
+        return
+    found = planes.derivation_sets(plane, progress=wants_progress())
+    sets = [[plane.labels[point] for point in each] for each in found]
+    verdict = (
+        f"Up to its collineations, {file} can be derived at:"
+        if sets
+        else f"{file} cannot be derived."
+    )
+    lines = (f"  --points {','.join(map(str, each))}" for each in sets)
+    report(json, {"sets": sets, "notes": plane.notes}, *notes, verdict, *lines)
 
 
 def _built(q: int, kind: str, *, affine: bool) -> "Plane":
