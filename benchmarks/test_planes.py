@@ -83,11 +83,10 @@ def test_prove_by_coordinates(race, build, name, q, target):
     )
 
 
-def order_by_traces(lines):
+def order_by_traces(lines, options=""):
     """Return the group's order, or None if Traces takes 30 seconds."""
-    n = len(lines)
-    edges = ";".join(" ".join(map(str, row)) for row in (lines + n).tolist())
-    script = f"At -a -m n={2 * n} g {edges}. f=[0:{n - 1}|{n}:{2 * n - 1}] x q"
+    planes.write_plane(planes.Plane(lines), "plane.dre")
+    script = f"At -a -m {options} {Path('plane.dre').read_text()} x q"
     try:
         done = subprocess.run(
             ["dreadnaut"], input=script, text=True, capture_output=True, timeout=30
@@ -97,13 +96,69 @@ def order_by_traces(lines):
     return float(re.search(r"grpsize=([\d.e+]+)", done.stdout)[1])
 
 
-@pytest.mark.skipif(not shutil.which("dreadnaut"), reason="nauty is not installed")
-@pytest.mark.skipif("FASTCORE_SHARED" not in os.environ, reason="FASTCORE_SHARED is not set")
+def published(pattern, orders):
+    """Return tables, since a `Plane` would keep what was found in the first round."""
+    files = sorted(Path(os.environ["FASTCORE_SHARED"]).glob(pattern))
+    return [plane.lines for plane in map(planes.read_plane, files) if plane.order in orders]
+
+
+needs_nauty = pytest.mark.skipif(not shutil.which("dreadnaut"), reason="nauty is not installed")
+needs_planes = pytest.mark.skipif("FASTCORE_SHARED" not in os.environ, reason="no FASTCORE_SHARED")
+
+
+@needs_planes
+def test_certificates(race):
+    tables = published("classified/*.txt", [16, 25, 27])
+    race(
+        f"`certificate`, {len(tables)} planes of order 16 to 27",
+        lambda: list(map(planes.certificate, tables)),
+        "`automorphisms`",
+        lambda: list(map(planes.automorphisms, tables)),
+        agree=lambda names, groups: len(set(names)) == len(groups),
+        target=1 / 3,
+        rounds=3,
+    )
+
+
+@needs_nauty
+@needs_planes
+def test_certificates_against_traces(race):
+    tables = published("classified/*.txt", [25, 27])
+    race(
+        f"`certificate`, {len(tables)} planes of order 25 or 27",
+        lambda: list(map(planes.certificate, tables)),
+        "Traces' canonical labelling, cut off at 30 s each",
+        lambda: [order_by_traces(table, "c") for table in tables],
+        agree=lambda names, orders: len(set(names)) == len(orders),
+        target=30,
+        rounds=1,
+    )
+
+
+@needs_planes
+def test_a_hard_isomorphism(race):
+    hard = np.load(Path(os.environ["FASTCORE_SHARED"], "hard/derived_dual_nearfield_49.npz"))
+    rng = np.random.default_rng(1)
+
+    def with_a_copy(lines):
+        return lambda: planes.isomorphism(lines, rng.permutation(rng.permutation(2451)[lines]))
+
+    race(
+        "`isomorphism`, a derived dual nearfield plane of order 49 and a relabelled copy",
+        with_a_copy(hard["lines"]),
+        "the same for the Hall plane",
+        with_a_copy(planes.hall_plane(49).lines),
+        agree=lambda ours, theirs: len(ours) == len(theirs),
+        target=1 / 5,
+        rounds=3,
+    )
+
+
+@needs_nauty
+@needs_planes
 @pytest.mark.parametrize(("orders", "target"), [([16], 3), ([25, 27], 50)])
 def test_automorphisms(race, orders, target):
-    shared = Path(os.environ["FASTCORE_SHARED"])
-    files = sorted([*shared.glob("planes/*.txt"), *shared.glob("classified/*.txt")])
-    tables = [plane.lines for plane in map(planes.read_plane, files) if plane.order in orders]
+    tables = published("planes/*.txt", orders) + published("classified/*.txt", orders)
 
     def agree(groups, theirs):
         both = zip(groups, theirs, strict=True)

@@ -15,8 +15,8 @@ def four(run):
 @pytest.mark.usefixtures("four")
 def test_info(run):
     out = run("plane info hall.txt singer.txt").out.splitlines()
-    assert out[-2].split() == ["hall.txt", "9", "no", "41", "311,040", "10", "81", "1", "90"]
-    assert out[-1].split() == ["singer.txt", "9", "yes", "37", "84,913,920", "91", "91"]
+    assert out[-2].split()[:-1] == ["hall.txt", "9", "no", "41", "311,040", "10", "81", "1", "90"]
+    assert out[-1].split()[:-1] == ["singer.txt", "9", "yes", "37", "84,913,920", "91", "91"]
     np.savetxt("bad.txt", [[0, 1, 2]] * 7, "%d")
     outcome = run("plane info bad.txt absent.txt hughes.txt --json")
     assert (outcome.status, "bad.txt is not a plane" in outcome.err) == (2, True)
@@ -49,7 +49,7 @@ def test_duals_limits_and_a_map_as_an_array(run, monkeypatch):
     assert "each is the other's dual" in run("plane isomorphic hall.txt dual.txt").out
     assert run("plane isomorphic hall.txt hall.txt -o map.npy").status == 0
     assert np.load("map.npy").shape == (91, 2)
-    monkeypatch.setattr("fastcore.planes._invariants.collineations.MAX_ORDER", 8)
+    monkeypatch.setattr("fastcore.planes._invariants.analysis.MAX_ORDER", 8)
     outcome = run("plane info hall.txt")
     assert outcome.out.split()[-6:] == ["9", "no", "41", "?", "?", "?"]
     assert (outcome.status, "for the group of hall.txt" in outcome.err) == (2, True)
@@ -94,3 +94,32 @@ def test_a_map_is_in_each_file_s_own_labels(run, labels, spell, other, first):
 def test_an_array_cannot_hold_a_map_of_names(run):
     Path("a.csv").write_text(listed(NAMES))
     assert "write .csv" in run("plane isomorphic a.csv a.csv -o map.npy").err
+
+
+def test_classify_says_which_classes_are_dual_and_goes_past_a_bad_file(run):
+    for command in (
+        "build 9 --kind hall -o hall.txt",
+        "convert hall.txt --dual -o dual.csv",
+        "convert hall.txt --canonical -o same.npy",
+        "build 9 --kind hughes -o hughes.txt",
+        "build 3 --affine -o affine.txt",
+    ):
+        assert run(f"plane {command}").status == 0
+    outcome = run("plane classify hall.txt dual.csv absent same.npy hughes.txt affine.txt --json")
+    assert (outcome.status, "absent" in outcome.err) == (2, True)
+    assert [(each["files"], each["dual"]) for each in outcome.json["classes"]] == [
+        (["hall.txt", "same.npy"], 1),
+        (["dual.csv"], 0),
+        (["hughes.txt"], 2),
+        (["affine.txt"], None),
+    ]
+    assert planes.read_plane("same.npy") == planes.canonical_form(planes.hall_plane(9))
+    assert planes.certificate(planes.hall_plane(9)) in run("plane info hall.txt").out
+
+
+def test_derive_takes_the_points_as_the_file_calls_them(run):
+    np.savetxt("from_1.txt", planes.projective_plane(9).lines + 1, "%d")
+    option = run("plane derive from_1.txt").out.splitlines()[-1]
+    assert run(f"plane derive from_1.txt {option} -o hall.txt").status == 0
+    assert run("plane subplanes hall.txt --json").json["subplanes"] == 51840
+    assert "'0', which is no point" in run("plane derive from_1.txt --points 0,1,2,3 -o x.txt").err

@@ -1,7 +1,7 @@
 """The axioms on Python sets, and slow, plain algebra."""
 
 import math
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -98,3 +98,28 @@ def order_generated(generators):
                             cosets[forward[reached]] = cosets[reached][back]
                             queue.append(forward[reached])
     return math.prod(len(cosets) for _, _, cosets in chain)
+
+
+def closure(lines, points):
+    lines, points = list(map(set, lines)), set(points)
+    while True:
+        joins = [line for line in lines if len(line & points) > 1]
+        meets = points.union(*(a & b for a, b in combinations(joins, 2)))
+        if meets == points:
+            return sorted(points)
+        points = meets
+
+
+def count_subplanes_through(lines, a, b, order):
+    """Count the subplanes that hold two points, by closing each quadrangle with them."""
+    lines = list(map(frozenset, lines))
+    join = {pair: line for line in lines for pair in permutations(line, 2)}
+    size, found = order * order + order + 1, set()
+    for c, d in combinations(set(range(len(lines))) - join[a, b], 2):
+        points, before = {a, b, c, d}, 0
+        while before < (before := len(points)) <= size:
+            joins = {join[pair] for pair in combinations(points, 2)}
+            points = points.union(*(one & other for one, other in combinations(joins, 2)))
+        if len(points) == size:
+            found.add(frozenset(points))
+    return len(found)

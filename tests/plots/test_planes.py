@@ -16,11 +16,19 @@ def test_the_fano_plane_is_six_straight_lines_and_a_circle():
 
 
 @pytest.mark.parametrize("build", [planes.projective_plane, planes.affine_plane])
-@pytest.mark.parametrize("q", [3, 4])
-def test_each_point_has_its_own_place_and_each_line_a_curve(build, q):
-    ax = plots.points_and_lines(plane := build(q))
+def test_each_point_has_its_own_place_and_each_line_a_curve(build):
+    ax = plots.points_and_lines(plane := build(3))
     assert len(np.unique(places(ax), axis=0)) == plane.n_points
     assert len(ax.lines) == len(plane.lines)
+
+
+@pytest.mark.parametrize("build", [planes.projective_plane, planes.affine_plane])
+@pytest.mark.parametrize("q", [4, 5])
+def test_each_class_of_parallels_has_its_own_grid(build, q):
+    ax = plots.points_and_lines(build(q))
+    name_at = {text.get_position(): text.get_text() for text in ax.texts}
+    drawn = [sorted(int(name_at[*at]) for at in dots.get_offsets()) for dots in ax.collections]
+    assert sorted(drawn) == sorted(planes.affine_plane(q).lines.tolist())
 
 
 def test_incidence_pictures():

@@ -24,7 +24,8 @@ from fastcore.planes._invariants.labelling import (
     refine,
     useful_choices,
 )
-from fastcore.planes._invariants.tables import LINES, POINTS, Tables
+from fastcore.planes._invariants.squares import colour_by_fanos, new_square
+from fastcore.planes._invariants.tables import LINES, POINTS, SIDES, Tables
 
 
 class Found(NamedTuple):
@@ -130,6 +131,10 @@ class _Search:
         labelling = self.labelling
         if labelling.counts.sum() < node.colours.size:
             child = _Node(node, node.colours.copy(), labelling.counts.copy())
+            for side in SIDES:
+                if node.counts.max() < 2 <= child.counts[side]:  # The first two of one side.
+                    a, b = labelling.elements[side, :2].tolist()
+                    colour_by_fanos(new_square(self.tables, side), a, b, child.colours[side])
             refine(labelling, node.counts, child.colours)
             return self.explore(child)
         leaf = _Leaf(self.tables, labelling.elements, [*node.choices, node.child])
