@@ -51,7 +51,7 @@ def test_duals_limits_and_a_map_as_an_array(run, monkeypatch):
     assert np.load("map.npy").shape == (91, 2)
     monkeypatch.setattr("fastcore.planes._invariants.analysis.MAX_ORDER", 8)
     outcome = run("plane info hall.txt")
-    assert outcome.out.split()[-6:] == ["9", "no", "41", "?", "?", "?"]
+    assert outcome.out.split()[-7:] == ["9", "no", "41", "?", "?", "?", "?"]
     assert (outcome.status, "for the group of hall.txt" in outcome.err) == (2, True)
 
 
