@@ -27,7 +27,8 @@ def make_deck(
     Parameters
     ----------
     symbols_per_card : int
-        2, or one more than a prime power, up to 140.
+        From 2 to 140. Unless it is 2 or one more than a prime power there is no full deck, and
+        `n_cards` is needed: each card of the next smaller deck then gets symbols of its own.
     n_cards : int, optional
         By default all s² - s + 1 for s symbols a card. Fewer are chosen to use symbols evenly.
     symbols : iterable of str, optional
@@ -40,13 +41,19 @@ def make_deck(
     >>> from fastcore import decks
     >>> decks.make_deck(8, n_cards=55)
     Deck(55 cards, 57 symbols, 8 a card)
+    >>> decks.make_deck(7, n_cards=31)
+    Deck(31 cards, 62 symbols, 7 a card)
     >>> decks.make_deck(3, symbols=list("ABCDEFG")).cards[:2]
     (('A', 'C', 'E'), ('B', 'D', 'E'))
     """
     size = checks.integer("symbols_per_card", symbols_per_card, 2, limit=MAX_SYMBOLS_PER_CARD)
-    lines = full_deck(size)
+    n_cards = None if n_cards is None else checks.integer("n_cards", n_cards)
+    lines = full_deck(_full_size(size, n_cards))
+    first_own = len(lines)
     if n_cards is not None:
         lines = lines[_even_choice(lines, checks.integer("n_cards", n_cards, 1, len(lines)))]
+    own = np.arange(len(lines) * (size - lines.shape[1])).reshape(len(lines), size - lines.shape[1])
+    lines = np.hstack([lines, first_own + own])
     used, cards = np.unique(lines, return_inverse=True)
     names = _names(symbols, len(used), f"{len(lines):,} cards of {size}")
     if rng is not None:
@@ -60,17 +67,25 @@ def make_deck(
     return Deck(names[cards].tolist())
 
 
-def full_deck(size: int) -> IntArray:
-    """Return a full deck as numbers from 0, or say why there is none."""
-    if size == 2:
-        return np.array([[0, 1], [0, 2], [1, 2]])
-    existence = planes.exists(size - 1)
-    if not existence.answer:
-        below, above = nearest_prime_powers(size - 1)
+def _full_size(size: int, n_cards: int | None) -> int:
+    """Return the symbols a card of the full deck to start from, or say why none will do."""
+    if size == 2 or (existence := planes.exists(size - 1)).answer:
+        return size
+    below, above = nearest_prime_powers(size - 1)
+    most = below * below + below + 1
+    if n_cards is None or n_cards > most:
         raise ValueError(
             f"symbols_per_card={size} needs a projective plane of order {size - 1}, and "
-            f"{existence.reason}; the nearest sizes are {below + 1} and {above + 1}"
+            f"{existence.reason}; the nearest sizes are {below + 1} and {above + 1}. Or ask for up "
+            f"to {most:,} cards with --cards (n_cards=), and each gets a symbol of its own"
         )
+    return below + 1
+
+
+def full_deck(size: int) -> IntArray:
+    """Return a full deck as numbers from 0. There must be one."""
+    if size == 2:
+        return np.array([[0, 1], [0, 2], [1, 2]])
     return planes.projective_plane(size - 1).lines
 
 

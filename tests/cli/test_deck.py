@@ -28,6 +28,18 @@ def test_a_deck_from_a_folder_of_pictures(run):
         Image.new("RGB", (50, 40), name).save(f"photos/{name}.png")
     assert "Not needed: teal" in run("deck make 3 --images photos -o deck.pdf").out
     assert "needs 57 pictures, and photos has 8" in run("deck make --images photos -o a.pdf").err
+    assert "deck make 3" in run("deck make --images photos -o a.pdf").err
+    mixed = run("deck make 4 --images photos --words --back navy -o a.pdf --folder cards --seed 1")
+    assert "printed as words: " in mixed.out
+    assert len(list(Path("cards").glob("*.png"))) == 13 + 1
+
+
+def test_files_for_a_print_shop(run):
+    run("deck make 7 --cards 5 -o deck.csv")
+    options = "--format pdf --bleed 3 --no-outline --shape square --ink black"
+    assert run(f"deck print deck.csv --folder shop {options}").status == 0
+    assert len(list(Path("shop").glob("card-?.pdf"))) == 5
+    assert "--folder" in run("deck print deck.csv").err
 
 
 def test_plane_commands(run):

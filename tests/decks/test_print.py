@@ -8,7 +8,6 @@ import pytest
 from PIL import Image
 
 from fastcore import decks
-from fastcore.decks._printing import words
 
 MM = 72 / 25.4
 
@@ -18,17 +17,17 @@ def drawn(path):
     cards = []
     for page in pypdf.PdfReader(path).pages:
         for operands, operator in page.get_contents().operations:
-            if operator == b"m":
+            if operator == b"cm":
+                matrix = np.array(operands, float).reshape(3, 2)
+            elif operator == b"m":
                 outline = [operands]
             elif operator == b"c":
                 outline.append(operands[4:])
             elif operator == b"S":
-                low, high = np.min(outline, axis=0), np.max(outline, axis=0)
+                low, high = matrix[2] + np.min(outline, 0), matrix[2] + np.max(outline, 0)
                 assert (low > 5 * MM).all()
                 assert (high < np.array(page.mediabox[2:], float) - 5 * MM).all()
                 cards.append(((low + high) / 2, (high - low)[0] / 2, []))
-            elif operator == b"cm":
-                matrix = np.array(operands, float).reshape(3, 2)
             elif operator == b"Do":
                 cards[-1][2].append((matrix, page["/Resources"]["/XObject"][operands[0]]))
     return cards
@@ -114,12 +113,10 @@ def test_the_seed_repeats_the_file():
     assert Path("a.pdf").read_bytes() == Path("b.pdf").read_bytes() != Path("c.pdf").read_bytes()
 
 
-def test_words_stay_text_and_numbers_are_underlined():
+def test_words_stay_text():
     decks.print_deck([["=1+1", "[red]", "<b>Zoë"]], "deck.pdf")
     text = pypdf.PdfReader("deck.pdf").pages[0].extract_text()
     assert all(word in text for word in ["=1+1", "[red]", "<b>Zoë"])
-    typeset = words.typeset(["6", "9", "18", "dog"], words.default_font())
-    assert [word.rule > 0 for word in typeset.values()] == [True, True, True, False]
 
 
 @pytest.mark.parametrize(
@@ -127,11 +124,15 @@ def test_words_stay_text_and_numbers_are_underlined():
     [
         ([["a", "b"], ["c", "d"]], {}, "not valid"),
         ([["a", "猫"]], {}, r"has no '猫' \(U\+732B\)"),
-        ([["a", "שלום"]], {}, "right to left"),
+        ([["a", "\u200b"]], {}, "nothing that can be seen"),
+        ([["a", "b"]], {"ink": "greenish"}, "ink must be a colour"),
+        ([["a", "b"]], {"back": "navvy"}, "or a picture's file"),
+        ([["a", "b"]], {"back": "images/broken.png"}, "not a readable image"),
+        ([["a", "b"]], {"diameter": 190, "bleed": 3}, "196 by 196 .* does not fit on a4"),
         ([["a", "b" * 99]], {}, "too small"),
         ([["1", "cat"]], {"images": "images"}, "no picture for 'cat'"),
         ([["1", "broken"]], {"images": "images"}, "broken.png: this is not a readable image"),
-        ([["a", "b"]], {"font": "images/1.jpg"}, "not a usable TrueType font"),
+        ([["a", "b"]], {"font": "images/1.jpg"}, "not a usable TrueType or OpenType font"),
         ([["a", "b"]], {"diameter": 8.5}, "millimetres"),
     ],
 )
@@ -140,17 +141,3 @@ def test_refusals_leave_no_file(folder, cards, options, message):
     with pytest.raises(ValueError, match=message):
         decks.print_deck(cards, "deck.pdf", **options)
     assert list(Path().iterdir()) == [folder]
-
-
-def test_a_script_whose_letters_join_is_refused_even_if_the_font_has_them():
-    from fontTools.ttLib import TTFont
-
-    font = TTFont(words.default_font())
-    for table in font["cmap"].tables:
-        if table.isUnicode():
-            table.cmap |= dict.fromkeys(map(ord, "किताब"), "a")
-    font["name"].setName("Devanagari", 6, 3, 1, 0x409)
-    font["name"].setName("Devanagari", 6, 1, 0, 0)
-    font.save("hindi.ttf")
-    with pytest.raises(ValueError, match="letters that join"):
-        decks.print_deck([["a", "किताब"]], "deck.pdf", font="hindi.ttf")

@@ -1,10 +1,11 @@
 """``fastcore deck``."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from cyclopts import App, Parameter
 
@@ -19,7 +20,6 @@ from fastcore.cli._options import (
     MaybeInteger,
     Output,
     Plot,
-    RequiredOutput,
     Seed,
 )
 from fastcore.cli._output import DEFECT, report
@@ -58,31 +58,55 @@ class DeckReading(Reading):
 @Parameter(name="*", group="Printing")
 @dataclass(frozen=True)
 class Printing:
-    """How a PDF looks.
+    """How the cards look.
 
     Parameters
     ----------
     images
         A folder of pictures, each named after its symbol.
+    words
+        Print the name of a symbol that has no picture.
+    trim
+        Cut off each picture's plain margin.
+    font
+        A TrueType or OpenType file for names. Repeat it for more, which are tried in turn.
+    ink
+        One colour for every name, such as black.
     paper
         The size of the page.
+    shape
+        That of a card.
     diameter
-        Of a card, in millimetres.
-    font
-        A TrueType file, for symbols printed as words.
+        A card's width, in millimetres.
+    back
+        A colour or a picture for the backs, which go on every second page.
+    bleed
+        The millimetres by which a card goes past the cut.
+    outline
+        Draw the line to cut along.
     """
 
     images: Path | None = None
-    paper: Literal["a4", "letter"] = "a4"
+    words: bool = False
+    trim: Annotated[bool, Parameter(negative="--no-trim")] = True
+    font: list[Path] | None = None
+    ink: str | None = None
+    paper: Literal["a4", "a3", "letter"] = "a4"
+    shape: Literal["circle", "square", "hexagon"] = "circle"
     diameter: float = 85
-    font: Path | None = None
+    back: str | None = None
+    bleed: float = 0
+    outline: Annotated[bool, Parameter(negative="--no-outline")] = True
 
     def files(self) -> list[Named]:
         """Return the files that printing reads."""
         from fastcore import decks
 
-        pictures = decks.picture_files(self.images) if self.images else []
-        return named("--font", self.font) + named("the picture", *pictures)
+        return decks.Design.check(**asdict(self)).inputs()
+
+
+Folder = Annotated[Path | None, Parameter(help="Write a file for each card in this folder.")]
+Format = Annotated[Literal["png", "pdf"], Parameter(help="That of the files in --folder.")]
 
 
 _READING, _PRINTING = DeckReading(), Printing()
@@ -95,6 +119,8 @@ def make(
     cards: MaybeInteger = None,
     symbols: str | None = None,
     output: Output = None,
+    folder: Folder = None,
+    format: Format = "png",
     seed: MaybeInteger = None,
     printing: Printing = _PRINTING,
     reading: Reading = READING,
@@ -106,7 +132,7 @@ def make(
     Parameters
     ----------
     symbols_per_card
-        2, 3, 4, 5, 6, 8, 9, 10, 12, 14, ...: one more than a prime power.
+        For a full deck 2, 3, 4, 5, 6, 8, 9, 10, 12, 14, ...; any other number needs --cards.
     cards
         The number of cards; by default, as many as there can be.
     symbols
@@ -127,19 +153,25 @@ def make(
     names = None if symbols is None else names_from("--symbols", symbols, reading=reading)
     if names is None and printing.images:
         needed = len(decks.make_deck(symbols_per_card, n_cards=cards).symbols)
-        names = decks.picture_names(printing.images, needed)
+        names = decks.picture_names(printing.images, 0 if printing.words else needed)
+        numbers = (str(number) for number in itertools.count(1) if str(number) not in names)
+        names += list(itertools.islice(numbers, max(0, needed - len(names))))
     deck = decks.make_deck(symbols_per_card, n_cards=cards, symbols=names, rng=seed)
     save_plot(plot, lambda: plots.incidence(deck))
     unused = [name for name in names or () if name not in deck.symbols]
     notes = [f"Not needed: {listed(unused)}."] if unused else []
-    if output is None:
-        report(json, {"cards": deck.cards}, *map(", ".join, deck))
-    elif output.suffix.lower() == ".pdf":
-        _print(deck, output, printing, seed, json, notes)
-    else:
+    is_pdf = output is not None and output.suffix.lower() == ".pdf"
+    if output and not is_pdf:
         decks.write_deck(deck, output)
-        facts = {"cards": deck.cards, "file": str(output)}
-        report(json, facts, f"Wrote {_size(deck)} to {output}.", *notes)
+        notes.insert(0, f"Wrote {_size(deck)} to {output}.")
+    if is_pdf or folder:
+        _print(
+            deck, _Where(output if is_pdf else None, folder, format), printing, seed, json, notes
+        )
+    elif output:
+        report(json, {"cards": deck.cards, "file": str(output)}, *notes)
+    else:
+        report(json, {"cards": deck.cards}, *map(", ".join, deck))
 
 
 @app.command
@@ -189,31 +221,58 @@ def print_(
     file: File,
     /,
     *,
-    output: Annotated[RequiredOutput, Parameter(help="The PDF to write; - is standard output.")],
+    output: Annotated[Output, Parameter(help="The PDF to write; - is standard output.")] = None,
+    folder: Folder = None,
+    format: Format = "png",
     seed: Seed = None,
     printing: Printing = _PRINTING,
     reading: DeckReading = _READING,
     json: Json = False,
 ) -> None:
-    """Print a valid deck as a PDF of round cards, ready to cut."""
+    """Print a valid deck as a PDF of sheets to cut, or as a file for each card."""
     from fastcore import decks
 
-    check_binary(output, ".pdf")
+    if output:
+        check_binary(output, ".pdf")
+    elif not folder:
+        raise ValueError("give --output for a PDF of sheets, or --folder for a file for each card")
     declare_files({"--output": output}, named("the deck", file) + printing.files())
     deck = decks.read_deck(file, **asdict(reading))
-    _print(deck, output, printing, seed, json, noted(file, deck.notes))
+    _print(deck, _Where(output, folder, format), printing, seed, json, noted(file, deck.notes))
+
+
+class _Where(NamedTuple):
+    """The PDF of sheets, and the folder of cards with their format."""
+
+    sheets: Path | None
+    folder: Path | None
+    format: str
 
 
 def _print(
-    deck: "Deck", path: Path, printing: Printing, seed: int | None, json: bool, notes: list[str]
+    deck: "Deck", where: _Where, printing: Printing, seed: int | None, json: bool, notes: list[str]
 ) -> None:
     from fastcore import decks
 
-    seed = decks.print_deck(deck, path, rng=seed, **asdict(printing))
-    wrote = f"Wrote {_size(deck)} to {path} (layout seed {seed}). Print it at actual size."
-    report(
-        json, {"cards": deck.cards, "file": str(path), "seed": seed, "notes": notes}, *notes, wrote
-    )
+    options, wrote = asdict(printing), []
+    facts: dict[str, object] = {"cards": deck.cards}
+    if where.sheets:
+        seed = decks.print_deck(deck, where.sheets, rng=seed, **options)
+        how = ", on both sides, flipped on the long edge" if printing.back else ""
+        wrote.append(
+            f"Wrote {_size(deck)} to {where.sheets} (layout seed {seed}). "
+            f"Print it at actual size{how}."
+        )
+        facts["file"] = str(where.sheets)
+    if where.folder:
+        seed = decks.write_cards(deck, where.folder, format=where.format, rng=seed, **options)
+        wrote.append(f"Wrote {_size(deck)} to the folder {where.folder} (layout seed {seed}).")
+        facts["folder"] = str(where.folder)
+    if printing.images and printing.words:
+        pictured = decks.images_for(deck.symbols, printing.images, allow_words=True)
+        if words := [symbol for symbol in deck.symbols if symbol not in pictured]:
+            notes = [*notes, f"With no picture, and printed as words: {listed(words)}."]
+    report(json, facts | {"seed": seed, "notes": notes}, *notes, *wrote)
 
 
 def _size(deck: "Deck") -> str:

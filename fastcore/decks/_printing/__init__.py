@@ -1,1 +1,1 @@
-"""A deck as a PDF: where symbols go on a card, and how words and pictures are drawn."""
+"""A deck in print: where symbols go on a card, how words and pictures are drawn, and the files."""

@@ -1,27 +1,24 @@
-"""Symbols printed as pictures, which are decoded from any mode and depth to 8-bit sRGB."""
+"""Symbols printed as pictures: finding their files, and fitting them into a circle."""
 
 import io
 import math
 import unicodedata
-import warnings
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastcore._core.arrays import FloatArray
 from fastcore._core.text import fault, listed
+from fastcore.decks._printing.decoding import decoded
 
 _SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif"}
 _UNREADABLE = {".heic", ".heif", ".svg", ".psd"}
+_USUAL_SIZES = 2, 3, 4, 5, 6, 8, 9, 10, 12
 _JPEG_QUALITY = 90
-_BITS, _PHOTOMETRIC, _SAMPLE_FORMAT = 258, 262, 339  # Tags of TIFF.
-_WHITE_IS_ZERO, _UNSIGNED = 0, (1,)
-_USUAL_WHITES = (1, 2**8 - 1, 2**16 - 1, 2**31 - 1, 2**32 - 1)
-_NEARLY_BLACK = 1 / 16
-_SHALLOW_GREYS = {"L;2": 3, "L;4": 15}  # Pillow's names for them, and their whites.
+_PLAIN, _NOISE = 12, 4  # In levels: how far a plain margin may vary, and how far past that is ink.
+_WHITE = 235  # The least level of a margin that passes for the paper.
+_COLOURED_MARGIN = 0.1  # The share of the content's size that is left around it.
 
 
 class Picture(NamedTuple):
@@ -44,11 +41,18 @@ def picture_names(folder: Path, needed: int) -> list[str]:
     """Return the symbols that a folder has pictures of, which must be enough for a deck."""
     names = list(_images_in(folder))
     if len(names) < needed:
+        fits = [s for s in _USUAL_SIZES if s * s - s + 1 <= len(names)]
+        fewer = f", or put {fits[-1]} on a card: deck make {fits[-1]}" if fits else ""
         raise ValueError(
             f"this deck needs {needed} pictures, and {folder} has {len(names)}"
-            f"{_unreadable_in(folder)}; add more, or put fewer on a card"
+            f"{_unreadable_in(folder)}; add more{fewer}"
         )
     return names
+
+
+def is_named_as_one(name: str) -> bool:
+    """Say whether a name is that of a picture's file."""
+    return Path(name).suffix.lower() in _SUFFIXES | _UNREADABLE
 
 
 def picture_files(folder: Path) -> list[Path]:
@@ -67,127 +71,104 @@ def _images_in(folder: Path) -> dict[str, Path]:
     return found
 
 
+def _unreadable_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if path.suffix.lower() in _UNREADABLE)
+
+
 def _unreadable_in(folder: Path) -> str:
     """Mention, for an error, the pictures in a folder that are in formats that cannot be used."""
-    names = sorted(path.name for path in folder.iterdir() if path.suffix.lower() in _UNREADABLE)
+    names = [path.name for path in _unreadable_files(folder)]
     return f"; convert {listed(names, 3)} to PNG or JPEG" if names else ""
 
 
-def images_for(symbols: Sequence[str], folder: Path) -> list[Path]:
+def images_for(symbols: Sequence[str], folder: Path, *, allow_words: bool) -> dict[str, Path]:
     """Find each symbol's image by its stem, ignoring letter case where that leaves one choice."""
     by_stem = _images_in(folder)
     paths = {name: by_stem.pop(unicodedata.normalize("NFC", name), None) for name in symbols}
     for name in [name for name in symbols if paths[name] is None]:
         alike = [stem for stem in by_stem if stem.casefold() == name.casefold()]
         paths[name] = by_stem.pop(alike[0]) if len(alike) == 1 else None
-    if lacking := [repr(name) for name in symbols if paths[name] is None]:
+    lacking = [name for name in symbols if paths[name] is None]
+    if allow_words:  # A picture that cannot be read is still no word.
+        stems = {path.stem.casefold() for path in _unreadable_files(folder)}
+        lacking = [name for name in lacking if name.casefold() in stems]
+    if lacking:
+        advice = "" if allow_words else ", or --words (words=True) prints the name"
         raise ValueError(
-            f"images ({folder}) has no picture for {listed(lacking, 5)}; "
-            f"each file must be named after its symbol{_unreadable_in(folder)}"
+            f"images ({folder}) has no picture for {listed(map(repr, lacking), 5)}; "
+            f"each file must be named after its symbol{advice}{_unreadable_in(folder)}"
         )
-    return [path for path in paths.values() if path]
+    return {name: path for name, path in paths.items() if path}
 
 
-def prepare(path: Path, pixels: int) -> Picture:
+def prepare(path: Path, pixels: int, trim: bool) -> Picture:
     """Load an image upright, at most `pixels` across its circle."""
     from PIL import Image
 
-    try:
-        image = _upright(path, pixels)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        raise fault(str(path), None, f"this is not a readable image ({error})") from None
-    if not (visible := image.getchannel("A").getbbox()):
+    whole = decoded(path, pixels)
+    if not whole.getchannel("A").getbbox():
         raise fault(str(path), None, "the image is wholly transparent")
-    image = image.crop(visible)
-    image.thumbnail((2 * pixels, 2 * pixels))
-    shrink = min(1, pixels / (2 * _reach(image)))
+    image, ink = _content(whole, trim)
+    if image.size != whole.size and max(image.size) < pixels <= min(whole.size):
+        image, ink = _content(decoded(path, None), trim)  # A JPEG may have been shrunk too far.
+    ink.thumbnail((2 * pixels, 2 * pixels), Image.Resampling.BOX)
+    width, height = (side / _reach(ink) for side in ink.size)
+    shrink = min(1, pixels * width / (2 * image.width))
     size = max(1, round(image.width * shrink)), max(1, round(image.height * shrink))
-    image = image.resize(size, Image.Resampling.LANCZOS)
-    reach, stream = _reach(image), io.BytesIO()
-    if np.asarray(image.getchannel("A")).min() < 255 or image.getcolors(256):  # Or a drawing.
-        image.save(stream, "PNG", compress_level=1)
-    else:
-        image.convert("RGB").save(stream, "JPEG", quality=_JPEG_QUALITY, subsampling=0)
-    return Picture(stream.getvalue(), image.width / reach, image.height / reach)
+    return Picture(_encoded(image.resize(size, Image.Resampling.LANCZOS)), width, height)
 
 
-def _reach(image: Any) -> float:
-    """Return the distance from the centre to the farthest corner of a visible pixel."""
-    rows, columns = np.nonzero(np.asarray(image.getchannel("A")))
-    x, y = abs(columns + 0.5 - image.width / 2), abs(rows + 0.5 - image.height / 2)
+def covering(path: Path, width: int, height: int) -> Picture:
+    """Load the middle of an image, in these proportions, to fill the square from -1 to 1."""
+    from PIL import Image, ImageOps
+
+    image = decoded(path, max(width, height))
+    shrink = min(1, image.width / width, image.height / height)
+    size = max(1, round(width * shrink)), max(1, round(height * shrink))
+    return Picture(_encoded(ImageOps.fit(image, size, Image.Resampling.LANCZOS)), 2, 2)
+
+
+def _content(image: Any, trim: bool) -> tuple[Any, Any]:
+    """Cut off a transparent margin, and a plain one. Return the image, and a mask of its ink."""
+    from PIL import Image, ImageChops
+
+    image = image.crop(image.getchannel("A").getbbox())
+    opaque = image.getchannel("A")
+    on_paper = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    levels = np.asarray(on_paper)
+    edge = np.concatenate([levels[0], levels[-1], levels[:, 0], levels[:, -1]])
+    margin = np.median(edge, axis=0).astype(int)
+    is_white, spread = margin.min() >= _WHITE, int(abs(edge - margin).max())
+    if not trim or spread > _PLAIN or (opaque.getextrema()[0] < 255 and not is_white):
+        return image, opaque
+    plain = Image.new("RGB", image.size, tuple(margin.tolist()))
+    differs = ImageChops.difference(on_paper, plain).point(lambda x: 255 * (x > spread + _NOISE))
+    if not (box := differs.getbbox()):
+        return image, opaque
+    if is_white:
+        return image.crop(box), differs.convert("L").crop(box)
+    left, top, right, bottom = box
+    pad = round(_COLOURED_MARGIN * max(right - left, bottom - top))
+    box = (
+        max(0, left - pad),
+        max(0, top - pad),
+        min(image.width, right + pad),
+        min(image.height, bottom + pad),
+    )
+    return image.crop(box), opaque.crop(box)
+
+
+def _reach(ink: Any) -> float:
+    """Return the distance from the centre to the farthest corner of a pixel with ink."""
+    rows, columns = np.nonzero(np.asarray(ink))
+    x, y = abs(columns + 0.5 - ink.width / 2), abs(rows + 0.5 - ink.height / 2)
     return math.sqrt(((x + 0.5) ** 2 + (y + 0.5) ** 2).max(initial=0.5))
 
 
-def _upright(path: Path, pixels: int) -> Any:
-    """Decode to RGBA in sRGB, turned as its EXIF data says."""
-    from PIL import Image, ImageOps
-
-    with warnings.catch_warnings(action="ignore"), Image.open(path) as stored:
-        stored.draft(None, (pixels, pixels))  # A JPEG can be decoded at a fraction of its size.
-        if stored.format == "PNG" and "transparency" in stored.info:
-            stored.info["transparency"] = _transparent_colour(stored)
-        tags = dict(getattr(stored, "tag_v2", {}))
-        image: Any = ImageOps.exif_transpose(stored)
-    profile = image.info.get("icc_profile")
-    if image.mode.startswith(("I", "F")):
-        image = _from_deep_grey(image, tags)
-    if image.has_transparency_data:
-        is_grey = Image.getmodebase(image.mode) == "L"
-        image = image.convert("LA" if is_grey else "RGBA")
-        colours, alpha = image.convert("L" if is_grey else "RGB"), image.getchannel("A")
+def _encoded(image: Any) -> bytes:
+    stream = io.BytesIO()
+    if image.getchannel("A").getextrema()[0] < 255 or image.getcolors(256):  # Or a drawing.
+        image.save(stream, "PNG", compress_level=1)
     else:
-        colours, alpha = image, 255
-    result = _in_srgb(colours, profile)
-    result.putalpha(alpha)
-    result.info.clear()
-    return result
-
-
-def _transparent_colour(png: Any) -> Any:
-    """Return it at the 8 bits that Pillow gives the pixels, whatever depth the file has."""
-    colour, (*_, packing) = png.info["transparency"], png.tile[0]
-    if packing == "RGB;16B":
-        return tuple(level >> 8 for level in colour)
-    if packing in _SHALLOW_GREYS and colour <= _SHALLOW_GREYS[packing]:
-        return colour * 255 // _SHALLOW_GREYS[packing]
-    return colour
-
-
-def _from_deep_grey(image: Any, tags: dict[int, Any]) -> Any:
-    """Scale grey of more than 8 bits, which Pillow would clip. NaN is transparent."""
-    from PIL import Image
-
-    stored = np.asarray(image)
-    if image.mode == "I" and tags and tags.get(_SAMPLE_FORMAT, _UNSIGNED) == _UNSIGNED:
-        stored = stored.view(np.uint32)
-    visible = np.isfinite(stored) & (stored != image.info.get("transparency", np.nan))
-    levels = np.where(visible, stored, 0).astype(float)
-    if image.mode.startswith("I;16"):
-        (bits,) = tags.get(_BITS, (16,))
-        levels /= 2**bits - 1
-    else:
-        levels -= min(0, levels.min())
-        levels /= _white(levels)
-    if tags.get(_PHOTOMETRIC) == _WHITE_IS_ZERO:
-        levels = 1 - levels
-    return Image.fromarray(np.rint(255 * np.dstack([levels, visible])).astype(np.uint8))
-
-
-def _white(levels: FloatArray) -> float:
-    """Guess the white of 32-bit or signed grey, which a file does not state."""
-    peak = float(levels.max())
-    usual = next((white for white in _USUAL_WHITES if peak <= white), peak)
-    return peak if 0 < peak < usual * _NEARLY_BLACK else usual
-
-
-def _in_srgb(colours: Any, profile: bytes | None) -> Any:
-    """Convert opaque colours to RGB, by their ICC profile unless it is damaged or does not fit."""
-    from PIL import ImageCms
-
-    if colours.mode == "P":
-        colours = colours.convert("RGB")
-    if profile:
-        with suppress(ImageCms.PyCMSError, OSError):
-            srgb = ImageCms.createProfile("sRGB")
-            return ImageCms.profileToProfile(colours, io.BytesIO(profile), srgb, outputMode="RGB")
-    return colours.convert("RGB")
+        image.convert("RGB").save(stream, "JPEG", quality=_JPEG_QUALITY, subsampling=0)
+    return stream.getvalue()

@@ -1,138 +1,123 @@
-"""Symbols printed as words or numbers."""
+"""Symbols printed as words or numbers. Lengths are in ems."""
 
-import hashlib
-import importlib.util
 import math
-import re
 import textwrap
 import unicodedata
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from fastcore._core.text import fault, listed
+from fastcore._core.text import listed
+from fastcore.decks._printing import inks, turning
+from fastcore.decks._printing.fonts import Box, Font, Glyph, MissingGlyphError, glyphs_of
 
-_INKS = "#c62828 #1565c0 #2e7d32 #e65100 #6a1b9a #00838f #ad1457 #283593 #5d4037 #212121".split()  # noqa: SIM905
-_LEADING = 1.08
-_RULE_DEPTH, _RULE_WEIGHT = 0.1, 0.08
-_PIXELS = 256
+_LEADING, _LEAST_GAP = 1.08, 0.08
+_MARK_DEPTH, _RULE_WEIGHT, _DOT = 0.1, 0.08, 0.16
+_EDGE = 0.05
 
 
 class Word(NamedTuple):
-    """Centred lines of text, measured in ems, that fit in a circle of radius `reach`."""
+    """Centred lines of text that fit in a circle of radius `reach`."""
 
-    lines: list[str]
-    font: str
+    text: str
+    glyphs: list[Glyph]
+    mark: Box | None
+    """An underline or a dot, which shows which way is down."""
     ink: str
-    baseline: float
-    rule: float
-    """The width of the underline, or 0."""
-    bottom: float
     reach: float
 
     def draw(self, canvas: Any) -> None:
         """Draw inside the unit circle."""
         canvas.scale(1 / self.reach, 1 / self.reach)
         canvas.setFillColor(self.ink)
-        canvas.setFont(self.font, 1)
-        for i, line in enumerate(self.lines):
-            canvas.drawCentredString(0, self.baseline - i * _LEADING, line)
-        if self.rule:
-            canvas.rect(-self.rule / 2, self.bottom, self.rule, _RULE_WEIGHT, stroke=0, fill=1)
+        canvas.setStrokeColor(inks.NEUTRAL)
+        canvas.setLineWidth(_EDGE)
+        canvas.setLineJoin(1)
+        for glyph in self.glyphs:
+            canvas.saveState()
+            canvas.translate(glyph.x, glyph.y)
+            glyph.font.draw(canvas, glyph.number, is_edged=inks.is_pale(self.ink))
+            canvas.restoreState()
+        if self.mark:
+            left, bottom, right, top = self.mark
+            size, is_edged = (right - left, top - bottom), inks.is_pale(self.ink)
+            canvas.roundRect(left, bottom, *size, size[1] / 2, stroke=is_edged, fill=1)
+        self._add_hidden_text(canvas)
+
+    def _add_hidden_text(self, canvas: Any) -> None:
+        """Let a reader search for it and copy it, although its glyphs are only drawings."""
+        text = canvas.beginText(-self.reach / 2, 0)
+        text.setFont("Helvetica", self.reach / len(self.text))
+        text.setTextRenderMode(3)
+        text.textOut(self.text.encode("cp1252", "replace").decode("cp1252"))
+        canvas.addLiteral(
+            f"/Span << /ActualText <feff{self.text.encode('utf-16-be').hex()}> >> BDC"
+        )
+        canvas.drawText(text)
+        canvas.addLiteral("EMC")
 
 
-class _Box(NamedTuple):
-    """The extent of a centred line's ink, in ems, with y upwards from the first baseline."""
-
-    half_width: float
-    top: float
-    bottom: float
-
-
-_SHAPED = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u18af]")
-"""The scripts of India and Sri Lanka, Tibetan, Burmese, Khmer and Mongolian."""
-
-
-def default_font() -> Path:
-    """Return DejaVu Sans Bold, which comes with Matplotlib."""
-    package = importlib.util.find_spec("matplotlib")
-    if package is None or package.origin is None:
-        raise ValueError("font must be given, because Matplotlib's is not installed")
-    return Path(package.origin).parent / "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf"
-
-
-def _register(path: Path) -> Any:
-    """Make a TrueType font known to ReportLab, and return it."""
-    from reportlab.pdfbase import pdfmetrics, ttfonts
-
-    name = "font-" + hashlib.sha256(path.read_bytes()).hexdigest()[:12]
-    if name not in pdfmetrics.getRegisteredFontNames():
-        try:
-            pdfmetrics.registerFont(ttfonts.TTFont(name, str(path)))
-        except Exception as error:  # A damaged font fails in too many ways to list.
-            raise fault(str(path), None, f"this is not a usable TrueType font ({error})") from None
-    return pdfmetrics.getFont(name)
-
-
-def typeset(symbols: Sequence[str], path: Path) -> dict[str, Word]:
-    """Set each symbol on the lines that fill a circle best, in a colour of its own."""
-    from PIL import ImageFont
-
-    font = _register(path)
+def typeset(symbols: Sequence[str], fonts: Sequence[Font], ink: str | None) -> dict[str, Word]:
+    """Set each symbol on the lines that fill a circle best."""
     texts = [" ".join(unicodedata.normalize("NFC", symbol).split()) for symbol in symbols]
-    _require_glyphs(texts, font, path)
-    outlines = ImageFont.truetype(path, _PIXELS, layout_engine=ImageFont.Layout.BASIC)
+    _require_glyphs(texts, fonts)
+    colours, marked = [ink] * len(texts) if ink else inks.inks_for(texts), turning.confusable(texts)
     words = {}
-    for i, (symbol, text) in enumerate(zip(symbols, texts, strict=True)):
+    for symbol, text, colour in zip(symbols, texts, colours, strict=True):
         widths = {math.ceil(len(text) / rows) + slack for rows in range(1, 6) for slack in range(4)}
         wrappings = (textwrap.wrap(text, width, break_long_words=False) for width in sorted(widths))
-        options = (_measure(lines, font, outlines, _INKS[i % len(_INKS)]) for lines in wrappings)
+        options = (
+            _set(text, lines, fonts, colour, text in marked)
+            for lines in dict.fromkeys(map(tuple, wrappings))
+        )
         words[symbol] = min(options, key=lambda word: word.reach)
     return words
 
 
-def _require_glyphs(texts: list[str], font: Any, path: Path) -> None:
-    lacking = [text for text in texts if not all(font.face.charToGlyph.get(ord(c)) for c in text)]
-    if lacking:
-        first = next(c for c in lacking[0] if not font.face.charToGlyph.get(ord(c)))
-        raise ValueError(
-            f"the font {path.name} has no {first!r} (U+{ord(first):04X}), so it cannot print "
-            f"{listed(map(repr, lacking), 3)}; give another with --font (font=), or use images"
-        )
+def _require_glyphs(texts: list[str], fonts: Sequence[Font]) -> None:
+    lacking = {}
     for text in texts:
-        if len(text) > 1 and {"R", "AL"} & set(map(unicodedata.bidirectional, text)):
-            raise ValueError(f"{text!r} reads right to left, and would print reversed; use images")
-        if len(text) > 1 and _SHAPED.search(text):
-            raise ValueError(f"{text!r} has letters that join, and would print apart; use images")
+        try:
+            if not _ink_of(glyphs_of(text, fonts)):
+                raise ValueError(f"{text!a} has nothing that can be seen")
+        except MissingGlyphError as error:
+            lacking[text] = str(error)[0]
+    if lacking:
+        first, names = next(iter(lacking.values())), " or ".join(font.name for font in fonts)
+        raise ValueError(
+            f"the font {names} has no {first!r} (U+{ord(first):04X}), so it cannot print "
+            f"{listed(map(repr, lacking), 3)}; add one that has with --font (font=), or use images"
+        )
 
 
-def _measure(lines: list[str], font: Any, outlines: Any, ink: str) -> Word:
-    boxes = []
-    for i, line in enumerate(lines):
-        left, top, right, bottom = (edge / _PIXELS for edge in outlines.getbbox(line, anchor="ls"))
-        overhang = max(0, -left, right - outlines.getlength(line) / _PIXELS)
-        half = font.stringWidth(line, 1) / 2 + overhang
-        boxes.append(_Box(half, top=-top - i * _LEADING, bottom=-bottom - i * _LEADING))
-    rule = 0.0
-    if _needs_underline("".join(lines)):
-        rule, top = 1.8 * boxes[-1].half_width, boxes[-1].bottom - _RULE_DEPTH
-        boxes.append(_Box(rule / 2, top=top, bottom=top - _RULE_WEIGHT))
+def _ink_of(glyphs: list[Glyph]) -> Box | None:
+    boxes = [
+        Box(box.left + glyph.x, box.bottom + glyph.y, box.right + glyph.x, box.top + glyph.y)
+        for glyph in glyphs
+        if (box := glyph.font.box(glyph.number))
+    ]
+    if not boxes:
+        return None
+    lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+    return Box(min(lefts), min(bottoms), max(rights), max(tops))
+
+
+def _set(text: str, lines: Sequence[str], fonts: Sequence[Font], ink: str, is_marked: bool) -> Word:
+    """Stack lines, and put the middle of all their ink at the origin."""
+    glyphs, boxes, baseline = list[Glyph](), list[Box](), _LEADING
+    for line in (glyphs_of(line, fonts) for line in lines):
+        if box := _ink_of(line):
+            clear = (
+                boxes[-1].bottom - _LEAST_GAP - box.top if boxes else 0
+            )  # Some scripts are tall.
+            baseline, half = min(baseline - _LEADING, clear), (box.right - box.left) / 2
+            glyphs += [g._replace(x=g.x - box.left - half, y=g.y + baseline) for g in line]
+            boxes.append(Box(-half, box.bottom + baseline, half, box.top + baseline))
+    if is_marked:
+        is_rule, top = turning.takes_an_underline(text), boxes[-1].bottom - _MARK_DEPTH
+        half, weight = (max(0.2, boxes[-1].right), _RULE_WEIGHT) if is_rule else (_DOT / 2, _DOT)
+        boxes.append(Box(-half, top - weight, half, top))
     middle = (boxes[0].top + boxes[-1].bottom) / 2
-    reach = max(
-        math.hypot(box.half_width, y - middle) for box in boxes for y in (box.top, box.bottom)
-    )
-    return Word(
-        lines=lines,
-        font=font.fontName,
-        ink=ink,
-        baseline=-middle,
-        rule=rule,
-        bottom=boxes[-1].bottom - middle,
-        reach=reach + 0.01,
-    )
-
-
-def _needs_underline(text: str) -> bool:
-    """Say whether a name could be misread when turned: 6 is 9, 18 is 81 and N is Z."""
-    is_short = len(text) < 3 or (len(text) == 3 and not text.isalpha())
-    return text.isdigit() or (text.isalnum() and is_short)
+    boxes = [box._replace(bottom=box.bottom - middle, top=box.top - middle) for box in boxes]
+    reach = max(math.hypot(box.right, y) for box in boxes for y in (box.top, box.bottom))
+    glyphs = [glyph._replace(y=glyph.y - middle) for glyph in glyphs]
+    return Word(text, glyphs, boxes[-1] if is_marked else None, ink, reach + _EDGE / 2)
