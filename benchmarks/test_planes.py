@@ -141,14 +141,18 @@ def test_a_hard_isomorphism(race):
     rng = np.random.default_rng(1)
 
     def with_a_copy(lines):
-        return lambda: planes.isomorphism(lines, rng.permutation(rng.permutation(2451)[lines]))
+        other = rng.permutation(rng.permutation(2451)[lines])
+        return lambda: (planes.isomorphism(lines, other)[lines], other)
+
+    def agree(*results):
+        return all(np.array_equal(*(np.unique(np.sort(x), axis=0) for x in two)) for two in results)
 
     race(
         "`isomorphism`, a derived dual nearfield plane of order 49 and a relabelled copy",
         with_a_copy(hard["lines"]),
         "the same for the Hall plane",
         with_a_copy(planes.hall_plane(49).lines),
-        agree=lambda ours, theirs: len(ours) == len(theirs),
+        agree=agree,
         target=1 / 5,
         rounds=3,
     )

@@ -47,7 +47,10 @@ def lines_of(plane: Any) -> WholeArray:
 def point_list(points: Any, count: int) -> Int64Array:
     """Return a user's list or set of a plane's points."""
     given = list(points) if isinstance(points, set | frozenset) else points
-    return checks.integers("each of points", given, 0, count - 1).ravel()
+    checked = checks.integers("each of points", given, 0, count - 1)
+    if checked.ndim != 1:
+        raise ValueError(f"points must be a flat list of their numbers, not shape {checked.shape}")
+    return checked
 
 
 def as_int32(lines: WholeArray) -> Int32Array:

@@ -15,6 +15,7 @@ from fastcore._core.text import counted
 from fastcore.planes._constructions import from_algebra, latin, singer
 from fastcore.planes._field import elementwise
 from fastcore.planes._geometry.by_table import TableGeometry
+from fastcore.planes._geometry.infinity import affine_lines, projective_lines
 from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._shape import MAX_POINT, Shape
 
@@ -141,7 +142,7 @@ class Plane:
         ----------
         matrices : array_like of int
             A spread set: p**d matrices of d by d, with the zero matrix among them. If two differ by
-            a singular one, the error names them. A negative entry counts from p.
+            a singular one, the error names them. Entries are taken modulo p.
         p : int
             A prime.
 
@@ -259,6 +260,35 @@ class Plane:
         if self.affine:
             raise ValueError("an affine plane has no dual: parallel lines share no point")
         return Plane._of(self._geometry.dual())
+
+    def without_line(self, line: int) -> "Plane":
+        """Return the affine plane that is left without a line and its points.
+
+        The other points, and the other lines, keep their order.
+
+        Examples
+        --------
+        >>> from fastcore import planes
+        >>> planes.projective_plane(3).without_line(12) == planes.affine_plane(3)
+        True
+        """
+        if self.affine:
+            raise ValueError("only a projective plane can lose a line")
+        line = checks.integer("line", line, 0, self.n_points - 1)
+        return Plane._of(TableGeometry.of(affine_lines(self._geometry, line)))
+
+    def completion(self) -> "Plane":
+        """Return the projective plane of an affine one. What is added at infinity comes last.
+
+        Examples
+        --------
+        >>> from fastcore import planes
+        >>> planes.affine_plane(3).completion() == planes.projective_plane(3)
+        True
+        """
+        return (
+            Plane._of(TableGeometry.of(projective_lines(self._geometry))) if self.affine else self
+        )
 
     @overload
     def join(self, p1: Number, p2: Number) -> int: ...

@@ -49,7 +49,7 @@ def test_duals_limits_and_a_map_as_an_array(run, monkeypatch):
     assert "each is the other's dual" in run("plane isomorphic hall.txt dual.txt").out
     assert run("plane isomorphic hall.txt hall.txt -o map.npy").status == 0
     assert np.load("map.npy").shape == (91, 2)
-    monkeypatch.setattr("fastcore.planes._invariants.analysis.MAX_ORDER", 8)
+    monkeypatch.setattr("fastcore.planes._invariants.analysis.MAX_SEARCHED_ORDER", 8)
     outcome = run("plane info hall.txt")
     assert outcome.out.split()[-7:] == ["9", "no", "41", "?", "?", "?", "?"]
     assert (outcome.status, "for the group of hall.txt" in outcome.err) == (2, True)
@@ -122,4 +122,5 @@ def test_derive_takes_the_points_as_the_file_calls_them(run):
     option = run("plane derive from_1.txt").out.splitlines()[-1]
     assert run(f"plane derive from_1.txt {option} -o hall.txt").status == 0
     assert run("plane subplanes hall.txt --json").json["subplanes"] == 51840
+    assert "points 1, 2 and 84 must" in run("plane derive from_1.txt --points 1,2,84,85 -o x").err
     assert "'0', which is no point" in run("plane derive from_1.txt --points 0,1,2,3 -o x.txt").err

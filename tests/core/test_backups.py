@@ -102,7 +102,7 @@ def test_the_longest_name_has_a_backup():
         (lambda path: decks.print_deck(decks.make_deck(3), path), "cards.png"),
         (lambda path: decks.print_deck(decks.make_deck(3), path), "cards.txt"),
         (lambda path: decks.write_deck(decks.make_deck(3), path), "cards.svg"),
-        (lambda path: planes.write_plane(planes.projective_plane(2), path), "plane.g6"),
+        (lambda path: planes.write_plane(planes.projective_plane(2), path), "plane.yaml"),
         (lambda path: memory.simulate(3, 9).save(path), "run.csv"),
         (lambda path: memory.Lstm().save(path), "weights.pt"),
     ],

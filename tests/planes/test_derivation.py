@@ -46,6 +46,11 @@ def test_the_nearfield_of_order_9_gives_the_hall_plane_and_its_opposite_the_dual
     assert planes.classify([hall, hall.dual(), left, right]) == [[0, 2], [1, 3]]
 
 
+def test_entries_are_taken_modulo_p():
+    matrices = [[[a, b], [2 * b, a - 3]] for a in range(3) for b in range(3)]
+    assert planes.is_desarguesian(planes.Plane.from_spread(matrices, 3))
+
+
 def test_tables_that_make_no_plane_are_refused_with_two_lines():
     x = np.arange(6)
     add, multiply = (x[:, None] + x) % 6, x[:, None] * x % 6

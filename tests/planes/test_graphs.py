@@ -56,7 +56,7 @@ def test_nauty_finds_the_same_group(plane):
     for name in "plane.g6", "plane.s6", "plane.dre":
         planes.write_plane(plane, name)
     order = planes.automorphisms(plane).order
-    said = nauty("dreadnaut", script=Path("plane.dre").read_text() + "-a -m x")
+    said = nauty("dreadnaut", script=f"At {Path('plane.dre').read_text()} -a -m x")
     assert int(re.search(r"grpsize=(\d+)", said)[1]) == order
     is_self_dual = not plane.affine and planes.isomorphism(plane, plane.dual()) is not None
     for name in "plane.g6", "plane.s6":

@@ -98,6 +98,13 @@ def without_line(plane, line):
     return planes.Plane(points.reshape(len(kept), -1))
 
 
+@pytest.mark.parametrize("line", [0, 47, 90])
+def test_a_line_can_be_taken_out_and_put_back(line):
+    plane = relabelled(planes.hall_plane(9))
+    assert plane.without_line(line) == without_line(plane, line)
+    assert planes.isomorphism(plane.without_line(line).completion(), plane) is not None
+
+
 def test_an_affine_plane_keeps_its_line_at_infinity():
     hall = planes.hall_plane(9)
     special, usual, another = (without_line(hall, line) for line in (90, 0, 50))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fastcore._core import suffixes
-from fastcore._core.text import counted, listed
+from fastcore._core.text import counted
 from fastcore.cli._files import check_output, declare_files, named
 from fastcore.cli._options import Integer, Json, Output, Workers
 from fastcore.cli._output import DEFECT, report, wants_progress
@@ -45,12 +45,11 @@ def info(file: Path, /, *more: Path, reading: Reading = READING, json: Json = Fa
         try:
             files.append({"file": str(path), **_facts(path, read_verified(path, reading))})
         except (ValueError, OSError) as error:
-            files.append({"file": str(path), "error": str(error)})
+            files.append({"file": str(path), "error": _in_words(error)})
     known = [facts for facts in files if "order" in facts]
     notes = [line for facts in known for line in noted(facts["file"], facts["notes"])]
     report(json, {"files": files}, *notes, *_table(_HEADINGS, list(map(_row, known))))
-    if errors := [facts["error"] for facts in files if "error" in facts]:
-        raise ValueError(f"{counted(len(errors), 'file')} had no full answer: {'; '.join(errors)}")
+    _raise_for_errors(files)
 
 
 def isomorphic(
@@ -113,63 +112,60 @@ def classify(
     more
         Further files. One that cannot be answered does not stop the others.
     """
-    from fastcore.montecarlo import run_chunks
+    from fastcore import planes
 
-    paths = file, *more
-    declare_files({}, named("the plane", *paths))
-    files: list[dict[str, Any]] = []
-    run_chunks(
-        lambda _, i, __: _certified(paths[i], reading),
-        None,
-        len(paths),
-        chunk=1,
-        fold=files.append,
-        workers=workers,
-        progress=wants_progress(),
-    )
-    known, classes = [facts for facts in files if "error" not in facts], dict[str, Any]()
-    for facts in known:
-        kind = {name: facts[name] for name in ("certificate", "dual_certificate")}
-        classes.setdefault(facts["certificate"], kind | {"files": []})["files"].append(
-            facts["file"]
-        )
-    numbers, rows = {name: i for i, name in enumerate(classes)}, list[Sequence[str]]()
-    for i, found in enumerate(classes.values()):
-        found["dual"] = dual = numbers.get(found["dual_certificate"])
-        absent = "not here" if found["dual_certificate"] else "none"
+    declare_files({}, named("the plane", file, *more))
+    files, read = list[dict[str, Any]](), list["Plane"]()
+    for path in file, *more:
+        try:
+            read.append(_within_the_limit(path, read_verified(path, reading)))
+            files.append({"file": str(path), "notes": read[-1].notes})
+        except (ValueError, OSError) as error:
+            files.append({"file": str(path), "error": _in_words(error)})
+    known, options = [facts for facts in files if "notes" in facts], {"progress": wants_progress()}
+    members = planes.classify(read, workers=workers, **options)
+    duals = [None if read[first].affine else read[first].dual() for first, *_ in members]
+    planes.classify(filter(None, duals), workers=workers, **options)  # Each keeps its certificate.
+    numbers = {planes.certificate(read[first]): i for i, (first, *_) in enumerate(members)}
+    classes, rows = [], list[Sequence[str]]()
+    for (certificate, i), indices, plane in zip(numbers.items(), members, duals, strict=True):
+        dual = None if plane is None else numbers.get(planes.certificate(plane))
+        names = [known[j]["file"] for j in indices]
+        classes.append({"certificate": certificate, "dual": dual, "files": names})
+        absent = "not here" if plane else "none"
         said = absent if dual is None else "itself" if dual == i else str(dual + 1)
-        rows.append((str(i + 1), said, found["certificate"], ", ".join(found["files"])))
+        rows.append((str(i + 1), said, certificate, ", ".join(names)))
+    mended = [facts for facts in known if len(facts["notes"]) > 1]  # The first only names the form.
     report(
         json,
-        {"classes": list(classes.values()), "files": files},
-        *(
-            line
-            for facts in known
-            if len(facts["notes"]) > 1
-            for line in noted(facts["file"], facts["notes"])
-        ),
+        {"classes": classes, "files": files},
+        *(line for facts in mended for line in noted(facts["file"], facts["notes"])),
         *_table(("Class", "Dual", "Certificate", "Files"), rows),
         f"{counted(len(known), 'plane')} in {len(classes):,} class{'es' * (len(classes) != 1)}.",
     )
-    if errors := [facts["error"] for facts in files if "error" in facts]:
-        raise ValueError(f"{counted(len(errors), 'file')} had no answer: {listed(errors, 3)}")
+    _raise_for_errors(files)
 
 
-def _certified(path: Path, reading: Reading) -> dict[str, Any]:
+def _within_the_limit(path: Path, plane: "Plane") -> "Plane":
     from fastcore import planes
 
-    try:
-        plane = read_verified(path, reading)
-        own, dual = (
-            planes.certificate(plane),
-            None if plane.affine else planes.certificate(plane.dual()),
+    if plane.order > planes.MAX_SEARCHED_ORDER and not planes.is_desarguesian(plane):
+        raise LimitError(
+            f"{path} has order {plane.order}, past the limit of {planes.MAX_SEARCHED_ORDER} "
+            "if not Desarguesian"
         )
-    except (ValueError, OSError) as error:
-        return {
-            "file": str(path),
-            "error": str(error) if str(path) in str(error) else f"{path}: {error}",
-        }
-    return {"file": str(path), "notes": plane.notes, "certificate": own, "dual_certificate": dual}
+    return plane
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
+def _raise_for_errors(files: list[dict[str, Any]]) -> None:
+    if errors := [facts["error"] for facts in files if "error" in facts]:
+        raise ValueError(f"{counted(len(errors), 'file')} had no full answer: {'; '.join(errors)}")
 
 
 def subplanes(

@@ -1,5 +1,6 @@
 """``fastcore plane``."""
 
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -12,6 +13,7 @@ from fastcore.cli._files import check_output, declare_files, named
 from fastcore.cli._options import (
     Integer,
     Json,
+    MaybeInteger,
     Output,
     Plot,
     RequiredOutput,
@@ -110,6 +112,8 @@ def convert(
     *,
     output: RequiredOutput,
     dual: bool = False,
+    projective: bool = False,
+    without_line: MaybeInteger = None,
     canonical: bool = False,
     reading: Reading = READING,
     json: Json = False,
@@ -124,6 +128,10 @@ def convert(
         The file, in any format that build writes.
     dual
         Exchange the points and the lines.
+    projective
+        Add the line at infinity to an affine plane, before anything else.
+    without_line
+        Leave out this line, counted from 0, and its points: an affine plane.
     canonical
         Number it so that isomorphic planes give the same file.
     """
@@ -132,7 +140,9 @@ def convert(
     declare_files({"--output": output}, named("the plane", file))
     check_output(output, suffixes.PLANE)
     given = invariants.read_verified(file, reading)
-    plane = given.dual() if dual else given
+    plane = given.completion() if projective else given
+    plane = plane.dual() if dual else plane
+    plane = plane if without_line is None else plane.without_line(without_line)
     plane = planes.canonical_form(plane, progress=wants_progress()) if canonical else plane
     _write(plane, output, json, *noted(file, given.notes))
 
@@ -169,8 +179,10 @@ def derive(
     if points is not None and output is not None:
         number_of = {str(label): point for point, label in enumerate(plane.labels)}
         if unknown := [name for name in split_names(points) if name not in number_of]:
-            raise ValueError(f"--points has {unknown[0]!r}, which is no point of {file}")
-        derived = planes.derive(plane, [number_of[name] for name in split_names(points)])
+            raise ValueError(
+                f"--points has {unknown[0]!r}, which is no point of {file}; use commas"
+            )
+        derived = _derived(plane, [number_of[name] for name in split_names(points)])
         _write(derived, output, json, *notes)
         return
     found = planes.derivation_sets(plane, progress=wants_progress())
@@ -182,6 +194,20 @@ def derive(
     )
     lines = (f"  --points {','.join(map(str, each))}" for each in sets)
     report(json, {"sets": sets, "notes": plane.notes}, *notes, verdict, *lines)
+
+
+def _derived(plane: "Plane", points: list[int]) -> "Plane":
+    """Have an error call the points of its witness what the file does."""
+    from fastcore import planes
+
+    try:
+        return planes.derive(plane, points)
+    except ValueError as error:
+        before, mark, witness = str(error).rpartition("points ")
+        if not (mark and witness[:1].isdecimal()):
+            raise
+        witness = re.sub(r"\d+", lambda number: str(plane.labels[int(number[0])]), witness)
+        raise ValueError(before + mark + witness) from None
 
 
 def _built(q: int, kind: str, *, affine: bool) -> "Plane":

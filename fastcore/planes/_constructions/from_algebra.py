@@ -30,7 +30,9 @@ def lines_of_tables(add: ArrayLike, multiply: ArrayLike) -> Int32Array:
     if witness := verify(lines).witness:
         one, other = (f"y = {line // q}·x + {line % q}" for line in witness)
         shared = np.flatnonzero(lines[witness[0]] == lines[witness[1]])
-        where = f"x = {shared[0]}" + (f" and at x = {shared[1]}" if shared[1] < q else "")
+        where = f"x = {shared[0]}" + (
+            f" and at x = {shared[1]}" if shared[1] < q else ", though they are parallel"
+        )
         raise ValueError(f"the tables make no plane: the lines {one} and {other} meet at {where}")
     return lines
 
@@ -49,7 +51,7 @@ def lines_of_spread(matrices: ArrayLike, p: int) -> Int32Array:
     p = checks.integer("p", p, 2, limit=MAX_ORDER)
     if not (power := prime_power(p)) or power.degree > 1:
         raise ValueError(f"p must be a prime, not {p}; write the matrices over the prime field")
-    given = checks.integers("each entry of matrices", matrices, 1 - p, p - 1) % p
+    given = checks.integers("each entry of matrices", matrices, -(2**62), 2**62) % p
     if given.ndim != 3 or not 0 < given.shape[1] == given.shape[2]:
         raise ValueError(f"matrices must be a list of square matrices, not shape {given.shape}")
     q = checks.integer("the order", p ** given.shape[1], limit=MAX_ORDER)

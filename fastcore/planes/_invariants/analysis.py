@@ -1,9 +1,9 @@
 """A plane's canonical numbering and its group: from coordinates, or else by a search."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,10 +15,9 @@ from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._invariants import desarguesian
 from fastcore.planes._invariants.colouring import coloured_tables
 from fastcore.planes._invariants.search import search
-from fastcore.planes._invariants.tables import POINTS
+from fastcore.planes._invariants.tables import POINTS, Poll
 
-MAX_ORDER = 81
-Poll: TypeAlias = Callable[[], None]
+MAX_SEARCHED_ORDER = 81
 
 
 class Analysis(NamedTuple):
@@ -50,8 +49,10 @@ def _from_coordinates(geometry: Geometry) -> Analysis | None:
 
 
 def _by_search(geometry: Geometry, poll: Poll) -> Analysis:
-    if (q := geometry.shape.order) > MAX_ORDER:
-        raise LimitError(f"the order is {q}, past the limit of {MAX_ORDER} if not Desarguesian")
+    if (q := geometry.shape.order) > MAX_SEARCHED_ORDER:
+        raise LimitError(
+            f"the order is {q}, past the limit of {MAX_SEARCHED_ORDER} if not Desarguesian"
+        )
     found, points = search(coloured_tables(geometry, poll), poll), geometry.shape.points
     in_order = found.elements[POINTS]
     numbers = np.argsort(in_order[in_order < points])  # Those at infinity are left out.

@@ -12,11 +12,14 @@ from fastcore.errors import LimitError
 from fastcore.planes._constructions.over_field import affine_plane, projective_plane
 from fastcore.planes._geometry.by_table import TableGeometry
 from fastcore.planes._geometry.interface import Geometry
-from fastcore.planes._invariants.analysis import MAX_ORDER, Poll, analysis_of, polling
-from fastcore.planes._invariants.tables import table_bytes, verified_geometry
+from fastcore.planes._invariants.analysis import MAX_SEARCHED_ORDER, analysis_of, polling
+from fastcore.planes._invariants.tables import Poll, table_bytes, verified_geometry
 from fastcore.planes._plane import Plane
 
-_VERSION, _DIGITS = 1, 32
+_VERSION = 1
+"""Raise it with any change to the canonical form: to the choices of `search.py` and `labelling.py`,
+or to any colour that `colouring.py`, `elations.py` or `squares.py` gives."""
+_DIGITS = 32
 
 
 def canonical_form(plane: object, *, progress: Progress = False) -> Plane:
@@ -55,7 +58,8 @@ def certificate(plane: object, *, progress: Progress = False) -> str:
     """Return a short name for a plane's isomorphism class, which is the same on any machine.
 
     It has a version, "p" or "a" for projective or affine, the order, and 128 bits of the SHA-256 of
-    the canonical form. Under one version it never changes. The arguments and the limits are those
+    the canonical form, or for a Desarguesian plane of its name. Under one version it never changes.
+    The arguments and the limits are those
     of `canonical_form`.
 
     Examples
@@ -101,7 +105,7 @@ def classify(
         except LimitError as error:
             raise LimitError(f"for planes[{i}], {error}") from None
 
-    orders = [each.shape.order for each in geometries if each.shape.order <= MAX_ORDER]
+    orders = [each.shape.order for each in geometries if each.shape.order <= MAX_SEARCHED_ORDER]
     run_chunks(
         certify,
         None,

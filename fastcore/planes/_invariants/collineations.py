@@ -9,10 +9,10 @@ from fastcore._core.compiler.jit import kernel, uint64
 from fastcore._core.text import counted
 from fastcore._run import Progress
 from fastcore.planes._geometry.interface import Geometry
-from fastcore.planes._invariants.analysis import Poll, analysis_of, polling
+from fastcore.planes._invariants.analysis import analysis_of, polling
 from fastcore.planes._invariants.desarguesian import lies_over_a_field
 from fastcore.planes._invariants.groups import orbits_of
-from fastcore.planes._invariants.tables import verified_geometry
+from fastcore.planes._invariants.tables import Poll, verified_geometry
 from fastcore.planes._verify.bad_pairs import rows_per_chunk
 
 

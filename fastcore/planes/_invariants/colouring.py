@@ -5,14 +5,13 @@ types on translation lines. Elements, sides and flags are as in `tables.py`. `po
 between short steps, to report progress and to let the user cancel.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from fastcore._core import philox
 from fastcore._core.arrays import UInt8Array, UInt16Array, UInt64Array
 from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import kernel, uint64
+from fastcore.planes._geometry.infinity import projective_lines
 from fastcore.planes._geometry.interface import Geometry
 from fastcore.planes._invariants.elations import count_elations
 from fastcore.planes._invariants.tables import (
@@ -20,8 +19,8 @@ from fastcore.planes._invariants.tables import (
     NOT_INCIDENT,
     POINTS,
     SIDES,
+    Poll,
     Tables,
-    projective_lines,
     tables_of,
 )
 
@@ -30,7 +29,7 @@ _LANES = simd.LINE  # The bytes in a SIMD vector.
 _ROWS_AT_ONCE = 256
 
 
-def coloured_tables(geometry: Geometry, poll: Callable[[], object]) -> Tables:
+def coloured_tables(geometry: Geometry, poll: Poll) -> Tables:
     """Tabulate and colour a plane. An affine one's line at infinity has a colour to itself.
 
     Colours are hashes. If two collide, the search is slower and no less right.
@@ -74,7 +73,7 @@ def _refine(tables: Tables, weights: UInt64Array, old: UInt64Array) -> None:
             tables.colours[side, element] = mixed(total)
 
 
-def colour_by_conway_fingerprint(tables: Tables, poll: Callable[[], object]) -> None:
+def colour_by_conway_fingerprint(tables: Tables, poll: Poll) -> None:
     """Fill in `pair_colours` with Conway's fingerprint, for each two points and each two lines.
 
     A point off a line maps its pencil onto that line: a permutation, given an order of each, and so
@@ -151,9 +150,7 @@ def _compare_signs(
             out[a, b] = out[b, a] = 1 + min(differ, off_both - differ)
 
 
-def colour_translation_lines(
-    tables: Tables, weights: UInt64Array, poll: Callable[[], object]
-) -> None:
+def colour_translation_lines(tables: Tables, weights: UInt64Array, poll: Poll) -> None:
     """Colour the pairs of points on a translation line, which the other invariants seldom separate.
 
     Take an origin, and its lines to two points a and b of that axis. Each third point c projects

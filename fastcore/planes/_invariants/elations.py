@@ -5,7 +5,6 @@ determined by the image, the *target*, of one *source* point off the axis. The *
 from the centre to the source. Where Conway's fingerprint is constant, there are usually many.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ import numpy as np
 from fastcore._core.arrays import BoolArray, UInt8Array, UInt16Array
 from fastcore._core.compiler.jit import int64, kernel
 from fastcore._core.compiler.structs import struct
-from fastcore.planes._invariants.tables import LINES, NOT_INCIDENT, POINTS, Tables
+from fastcore.planes._invariants.tables import LINES, NOT_INCIDENT, POINTS, Poll, Tables
 
 _AXES_AT_ONCE = 32
 _TRIPLES_TRIED = 24  # In a plane that is nearly Desarguesian, many a false one passes a few.
@@ -29,7 +28,7 @@ class _Workspace(NamedTuple):
     in_orbit: BoolArray
 
 
-def count_elations(tables: Tables, poll: Callable[[], object]) -> None:
+def count_elations(tables: Tables, poll: Poll) -> None:
     """Fill in `tables.flags`. `poll` reports progress, and lets the user cancel."""
     n, size = tables.neighbours.shape[1:]
     work = _Workspace(

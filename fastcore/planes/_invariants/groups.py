@@ -44,7 +44,7 @@ def _union(parents: Int64Array, generators: IntArray, members: Int64Array) -> No
 
 
 def stabilizer(generators: UInt16Array, fixed: int) -> UInt16Array:
-    """Return random elements of the group that fix one member: Schreier generators.
+    """Return pseudorandom Schreier generators: elements of the group that fix one member.
 
     They nearly always generate its whole stabilizer. Callers must be right with any subgroup.
     """
@@ -55,7 +55,9 @@ def stabilizer(generators: UInt16Array, fixed: int) -> UInt16Array:
     words = philox.long_words(0, fixed, philox.HASHING, len(found)) % np.uint64(count)
     steps = np.column_stack([np.arange(len(found)) % count, words.astype(np.int64)])
     towards = np.full(degree, _UNREACHED)
-    _grow_schreier_tree(generators, fixed, np.empty_like(generators), found[0], towards)
+    _grow_schreier_tree(
+        generators, fixed, np.empty_like(generators), np.empty(degree, np.uint16), towards
+    )
     _walk(generators, fixed, towards, steps, np.arange(degree, dtype=np.uint16), found)
     distinct = {row.tobytes(): i for i, row in enumerate(found)}
     distinct.pop(np.arange(degree, dtype=np.uint16).tobytes(), None)

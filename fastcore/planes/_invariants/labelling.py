@@ -19,7 +19,7 @@ from fastcore.planes._invariants.colouring import HASH_MULTIPLIER, hash_weights,
 from fastcore.planes._invariants.tables import LINES, POINTS, SIDES, Tables
 
 _UNLABELLED = 2**16 - 1
-_HASH_BITS = 48
+_HASH_BITS = 47
 _ROUNDS = 2
 
 
@@ -63,9 +63,10 @@ class Labelling(NamedTuple):
         while points + lines < counts[POINTS] + counts[LINES] < 2 * n:
             is_line = points == counts[POINTS] or lines < min(points, counts[LINES])
             hashed = self.work_through(int64(is_line), lines if is_line else points, colours, seed)
+            # The count and the side are exact, so equal traces give their choices the same labels.
             # The count comes first, so that choices which generate more are preferred.
-            entry = counts[POINTS] + counts[LINES] << _HASH_BITS | hashed
-            if not self.keeps_up(points + lines, entry):
+            entry = 2 * (counts[POINTS] + counts[LINES]) + is_line << _HASH_BITS | hashed
+            if not self.is_unpruned(points + lines, entry):
                 return False
             points, lines = points + (not is_line), lines + is_line
         return True
@@ -83,7 +84,7 @@ class Labelling(NamedTuple):
             total = (total + outcome) * HASH_MULTIPLIER
         return int64(total >> uint64(64 - _HASH_BITS))
 
-    def keeps_up(self, place: int, entry: int) -> bool:
+    def is_unpruned(self, place: int, entry: int) -> bool:
         """Compare an entry with that of the best trace, and replace the rest of it if greater."""
         if place < self.best.length and entry <= self.trace[uint64(place)]:
             return bool(entry == self.trace[uint64(place)])
@@ -106,10 +107,12 @@ def new_labelling(tables: Tables) -> Labelling:
 
 
 @kernel
-def first_to_keep_up(
+def first_unpruned(
     labelling: Labelling, counts: Int64Array, colours: UInt64Array, vertices: Int64Array
 ) -> int:
-    """Try each vertex after the first `counts` labels. Return the place of the one that stays."""
+    """Try each vertex after the first `counts` labels. Return the place of the first whose
+    trace is no less than the best, and leave its labels.
+    """
     seed = colours.sum()
     for place in range(len(vertices)):
         labelling.cut_back_to(counts)

@@ -11,8 +11,9 @@ from fastcore._core.compiler import simd
 from fastcore._core.compiler.jit import int64, kernel, uint64
 from fastcore._run import Progress, reporting
 from fastcore.errors import LimitError
+from fastcore.planes._geometry.infinity import projective_lines
 from fastcore.planes._invariants.desarguesian import lies_over_a_field
-from fastcore.planes._invariants.tables import projective_lines, verified_geometry
+from fastcore.planes._invariants.tables import verified_geometry
 from fastcore.planes._orders import prime_factors
 
 MAX_ORDER = 128

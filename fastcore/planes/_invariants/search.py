@@ -6,11 +6,9 @@ greatest trace, and then the greatest table. Two leaves with one table give an a
 child is skipped if one that is known takes it to a child that was tried.
 
 McKay and Piperno, "Practical graph isomorphism, II", 2014, describe such a search for graphs.
-Any change to it, or to the colours, needs a new version of the certificate.
 """
 
 import math
-from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,13 +17,13 @@ import numpy as np
 from fastcore._core.arrays import Int64Array, UInt16Array, UInt64Array
 from fastcore.planes._invariants.groups import orbit_labels, stabilizer
 from fastcore.planes._invariants.labelling import (
-    first_to_keep_up,
+    first_unpruned,
     new_labelling,
     refine,
     useful_choices,
 )
 from fastcore.planes._invariants.squares import colour_by_fanos, new_square
-from fastcore.planes._invariants.tables import LINES, POINTS, SIDES, Tables
+from fastcore.planes._invariants.tables import LINES, POINTS, SIDES, Poll, Tables
 
 
 class Found(NamedTuple):
@@ -38,7 +36,7 @@ class Found(NamedTuple):
     order: int
 
 
-def search(tables: Tables, poll: Callable[[], object]) -> Found:
+def search(tables: Tables, poll: Poll) -> Found:
     """Search a plane. `poll` is called between short steps, to report progress or to cancel."""
     state, root = _Search(tables, poll), _Node(None, tables.colours, np.zeros(2, np.int64))
     state.explore(root)
@@ -79,7 +77,8 @@ class _Leaf:
         self.orbit_sizes = [1] * len(choices)
         """That of each choice, under the automorphisms that fix those before it.
 
-        They are exact for the canonical leaf, since every child like its own is found to be so.
+        Along the canonical path they are exact: a child in the orbit of its choice is skipped as
+        such, or yields an automorphism. So their product is the order of the group.
         """
 
     @cached_property
@@ -95,12 +94,12 @@ class _Leaf:
 
 
 class _Search:
-    def __init__(self, tables: Tables, poll: Callable[[], object]) -> None:
+    def __init__(self, tables: Tables, poll: Poll) -> None:
         self.tables, self.poll, self.labelling = tables, poll, new_labelling(tables)
         self.best: _Leaf
 
     def explore(self, node: _Node) -> _Node | None:
-        """Search below a node. Return one above it if the way down from there is like the best."""
+        """Search below a node. On an automorphism, return the ancestor to backjump to."""
         cell = untried = self._target_cell(node)
         level, tried = len(node.choices), np.empty(0, np.int64)
         while (place := self._next_child(node, untried)) < len(untried):
@@ -125,7 +124,7 @@ class _Search:
 
     def _next_child(self, node: _Node, untried: Int64Array) -> int:
         self.poll()
-        return first_to_keep_up(self.labelling, node.counts, node.colours, untried)
+        return first_unpruned(self.labelling, node.counts, node.colours, untried)
 
     def _visit_child(self, node: _Node) -> _Node | None:
         labelling = self.labelling
@@ -141,13 +140,13 @@ class _Search:
         if labelling.best.has_changed or leaf.table > self.best.table:
             self.best, labelling.best.has_changed = leaf, False
         elif leaf.table == self.best.table:
-            return self._add_automorphism(node, leaf)
+            images = np.empty(node.colours.size, np.uint16)
+            images[self.best.vertices()] = leaf.vertices()
+            return self._add_automorphism(node, images)
         return None
 
-    def _add_automorphism(self, node: _Node, leaf: _Leaf) -> _Node:
-        """Give the map from the best leaf to each node that it fixes, and return the deepest."""
-        images = np.empty(node.colours.size, np.uint16)
-        images[self.best.vertices()] = leaf.vertices()
+    def _add_automorphism(self, node: _Node, images: UInt16Array) -> _Node:
+        """Give the map from the best leaf to each common ancestor, and return the deepest."""
         path = node.path()
         fixed = [each for each in path if self.best.choices[: len(each.choices)] == each.choices]
         for each in fixed:

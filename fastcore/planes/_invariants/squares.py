@@ -113,23 +113,6 @@ def new_square(tables: Tables, side: int) -> Square:
 
 
 @kernel
-def count_through(square: Square, a: int, b: int, order: int) -> int:
-    """Count the subplanes through two points, once for each C, two of their rows and a column."""
-    axis, count = int64(square.tables.join_meet[square.side, a, b]), 0
-    square.lay_out(a, b, axis)
-    for c in square.tables.neighbours[1 - square.side, axis]:
-        if (c != a) & (c != b):
-            square.fill_in(int64(c))
-            for bottom in range(len(square.points)):
-                for top in range(bottom):
-                    if order == 2:
-                        count += square.count_fanos(top, bottom)
-                    else:
-                        count += square.count_order_3(top, bottom, axis)
-    return count
-
-
-@kernel
 def colour_by_fanos(square: Square, a: int, b: int, colours: UInt64Array) -> None:
     """Hash into the colours of one side how many Fano planes hold A, B, each C and each point.
 

@@ -7,14 +7,15 @@ from numpy.typing import ArrayLike
 
 from fastcore._core import checks
 from fastcore._core.arrays import Int64Array
-from fastcore._run import Progress, run_chunks, stop_if_cancelled
+from fastcore._core.compiler.jit import int64, kernel
+from fastcore._run import Progress, run_chunks
 from fastcore.errors import LimitError
 from fastcore.planes._geometry.closure import closed_points
 from fastcore.planes._input import point_list
-from fastcore.planes._invariants.analysis import analysis_of
+from fastcore.planes._invariants.analysis import analysis_of, polling
 from fastcore.planes._invariants.desarguesian import lies_over_a_field
 from fastcore.planes._invariants.groups import orbit_labels, stabilizer
-from fastcore.planes._invariants.squares import count_through, new_square
+from fastcore.planes._invariants.squares import Square, new_square
 from fastcore.planes._invariants.tables import (
     POINTS,
     projective_geometry,
@@ -77,7 +78,8 @@ def count_subplanes(
     q = geometry.shape.order
     if lies_over_a_field(geometry):  # Each quadrangle generates a plane over the prime field.
         return 0 if q % order else _quadrangles(q) // _quadrangles(order)
-    pairs = np.array(list(_pairs_by_orbit(analysis_of(geometry, stop_if_cancelled).generators)))
+    with polling(progress) as poll:
+        pairs = np.array(list(_pairs_by_orbit(analysis_of(geometry, poll).generators)))
     if (steps := len(pairs) * q**4 // 2) > _MAX_STEPS:
         raise LimitError(
             f"counting would take about {checks.roughly(steps)} steps, past the limit of "
@@ -88,7 +90,7 @@ def count_subplanes(
     def count(_: None, start: int, stop: int) -> int:
         square = new_square(tables, POINTS)
         return sum(
-            weight * count_through(square, a, b, order)
+            weight * _count_through(square, a, b, order)
             for a, b, weight in pairs[start:stop].tolist()
         )
 
@@ -113,3 +115,20 @@ def _pairs_by_orbit(generators: Int64Array) -> Iterator[tuple[int, int, int]]:
         later = suborbits[(orbits >= a) & (points != a)]  # The others come with b first.
         for b, subsize in zip(*np.unique(later, return_counts=True), strict=True):
             yield a, b, size * subsize * (1 if orbits[b] == a else 2)
+
+
+@kernel
+def _count_through(square: Square, a: int, b: int, order: int) -> int:
+    """Count the subplanes through two points, once for each C, two of their rows and a column."""
+    axis, count = int64(square.tables.join_meet[square.side, a, b]), 0
+    square.lay_out(a, b, axis)
+    for c in square.tables.neighbours[1 - square.side, axis]:
+        if (c != a) & (c != b):
+            square.fill_in(int64(c))
+            for bottom in range(len(square.points)):
+                for top in range(bottom):
+                    if order == 2:
+                        count += square.count_fanos(top, bottom)
+                    else:
+                        count += square.count_order_3(top, bottom, axis)
+    return count

@@ -5,7 +5,9 @@ that bipartite graph is 0 for a point and 1 for a line, and comes first in every
 *neighbours* are the elements incident with it. A *flag* is an incident point and line.
 """
 
-from typing import NamedTuple
+import os
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -20,6 +22,8 @@ from fastcore.planes._shape import Shape
 
 POINTS, LINES = SIDES = 0, 1
 NOT_INCIDENT = 0
+Poll: TypeAlias = Callable[[], object]
+"""What is called between short steps, to report progress and to let the user cancel."""
 
 
 class Tables(NamedTuple):
@@ -73,6 +77,8 @@ def _fill_flags_and_joins(tables: Tables, side: int) -> None:
 
 def verified_geometry(name: str, plane: object) -> Geometry:
     """Return the geometry of a `Plane`, a table or an incidence matrix. Refuse what is no plane."""
+    if isinstance(plane, str | os.PathLike):
+        raise TypeError(f"{name} is the name of a file, not a plane; use read_plane")
     try:
         geometry = (
             plane if isinstance(plane, Plane) else Plane(as_int32(lines_of(plane)))
@@ -87,17 +93,5 @@ def verified_geometry(name: str, plane: object) -> Geometry:
 def projective_geometry(plane: object) -> Geometry:
     """Do as `verified_geometry` does, and refuse an affine plane."""
     if (geometry := verified_geometry("this", plane)).shape.affine:
-        raise ValueError("plane must be projective, and this one is affine")
+        raise ValueError("plane must be projective, and this one is affine; take its .completion()")
     return geometry
-
-
-def projective_lines(geometry: Geometry) -> Int32Array:
-    """Return the lines of the projective completion. What is added at infinity comes last."""
-    if not geometry.shape.affine:
-        return geometry.lines
-    q = geometry.shape.order
-    at_infinity = geometry.shape.points + np.arange(q + 1)
-    lines = np.empty((len(geometry.lines) + 1, q + 1), np.int32)
-    lines[:-1, :q], lines[-1] = geometry.lines, at_infinity
-    lines[geometry.parallel_classes(), q] = at_infinity[:, np.newaxis]
-    return lines
