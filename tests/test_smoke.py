@@ -58,6 +58,16 @@ def test_printing_pictures(run):
     assert Path("deck.pdf").read_bytes().startswith(b"%PDF")
 
 
+def test_printing_words_as_a_file_for_each_card(tmp_path):
+    decks.write_cards([["green", "قطة 1"]], tmp_path, diameter=30, outline=False)
+    counts = Image.open(tmp_path / "card-1.png").getcolors(2**24)
+    assert {colour for count, colour in counts if count > 500} == {
+        (255,) * 3,
+        (33,) * 3,
+        (27, 138, 47),
+    }
+
+
 def test_auditing_a_log(tmp_path):
     rows = shuffles.permutations(5, 2000, method="sattolo", rng=1).tolist()
     log = tmp_path / "log.txt"

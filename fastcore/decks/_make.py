@@ -77,7 +77,7 @@ def _full_size(size: int, n_cards: int | None) -> int:
         raise ValueError(
             f"symbols_per_card={size} needs a projective plane of order {size - 1}, and "
             f"{existence.reason}; the nearest sizes are {below + 1} and {above + 1}. Or ask for up "
-            f"to {most:,} cards with --cards (n_cards=), and each gets a symbol of its own"
+            f"to {most:,} cards with --cards (n_cards=), which then get symbols of their own"
         )
     return below + 1
 
@@ -105,7 +105,9 @@ def _even_choice(lines: IntArray, count: int) -> IntArray:
 def _names(symbols: Iterable[str | int] | None, needed: int, deck: str) -> LabelArray:
     names = names_of("symbols", range(1, needed + 1) if symbols is None else symbols, _MAX_NAMES)
     repeated = [repr(name) for name, count in Counter(names).items() if count > 1]
-    if repeated or len(names) < needed:
-        cause = f"{deck} need {needed:,} different symbols, and symbols has {len(set(names)):,}"
-        raise ValueError(f"{cause}; it repeats {listed(repeated)}" if repeated else cause)
+    cause = f"{deck} need {needed:,} different symbols, and symbols"
+    if repeated:
+        raise ValueError(f"{cause} repeats {listed(repeated)}")
+    if len(names) < needed:
+        raise ValueError(f"{cause} has {len(names):,}")
     return np.array(names[:needed], object)

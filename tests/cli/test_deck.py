@@ -29,9 +29,16 @@ def test_a_deck_from_a_folder_of_pictures(run):
     assert "Not needed: teal" in run("deck make 3 --images photos -o deck.pdf").out
     assert "needs 57 pictures, and photos has 8" in run("deck make --images photos -o a.pdf").err
     assert "deck make 3" in run("deck make --images photos -o a.pdf").err
+    assert "blue" not in run("deck make 3 --images photos --back photos/blue.png").out
     mixed = run("deck make 4 --images photos --words --back navy -o a.pdf --folder cards --seed 1")
     assert "printed as words: " in mixed.out
     assert len(list(Path("cards").glob("*.png"))) == 13 + 1
+
+
+def test_the_seed_that_is_reported_repeats_a_print(run):
+    seed = run("deck make 3 -o a.pdf --json").json["seed"]
+    run(f"deck make 3 -o b.pdf --seed {seed}")
+    assert Path("a.pdf").read_bytes() == Path("b.pdf").read_bytes()
 
 
 def test_files_for_a_print_shop(run):

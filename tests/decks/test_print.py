@@ -114,9 +114,9 @@ def test_the_seed_repeats_the_file():
 
 
 def test_words_stay_text():
-    decks.print_deck([["=1+1", "[red]", "<b>Zoë"]], "deck.pdf")
+    decks.print_deck([["=1+1", "[red]", "<b>Zoë", "Привет"]], "deck.pdf")
     text = pypdf.PdfReader("deck.pdf").pages[0].extract_text()
-    assert all(word in text for word in ["=1+1", "[red]", "<b>Zoë"])
+    assert all(word in text for word in ["=1+1", "[red]", "<b>Zoë", "Привет"])
 
 
 @pytest.mark.parametrize(

@@ -124,13 +124,26 @@ def test_a_file_for_each_card_has_the_layout_of_the_sheets(discs, shape):
 def test_two_decks_are_never_mixed_and_no_picture_is_replaced(discs):
     decks.write_cards(decks.make_deck(2), "cards", diameter=30)
     decks.write_cards(decks.make_deck(2), "cards", diameter=30)
-    with pytest.raises(ValueError, match="card-3.png of another deck"):
+    with pytest.raises(ValueError, match="has card-3.png, which"):
         decks.write_cards(decks.make_deck(2, n_cards=2), "cards")
     with pytest.raises(ValueError, match="that of the images"):
         decks.write_cards(decks.make_deck(2), discs, images=discs)
     Path("cards/card-1.png").rename("cards/back.png")
     with pytest.raises(ValueError, match="the same file as the picture"):
         decks.write_cards(decks.make_deck(2), "cards", back="cards/back.png")
+    Path("cards/back.png").rename("back.png")
+    with pytest.raises(ValueError, match="has back.png, which"):
+        decks.write_cards(decks.make_deck(2), ".", back="navy")
+
+
+def test_a_flag_keeps_its_white_half_in_a_frame():
+    Path("art").mkdir()
+    flag = Image.new("RGB", (300, 200), "white")
+    flag.paste("red", (0, 100, 300, 200))
+    flag.save("art/flag.png")
+    levels = card_of(["flag"], images="art")
+    whole = ndimage.binary_fill_holes(ndimage.binary_dilation(inked(levels)))
+    assert (levels[..., 1] < 60).sum() / whole.sum() == pytest.approx(0.5, abs=0.05)
 
 
 @pytest.mark.parametrize(
@@ -149,8 +162,23 @@ def test_a_plain_margin_is_cut_off(name, ground, least):
     Path("art").mkdir()
     (spot,) = lay_out([1], SHAPES["circle"], 1, 0)
     whole_disc = np.pi * (spot.radius * 15 / 25.4 * 300) ** 2
-    assert area_of_a_disc(3000, trim=False) < 0.02 * whole_disc < least * whole_disc
+    assert area_of_a_disc(3000, trim=False) < 0.02 * whole_disc
     assert least * whole_disc < area_of_a_disc(3000) < whole_disc * 1.01
+
+
+@pytest.mark.parametrize(
+    ("ground", "box"), [("white", (0, 0, 80, 80)), ((0, 0, 0, 0), (400, 400, 480, 480))]
+)
+def test_a_picture_may_touch_its_edge_and_its_own_colour_is_no_margin(ground, box):
+    Path("art").mkdir()
+    door = Image.new("RGBA", (80, 80), "blue")
+    door.paste("red", (60, 30, 70, 40))
+    door.save("art/alone.png")
+    picture = Image.new("RGBA", (900, 900), ground)
+    picture.paste(door, box)
+    picture.save("art/door.png")
+    expected = card_of(["alone"], images="art", trim=False)
+    assert np.array_equal(card_of(["door"], images="art"), expected)
 
 
 def test_a_faint_part_of_a_picture_is_no_margin():

@@ -14,7 +14,7 @@ from PIL import Image
 from scipy import ndimage
 
 from fastcore import decks
-from fastcore.decks._printing import fonts, inks, turning, words
+from fastcore.decks._printing import fonts, inks, shaping, turning, words
 from tests.decks.rendering import card_of, colours_in, inked
 
 (DEFAULT,) = fonts.font_files(None)
@@ -64,7 +64,7 @@ def emoji_font(kind):
 
 def glyph_names(text, font=None):
     order = TTFont(DEFAULT.path).getGlyphOrder()
-    shaped = fonts.glyphs_of(text, list(map(fonts.Font, fonts.font_files(font))))
+    shaped = shaping.glyphs_of(text, list(map(fonts.Font, fonts.font_files(font))))
     return [order[g.number] if g.font.name == DEFAULT.path.name else g.font.name for g in shaped]
 
 
@@ -74,6 +74,12 @@ def test_arabic_joins_and_runs_from_the_right_with_numbers_from_the_left():
     assert glyph_names("قطة 12")[:4] == ["one", "two", "space", final_teh_marbuta]
     assert glyph_names("a (אב)") == ["a", "space", "parenleft", "uni05D1", "uni05D0", "parenright"]
     assert glyph_names("ن\u200cن") != glyph_names("نن")
+
+
+def test_brackets_stay_in_pairs_and_a_new_character_has_a_direction():
+    assert glyph_names("אב f(x)")[:5] == ["f", "parenleft", "x", "parenright", "space"]
+    font_of_boxes("\U0001faff").save("new.ttf")
+    assert glyph_names("a\U0001faff", "new.ttf") == ["a", "new.ttf"]
 
 
 def test_fonts_are_tried_in_turn_for_each_character():
@@ -146,7 +152,15 @@ def test_a_mark_is_a_line_unless_that_would_change_the_symbol():
 
 @pytest.mark.parametrize(
     ("word", "channel"),
-    [("green", 1), ("GRÜN", 1), ("red apple", 0), ("dark blue", 2), ("Синий", 2), ("أحمر", 0)],
+    [
+        ("green", 1),
+        ("(green?)", 1),
+        ("GRÜN", 1),
+        ("red apple", 0),
+        ("dark blue", 2),
+        ("Синий", 2),
+        ("أحمر", 0),
+    ],
 )
 def test_the_name_of_a_colour_has_that_colour(word, channel):
     (colour,) = colours_in(card_of([word]))
@@ -162,4 +176,5 @@ def test_white_can_be_seen_and_one_ink_holds_for_all():
 
 def test_a_word_that_may_name_a_colour_gets_none():
     assert inks.inks_for(["rot", "grün", "ocker", "black and white"])[2:] == [inks.NEUTRAL] * 2
-    assert inks.inks_for(["dog", "แดง"])[1] == inks.NEUTRAL != inks.inks_for(["orange", "dog"])[1]
+    assert inks.inks_for(["dog", "lilac", "hellblau", "red–green"])[1:] == [inks.NEUTRAL] * 3
+    assert inks.inks_for(["dog", "წითელი"])[1] == inks.NEUTRAL != inks.inks_for(["orange", "dog"])[1]

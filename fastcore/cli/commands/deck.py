@@ -69,7 +69,7 @@ class Printing:
     trim
         Cut off each picture's plain margin.
     font
-        A TrueType or OpenType file for names. Repeat it for more, which are tried in turn.
+        The path of a TrueType or OpenType file. Repeat --font for more, which are tried in turn.
     ink
         One colour for every name, such as black.
     paper
@@ -102,7 +102,8 @@ class Printing:
         """Return the files that printing reads."""
         from fastcore import decks
 
-        return decks.Design.check(**asdict(self)).inputs()
+        options = {name: value for name, value in asdict(self).items() if name != "paper"}
+        return decks.Design.check(**options).inputs()
 
 
 Folder = Annotated[Path | None, Parameter(help="Write a file for each card in this folder.")]
@@ -140,11 +141,12 @@ def make(
     output
         A .pdf to cut out, or a list: .txt, .csv, .tsv, .json or .xlsx.
     seed
-        Shuffle the deck, and lay out a PDF, from this seed.
+        Shuffle the deck, and lay out its cards, from this seed. A print without one draws its own.
     plot
         Draw which symbols are on which cards, in this .png, .svg or .pdf file.
     """
     from fastcore import decks, plots
+    from fastcore._core import philox
 
     check_plot(plot)
     reads = named("--symbols", names_file(symbols)) + printing.files()
@@ -153,25 +155,28 @@ def make(
     names = None if symbols is None else names_from("--symbols", symbols, reading=reading)
     if names is None and printing.images:
         needed = len(decks.make_deck(symbols_per_card, n_cards=cards).symbols)
-        names = decks.picture_names(printing.images, 0 if printing.words else needed)
+        names = decks.picture_names(
+            printing.images, needed, allow_words=printing.words, back=Path(printing.back or "")
+        )
         numbers = (str(number) for number in itertools.count(1) if str(number) not in names)
         names += list(itertools.islice(numbers, max(0, needed - len(names))))
+    is_list = output is not None and output.suffix.lower() != ".pdf"
+    if folder or (output and not is_list):  # So that the seed which is reported repeats the print.
+        seed = philox.seed_from(seed)
     deck = decks.make_deck(symbols_per_card, n_cards=cards, symbols=names, rng=seed)
     save_plot(plot, lambda: plots.incidence(deck))
     unused = [name for name in names or () if name not in deck.symbols]
     notes = [f"Not needed: {listed(unused)}."] if unused else []
-    is_pdf = output is not None and output.suffix.lower() == ".pdf"
-    if output and not is_pdf:
-        decks.write_deck(deck, output)
-        notes.insert(0, f"Wrote {_size(deck)} to {output}.")
-    if is_pdf or folder:
-        _print(
-            deck, _Where(output if is_pdf else None, folder, format), printing, seed, json, notes
-        )
-    elif output:
-        report(json, {"cards": deck.cards, "file": str(output)}, *notes)
-    else:
+    where = _Where(None if is_list else output, folder, format)
+    if output is None and folder is None:
         report(json, {"cards": deck.cards}, *map(", ".join, deck))
+        return
+    facts, lines = _print(deck, where, printing, seed, notes)
+    if output and is_list:
+        decks.write_deck(deck, output)
+        facts["file"] = str(output)
+        lines.insert(0, f"Wrote {_size(deck)} to {output}.")
+    report(json, facts, *lines)
 
 
 @app.command
@@ -238,7 +243,9 @@ def print_(
         raise ValueError("give --output for a PDF of sheets, or --folder for a file for each card")
     declare_files({"--output": output}, named("the deck", file) + printing.files())
     deck = decks.read_deck(file, **asdict(reading))
-    _print(deck, _Where(output, folder, format), printing, seed, json, noted(file, deck.notes))
+    where = _Where(output, folder, format)
+    facts, lines = _print(deck, where, printing, seed, noted(file, deck.notes))
+    report(json, facts, *lines)
 
 
 class _Where(NamedTuple):
@@ -250,12 +257,17 @@ class _Where(NamedTuple):
 
 
 def _print(
-    deck: "Deck", where: _Where, printing: Printing, seed: int | None, json: bool, notes: list[str]
-) -> None:
+    deck: "Deck", where: _Where, printing: Printing, seed: int | None, notes: list[str]
+) -> tuple[dict[str, object], list[str]]:
+    """Return the facts and the lines to report. The folder, which may be refused, comes first."""
     from fastcore import decks
 
     options, wrote = asdict(printing), []
     facts: dict[str, object] = {"cards": deck.cards}
+    if where.folder:
+        seed = decks.write_cards(deck, where.folder, format=where.format, rng=seed, **options)
+        wrote.append(f"Wrote {_size(deck)} to the folder {where.folder} (layout seed {seed}).")
+        facts["folder"] = str(where.folder)
     if where.sheets:
         seed = decks.print_deck(deck, where.sheets, rng=seed, **options)
         how = ", on both sides, flipped on the long edge" if printing.back else ""
@@ -264,15 +276,11 @@ def _print(
             f"Print it at actual size{how}."
         )
         facts["file"] = str(where.sheets)
-    if where.folder:
-        seed = decks.write_cards(deck, where.folder, format=where.format, rng=seed, **options)
-        wrote.append(f"Wrote {_size(deck)} to the folder {where.folder} (layout seed {seed}).")
-        facts["folder"] = str(where.folder)
-    if printing.images and printing.words:
+    if wrote and printing.images and printing.words:
         pictured = decks.images_for(deck.symbols, printing.images, allow_words=True)
         if words := [symbol for symbol in deck.symbols if symbol not in pictured]:
             notes = [*notes, f"With no picture, and printed as words: {listed(words)}."]
-    report(json, facts | {"seed": seed, "notes": notes}, *notes, *wrote)
+    return facts | {"seed": seed, "notes": notes}, notes + wrote
 
 
 def _size(deck: "Deck") -> str:

@@ -3,7 +3,7 @@
 import io
 import re
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from fastcore._core import checks, files, philox
@@ -41,8 +41,8 @@ def write_cards(
     Parameters
     ----------
     folder : str or Path
-        It is made if need be. One with cards that this would not replace is refused, so that two
-        decks are never mixed.
+        It is made if need be. Files of those names are replaced. If it has other cards in this
+        format, as of a larger deck, it is refused.
     format : {"png", "pdf"}
         A PNG has 300 dots an inch. A PDF marks the cut with its trim box.
     deck, images, words, trim, font, ink, paper, shape, diameter, back, bleed, outline, rng
@@ -85,14 +85,18 @@ def write_cards(
     return seed
 
 
-def _check_folder(folder: Path, format: str, paths: Iterable[Path], design: Design) -> None:
+def _check_folder(folder: Path, format: str, paths: Collection[Path], design: Design) -> None:
     if design.images and is_same(folder, design.images):
         raise ValueError(f"folder {folder} is that of the images; put the cards in another")
     check_apart([Named("the card", path) for path in paths], design.inputs())
-    others = sorted(set(folder.iterdir()) - set(paths)) if folder.exists() else []
-    if stale := [p.name for p in others if re.fullmatch(rf"(card-\d+|back)\.{format}", p.name)]:
+    names = sorted(path.name for path in folder.iterdir()) if folder.exists() else []
+    there = [name for name in names if re.fullmatch(rf"(card-\d+|back)\.{format}", name)]
+    # A back with no cards beside it is someone's own picture.
+    kept = there if there == [f"back.{format}"] else [n for n in there if folder / n not in paths]
+    if kept:
         raise ValueError(
-            f"{folder} has {listed(stale, 3)} of another deck; remove them, or use another folder"
+            f"{folder} has {listed(kept, 3)}, which this deck should not replace or join; "
+            "use another folder"
         )
 
 
@@ -116,12 +120,15 @@ def _as_pdf(artwork: Artwork, sides: Iterable[int | None]) -> bytes:
 
 def _as_pngs(pdf: bytes) -> Iterator[bytes]:
     import pypdfium2
+    from PIL.PngImagePlugin import PngInfo
 
+    in_srgb = PngInfo()
+    in_srgb.add(b"sRGB", b"\0")
     with _PDFIUM, pypdfium2.PdfDocument(pdf) as document:
         for page in document:
             # PDFium rounds the size up, so ask for a little under the nearest number of pixels.
             scale = min((round(side * DPI / 72) - 0.01) / side for side in page.get_size())
             stream = io.BytesIO()
-            page.render(scale).to_pil().save(stream, "PNG", dpi=(DPI, DPI))
+            page.render(scale).to_pil().save(stream, "PNG", dpi=(DPI, DPI), pnginfo=in_srgb)
             page.close()
             yield stream.getvalue()

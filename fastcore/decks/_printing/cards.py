@@ -5,14 +5,14 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, Self, TypeAlias
+from typing import BinaryIO, NamedTuple, Self, TypeAlias
 
 from fastcore._core import checks
 from fastcore._core.paths import Named
 from fastcore.decks._check import require_valid
 from fastcore.decks._deck import Deck
 from fastcore.decks._printing import pictures
-from fastcore.decks._printing.fonts import Font, FontFile, font_files
+from fastcore.decks._printing.fonts import Font, FontFile, font_files, plain_font
 from fastcore.decks._printing.inks import parse_colour
 from fastcore.decks._printing.packing import Spot, lay_out
 from fastcore.decks._printing.shapes import SHAPES, Shape
@@ -43,20 +43,32 @@ class Design:
     """A picture or a colour."""
 
     @classmethod
-    def check(cls, **given: Any) -> Self:
+    def check(
+        cls,
+        *,
+        images: object,
+        words: object,
+        trim: object,
+        font: object,
+        ink: object,
+        shape: object,
+        diameter: object,
+        back: object,
+        bleed: object,
+        outline: object,
+    ) -> Self:
         """Check the options that `print_deck` and `write_cards` share."""
-        images, ink = given["images"], given["ink"]
         return cls(
             images=None if images is None else checks.path("images", images),
-            words=checks.flag("words", given["words"]),
-            trim=checks.flag("trim", given["trim"]),
-            fonts=font_files(given["font"]),
+            words=checks.flag("words", words),
+            trim=checks.flag("trim", trim),
+            fonts=font_files(font),
             ink=None if ink is None else parse_colour("ink", ink),
-            shape=SHAPES[checks.choice("shape", given["shape"], SHAPES)],
-            radius=checks.number("diameter", given["diameter"], 30, 280, "millimetres") / 2 * MM,
-            bleed=checks.number("bleed", given["bleed"], 0, 20, "millimetres") * MM,
-            outline=checks.flag("outline", given["outline"]),
-            back=_checked_back(given["back"]),
+            shape=SHAPES[checks.choice("shape", shape, SHAPES)],
+            radius=checks.number("diameter", diameter, 30, 280, "millimetres") / 2 * MM,
+            bleed=checks.number("bleed", bleed, 0, 20, "millimetres") * MM,
+            outline=checks.flag("outline", outline),
+            back=_checked_back(back),
         )
 
     def size(self) -> tuple[float, float]:
@@ -75,9 +87,11 @@ class Design:
 def _checked_back(back: object) -> Path | str | None:
     if back is None:
         return None
-    if isinstance(back, os.PathLike) or (isinstance(back, str) and pictures.is_named_as_one(back)):
+    if isinstance(back, os.PathLike) or (
+        isinstance(back, str) and pictures.has_picture_suffix(back)
+    ):
         return checks.path("back", back)
-    return parse_colour("back", back, ", or a picture's file")
+    return parse_colour("back", back, ", or a picture's file such as back.png")
 
 
 class Artwork(NamedTuple):
@@ -140,7 +154,8 @@ class Document:
     def __init__(self, stream: BinaryIO, page: tuple[float, float], artwork: Artwork) -> None:
         from reportlab.pdfgen.canvas import Canvas
 
-        self.canvas, self._artwork = Canvas(stream, page, invariant=True), artwork
+        self.canvas = Canvas(stream, page, invariant=True, initialFontName=plain_font())
+        self._artwork = artwork
         self._forms: dict[str | None, str] = {}
         """The name of each symbol's stored drawing, and under None that of the back."""
         self.canvas.setAuthor("")

@@ -1,16 +1,15 @@
-"""Text as glyphs: python-bidi orders it, and HarfBuzz shapes it in the first font that can.
+"""Fonts, which HarfBuzz reads and shapes text in.
 
-Glyphs are drawn as outlines or as pictures, so no font is registered with ReportLab or embedded.
+Glyphs are drawn as outlines or as pictures, so ReportLab never sees a user's font.
 Lengths are in ems, with y upwards from the baseline.
 """
 
 import importlib.util
 import io
-import itertools
 import os
-import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +19,6 @@ from fastcore._core.text import fault, listed
 _MAX_FONTS = 100
 _COLOUR_PIXELS = 512  # To the em.
 _BOLD = 700
-_ISOLATES = re.compile("[\u2066-\u2069]")  # python-bidi does not know them.
-_NO_SCRIPT = ("Zyyy", "Zinh", "Zzzz")
 
 
 class FontFile(NamedTuple):
@@ -41,20 +38,31 @@ class Box(NamedTuple):
 
 
 def font_files(font: object) -> list[FontFile]:
-    """Return a user's fonts, and then DejaVu Sans Bold, which comes with Matplotlib."""
+    """Return a user's fonts, and then the default."""
     is_one = isinstance(font, str | os.PathLike)
     given = () if font is None else [font] if is_one else checks.listed("font", font, _MAX_FONTS)
     files = []
     for path in (checks.path("font", each) for each in given):
         name, mark, face = str(path).rpartition("#")
         files.append(FontFile(Path(name), face) if mark and not path.exists() else FontFile(path))
+    return [*files, FontFile(default_font())]
+
+
+def default_font() -> Path:
+    """Return DejaVu Sans Bold, which comes with Matplotlib."""
     package = importlib.util.find_spec("matplotlib")
     if package is None or package.origin is None:
         raise ModuleNotFoundError("the default font is that of Matplotlib, which is not installed")
-    return [
-        *files,
-        FontFile(Path(package.origin).parent / "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf"),
-    ]
+    return Path(package.origin).parent / "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf"
+
+
+@cache
+def plain_font() -> str:
+    """Make the default font known to ReportLab, for footers and hidden text. Return its name."""
+    from reportlab.pdfbase import pdfmetrics, ttfonts
+
+    pdfmetrics.registerFont(ttfonts.TTFont(name := "fastcore-default", default_font()))
+    return name
 
 
 class Font:
@@ -70,13 +78,13 @@ class Font:
         self._is_coloured = face.has_color_png or face.has_color_layers or face.has_color_paint
         self._is_for_emoji = self._is_coloured and not has_letters
 
-    def shape(self, text: str, start: int, stop: int, is_leftward: bool) -> list["Glyph"]:
+    def shape(self, text: str, start: int, stop: int, is_rtl: bool) -> list["Glyph"]:
         """Return the glyphs of part of a line, from left to right."""
         import uharfbuzz
 
         buffer = uharfbuzz.Buffer()
         buffer.add_codepoints(list(map(ord, text)), start, stop - start)
-        buffer.direction, buffer.language = "rtl" if is_leftward else "ltr", "und"
+        buffer.direction, buffer.language = "rtl" if is_rtl else "ltr", "und"
         buffer.guess_segment_properties()
         uharfbuzz.shape(self._font, buffer)
         em, shaped = self._em, zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)
@@ -108,7 +116,7 @@ class Font:
 
     def draw(self, canvas: Any, glyph: int, *, is_edged: bool) -> None:
         """Draw at the origin, in the present colours unless the glyph has its own."""
-        from fontTools.pens.basePen import BasePen
+        import uharfbuzz
         from reportlab.lib.utils import ImageReader
         from reportlab.pdfgen.canvas import FILL_NON_ZERO
 
@@ -118,13 +126,12 @@ class Font:
             size = box.right - box.left, box.top - box.bottom
             canvas.drawImage(ImageReader(image), box.left, box.bottom, *size, mask="auto")
             return
-        path, em = canvas.beginPath(), self._em
-        pen = BasePen()  # It turns quadratic curves into the cubic ones of PDF.
-        pen._moveTo = lambda point: path.moveTo(*(each / em for each in point))
-        pen._lineTo = lambda point: path.lineTo(*(each / em for each in point))
-        pen._curveToOne = lambda *points: path.curveTo(*(x / em for at in points for x in at))
-        pen._closePath = path.close
-        self._font.draw_glyph_with_pen(glyph, pen)
+        path, pen, em = canvas.beginPath(), uharfbuzz.DrawFuncs(), self._em
+        pen.set_move_to_func(lambda x, y, _: path.moveTo(x / em, y / em))
+        pen.set_line_to_func(lambda x, y, _: path.lineTo(x / em, y / em))
+        pen.set_cubic_to_func(lambda *given: path.curveTo(*(each / em for each in given[:6])))
+        pen.set_close_path_func(lambda _: path.close())
+        self._font.draw_glyph(glyph, pen, None)
         if is_edged:  # The fill then hides the strokes where contours overlap.
             canvas.drawPath(path, stroke=1, fill=0)
         canvas.drawPath(path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
@@ -173,62 +180,3 @@ class Glyph(NamedTuple):
     x: float
     y: float
     advance: float
-
-
-def glyphs_of(line: str, fonts: Sequence[Font]) -> list[Glyph]:
-    """Return a line's glyphs from left to right, each placed from the start of the line."""
-    line, placed, x = _ISOLATES.sub("", line), [], 0.0
-    for start, stop, is_leftward in _runs(line):
-        for glyph in _in_first_font(line, start, stop, is_leftward, fonts):
-            placed.append(glyph._replace(x=x + glyph.x))
-            x += glyph.advance
-    return placed
-
-
-def _runs(line: str) -> Iterator[tuple[int, int, bool]]:
-    """Yield the parts of a line that have one script and one direction, from left to right."""
-    from bidi import algorithm
-    from fontTools.unicodedata import script
-
-    storage = algorithm.get_empty_storage()
-    storage["base_level"] = level = algorithm.get_base_level(line)
-    storage["base_dir"] = "LR"[level]
-    algorithm.get_embedding_levels(line, storage)
-    written = [script(each) for each in line if script(each) not in _NO_SCRIPT] or [""]
-    for index, character in enumerate(storage["chars"]):
-        if script(character["ch"]) not in _NO_SCRIPT:
-            written[0] = script(character["ch"])
-        character.update(index=index, script=written[0])
-        if character["type"] == "BN":  # It would be dropped, and joiners are of this type.
-            character["type"] = "NSM"
-    algorithm.explicit_embed_and_overrides(storage)
-    algorithm.resolve_weak_types(storage)
-    algorithm.resolve_neutral_types(storage, False)
-    algorithm.resolve_implicit_levels(storage, False)
-    algorithm.reorder_resolved_levels(storage, False)
-    for (level, _), run in itertools.groupby(storage["chars"], lambda c: (c["level"], c["script"])):
-        indices = [character["index"] for character in run]
-        yield min(indices), max(indices) + 1, level % 2 == 1
-
-
-class MissingGlyphError(ValueError):
-    """No font has these characters."""
-
-
-def _in_first_font(
-    line: str, start: int, stop: int, is_leftward: bool, fonts: Sequence[Font]
-) -> Iterator[Glyph]:
-    """Shape a run in the first font, and hand each stretch that it cannot print to the rest."""
-    if not fonts:
-        raise MissingGlyphError(line[start:stop])
-    glyphs = fonts[0].shape(line, start, stop, is_leftward)
-    clusters = {at: list(some) for at, some in itertools.groupby(glyphs, lambda g: g.cluster)}
-    ends = dict(itertools.pairwise([*sorted(clusters), stop]))
-    for is_printed, group in itertools.groupby(
-        clusters, lambda at: fonts[0].can_print(line[at : ends[at]], clusters[at])
-    ):
-        starts = list(group)
-        if is_printed:
-            yield from (glyph for at in starts for glyph in clusters[at])
-        else:
-            yield from _in_first_font(line, min(starts), ends[max(starts)], is_leftward, fonts[1:])

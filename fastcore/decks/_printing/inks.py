@@ -1,4 +1,4 @@
-"""The colours in which words are printed, so that none that names a colour has another."""
+"""The colours in which words are printed, so that the name of a colour is not in another."""
 
 import itertools
 import re
@@ -10,38 +10,44 @@ from fastcore._core import checks
 NEUTRAL = "#212121"
 _VARIED = "#c62828 #1565c0 #2e7d32 #e65100 #6a1b9a #00838f #ad1457 #283593 #5d4037 #212121".split()  # noqa: SIM905
 _BASIC = {
-    "#d50000": "red rot rouge rojo roja rosso rossa vermelho vermelha rood röd rød "
-    "czerwony červená piros kırmızı punainen roșu merah ruber coch dearg "
-    "nyekundu đỏ красный червоний κόκκινο أحمر אדום लाल 红 紅 赤 빨강",
-    "#1b8a2f": "green grün vert verte verde groen grön grøn grønn zielony zelená zöld "
-    "yeşil vihreä hijau viridis gwyrdd kijani зелёный зелений πράσινο أخضر "
-    "ירוק हरा 绿 綠 緑 초록",
-    "#1546d2": "blue blau bleu bleue azul blu azzurro blauw blå niebieski modrá kék mavi "
-    "sininen albastru biru caeruleus gorm bluu синий синій μπλε أزرق כחול "
-    "नीला 蓝 藍 青 파랑",
-    "#ffd600": "yellow gelb jaune amarillo amarilla giallo gialla amarelo amarela geel "
-    "gul żółty žlutá sárga sarı keltainen galben kuning flavus melyn buí "
-    "njano vàng жёлтый жовтий κίτρινο أصفر צהוב पीला 黄 黃 노랑",
-    "#ff7f00": "orange naranja arancione laranja oranje pomarańczowy turuncu оранжевый "
-    "برتقالي 橙 주황",
-    "#7b1fa2": "purple violet violette lila morado violeta viola roxo paars fioletowy "
-    "фиолетовый بنفسجي 紫 보라",
-    "#ff69b4": "pink rosa rose roze różowy pembe розовый وردي 粉 粉红 ピンク 분홍",
-    "#7b4a21": "brown braun marron brun marrone marrom castanho bruin brązowy kahverengi "
-    "коричневый بني 棕 茶色 갈색",
+    "#d50000": "red rot rouge rojo roja rosso rossa vermelho vermelha rood röd "
+    "rød czerwony červená piros kırmızı punainen roșu merah ruber "
+    "coch dearg nyekundu đỏ красный червоний κόκκινο أحمر אדום लाल "
+    "红 紅 赤 빨강 빨간 あか 赤い แดง",
+    "#1b8a2f": "green grün vert verte verde groen grön grøn grønn zielony "
+    "zelená zöld yeşil vihreä hijau viridis gwyrdd kijani зелёный "
+    "зелений πράσινο أخضر ירוק हरा 绿 綠 緑 초록 みどり เขียว",
+    "#1546d2": "blue blau bleu bleue azul blu azzurro blauw blå niebieski "
+    "modrá kék mavi sininen albastru biru caeruleus gorm bluu синий "
+    "синій μπλε أزرق כחול नीला 蓝 藍 青 파랑 파란 あお 青い голубой น้ำเงิน",
+    "#ffd600": "yellow gelb jaune amarillo amarilla giallo gialla amarelo "
+    "amarela geel gul żółty žlutá sárga sarı keltainen galben "
+    "kuning flavus melyn buí njano vàng жёлтый жовтий κίτρινο أصفر "
+    "צהוב पीला 黄 黃 노랑 노란 きいろ เหลือง",
+    "#ff7f00": "orange naranja arancione laranja oranje pomarańczowy turuncu "
+    "оранжевый برتقالي 橙 주황",
+    "#7b1fa2": "purple violet violette lila morado violeta viola roxo paars "
+    "fioletowy фиолетовый بنفسجي 紫 보라",
+    "#ff69b4": "pink rosa rosado rose roze różowy pembe розовый وردي 粉 粉红 ピンク 분홍",
+    "#7b4a21": "brown braun marron brun marrone marrom castanho bruin brązowy "
+    "kahverengi коричневый بني 棕 茶色 갈색",
     "#808080": "grey gray grau gris grigio cinza cinzento grijs grå szary gri серый رمادي 灰 회색",
-    "#000000": "black schwarz noir noire negro negra nero preto zwart svart czarny siyah "
-    "чёрный أسود काला 黑 黒 검정",
-    "#ffffff": "white weiß blanc blanche blanco blanca bianco branco vit hvid hvit biały "
-    "beyaz белый أبيض सफ़ेद 白 하양",
+    "#000000": "black schwarz noir noire negro negra nero preto zwart svart "
+    "czarny siyah чёрный أسود काला 黑 黒 검정",
+    "#ffffff": "white weiß blanc blanche blanco blanca bianco branco vit hvid "
+    "hvit biały beyaz белый أبيض सफ़ेद 白 하양",
 }
 _PALE = 0.75  # In luma.
 
 
 def _key(word: str) -> str:
-    """Leave out case, accents and the character for "colour"."""
-    letters = unicodedata.normalize("NFD", word.casefold().removesuffix("色"))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    """Leave out case, and the word for "colour" where that is joined on."""
+    return unicodedata.normalize("NFC", re.sub("[色색]$|^สี", "", word.casefold()).replace("ё", "е"))
+
+
+def _words(text: str) -> list[str]:
+    spaced = (each if unicodedata.category(each)[0] in "LM" else " " for each in text)
+    return list(map(_key, "".join(spaced).split()))
 
 
 _BASIC_BY_KEY = {_key(word): ink for ink, words in _BASIC.items() for word in words.split()}
@@ -63,20 +69,31 @@ def parse_colour(name: str, colour: object, also: str = "") -> str:
 def inks_for(texts: Sequence[str]) -> list[str]:
     """Give a colour's name that colour, and other texts varied ones where they can name none.
 
-    A word may be a colour's that is not listed here if the deck has two that are, or if it is not
-    in plain Latin letters. It is then printed in `NEUTRAL`, as is a name of two colours.
+    A word that is not listed here may still be a colour's: if the deck has two that are, if it is
+    not in plain Latin letters, or if it is like one. It is then printed in `NEUTRAL`.
     """
-    words = [list(map(_key, re.split(r"[\s_/,.!-]+", text))) for text in texts]
-    is_of_colours = sum(any(word in _BASIC_BY_KEY for word in some) for some in words) > 1
+    words = list(map(_words, texts))
+    is_of_colours = sum(bool(_named_by(some)) for some in words) > 1
     inks = []
-    for text, some, varied in zip(texts, words, itertools.cycle(_VARIED), strict=False):
-        named, letters = _named_by(some), "".join(filter(str.isalpha, text))
-        if len(named) == 1:
+    for some, varied in zip(words, itertools.cycle(_VARIED), strict=False):
+        if len(named := _named_by(some)) == 1:
             inks.append(named.pop())
+        elif named or any(_may_be_a_colour(word, is_of_colours) for word in some):
+            inks.append(NEUTRAL)
         else:
-            may_be_one = named or not letters.isascii() or (is_of_colours and len(letters) > 1)
-            inks.append(NEUTRAL if may_be_one else varied)
+            inks.append(varied)
     return inks
+
+
+def _may_be_a_colour(word: str, is_among_colours: bool) -> bool:
+    """Say so of such words as "ochre", "greenish" and "hellblau"."""
+    if not word.isascii() or len(word) < 3:
+        return not word.isascii()
+    from matplotlib.colors import XKCD_COLORS
+
+    basic = tuple(key for key in _BASIC_BY_KEY if len(key) > 2)
+    is_like_one = word.startswith(basic) or word.endswith(basic) or f"xkcd:{word}" in XKCD_COLORS
+    return is_among_colours or is_like_one
 
 
 def _named_by(words: list[str]) -> set[str]:

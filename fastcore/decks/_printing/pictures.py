@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fastcore._core.arrays import Int64Array
+from fastcore._core.paths import is_same
 from fastcore._core.text import fault, listed
 from fastcore.decks._printing.decoding import decoded
 
@@ -16,8 +18,10 @@ _SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff", 
 _UNREADABLE = {".heic", ".heif", ".svg", ".psd"}
 _USUAL_SIZES = 2, 3, 4, 5, 6, 8, 9, 10, 12
 _JPEG_QUALITY = 90
+_FRAME = 0.012
 _PLAIN, _NOISE = 12, 4  # In levels: how far a plain margin may vary, and how far past that is ink.
 _WHITE = 235  # The least level of a margin that passes for the paper.
+_ALL_ROUND = 0.9  # The share of the edge that a white margin has, since a drawing may touch it.
 _COLOURED_MARGIN = 0.1  # The share of the content's size that is left around it.
 
 
@@ -27,6 +31,8 @@ class Picture(NamedTuple):
     data: bytes
     width: float
     height: float
+    is_framed: bool = False
+    """Whether it needs a line round it, because its white is part of it, as in a flag."""
 
     def draw(self, canvas: Any) -> None:
         """Draw inside the unit circle."""
@@ -35,12 +41,16 @@ class Picture(NamedTuple):
         corner = -self.width / 2, -self.height / 2
         image = ImageReader(io.BytesIO(self.data))
         canvas.drawImage(image, *corner, self.width, self.height, mask="auto")
+        if self.is_framed:
+            canvas.setStrokeGray(0.55)
+            canvas.setLineWidth(_FRAME)
+            canvas.rect(*corner, self.width, self.height)
 
 
-def picture_names(folder: Path, needed: int) -> list[str]:
+def picture_names(folder: Path, needed: int, *, allow_words: bool, back: Path) -> list[str]:
     """Return the symbols that a folder has pictures of, which must be enough for a deck."""
-    names = list(_images_in(folder))
-    if len(names) < needed:
+    names = [name for name, path in _images_in(folder).items() if not is_same(path, back)]
+    if len(names) < needed and (not allow_words or _unreadable_files(folder)):
         fits = [s for s in _USUAL_SIZES if s * s - s + 1 <= len(names)]
         fewer = f", or put {fits[-1]} on a card: deck make {fits[-1]}" if fits else ""
         raise ValueError(
@@ -50,7 +60,7 @@ def picture_names(folder: Path, needed: int) -> list[str]:
     return names
 
 
-def is_named_as_one(name: str) -> bool:
+def has_picture_suffix(name: str) -> bool:
     """Say whether a name is that of a picture's file."""
     return Path(name).suffix.lower() in _SUFFIXES | _UNREADABLE
 
@@ -115,7 +125,8 @@ def prepare(path: Path, pixels: int, trim: bool) -> Picture:
     width, height = (side / _reach(ink) for side in ink.size)
     shrink = min(1, pixels * width / (2 * image.width))
     size = max(1, round(image.width * shrink)), max(1, round(image.height * shrink))
-    return Picture(_encoded(image.resize(size, Image.Resampling.LANCZOS)), width, height)
+    is_framed = ink.getextrema()[0] == 255 and (_edge_of(image).min(axis=1) >= _WHITE).mean() > 0.1
+    return Picture(_encoded(image.resize(size, Image.Resampling.LANCZOS)), width, height, is_framed)
 
 
 def covering(path: Path, width: int, height: int) -> Picture:
@@ -132,14 +143,17 @@ def _content(image: Any, trim: bool) -> tuple[Any, Any]:
     """Cut off a transparent margin, and a plain one. Return the image, and a mask of its ink."""
     from PIL import Image, ImageChops
 
+    is_opaque = image.getchannel("A").getextrema()[0] == 255
     image = image.crop(image.getchannel("A").getbbox())
     opaque = image.getchannel("A")
     on_paper = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-    levels = np.asarray(on_paper)
-    edge = np.concatenate([levels[0], levels[-1], levels[:, 0], levels[:, -1]])
-    margin = np.median(edge, axis=0).astype(int)
-    is_white, spread = margin.min() >= _WHITE, int(abs(edge - margin).max())
-    if not trim or spread > _PLAIN or (opaque.getextrema()[0] < 255 and not is_white):
+    edge = _edge_of(on_paper)
+    pale = edge[edge.min(axis=1) >= _WHITE]
+    is_white = len(pale) > _ALL_ROUND * len(edge)
+    margin = np.median(pale if is_white else edge, axis=0).astype(int)
+    off = abs((pale if is_white else edge) - margin).max(axis=1)
+    spread = int(np.quantile(off, 0.98) if is_white else off.max())
+    if not trim or spread > _PLAIN or not (is_white or is_opaque):
         return image, opaque
     plain = Image.new("RGB", image.size, tuple(margin.tolist()))
     differs = ImageChops.difference(on_paper, plain).point(lambda x: 255 * (x > spread + _NOISE))
@@ -156,6 +170,12 @@ def _content(image: Any, trim: bool) -> tuple[Any, Any]:
         min(image.height, bottom + pad),
     )
     return image.crop(box), opaque.crop(box)
+
+
+def _edge_of(image: Any) -> Int64Array:
+    """Return the colour of each outermost pixel."""
+    levels = np.asarray(image)[..., :3]
+    return np.concatenate([levels[0], levels[-1], levels[:, 0], levels[:, -1]], dtype=np.int64)
 
 
 def _reach(ink: Any) -> float:

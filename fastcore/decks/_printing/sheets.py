@@ -8,6 +8,7 @@ from fastcore._core.text import counted
 from fastcore.decks._deck import Deck
 from fastcore.decks._io.files import as_deck
 from fastcore.decks._printing.cards import MM, Artwork, Design, Document, File
+from fastcore.decks._printing.fonts import plain_font
 
 PAPERS = {"a4": (210 * MM, 297 * MM), "a3": (297 * MM, 420 * MM), "letter": (612, 792)}
 _MARGIN, _GUTTER = 8 * MM, 3 * MM
@@ -84,7 +85,7 @@ def print_deck(
         width, height = (f"{side / MM:.0f}" for side in design.size())
         raise ValueError(
             f"a card of {width} by {height} millimetres, with its bleed, does not fit on {paper} "
-            "paper; lower the diameter, or take a larger paper"
+            "paper; lower the diameter, or write a file for each card"
         )
     check_apart([Named("path", path)], design.inputs())
     suffixes.check_suffix(path, suffixes.PDF)
@@ -108,7 +109,7 @@ def print_deck(
 
 
 def _end_page(document: Document, page: tuple[float, float], footer: str) -> None:
-    document.canvas.setFont("Helvetica", 6)
+    document.canvas.setFont(plain_font(), 5.5)
     document.canvas.setFillGray(0.45)
     document.canvas.drawCentredString(page[0] / 2, 0.7 * _MARGIN, footer)
     document.canvas.showPage()

@@ -9,10 +9,13 @@ _UPSIDE_DOWN = "00 11 69 88 bq dp mw nu ll oo ss xx zz HH II MW NN OO SS XX ZZ �
 """Pairs of characters that a half turn exchanges."""
 _ON_ITS_SIDE = (
     "NZ zN HI 8∞ CU cu cn 3EMWmwШЗЕ +×xX VvΛ<>^∧∨٧٨۷۸ ∪∩⊂⊃ Il|-−–—/\\一丨ー =‖ T⊥ ∈∋ ∀A ∃E Δ∇ "
-    "!¡i ?¿ () [] {} LΓ"
+    "!¡i ?¿ () [] {} LΓ7 ㅏㅓㅗㅜ ㅑㅕㅛㅠ ㅡㅣ ㄱㄴ 三川 工H ■◆ □◇ ➕✖❌ ▲►◄ "
+    "🙂🙃 🌒🌘 🌓🌗 🌔🌖 🔶🟧 🔷🟦"
 )
 """Groups of characters that some turn makes alike, when each stands alone."""
+_FLAGS = [("🇮🇩", "🇲🇨", "🇵🇱"), ("🇮🇪", "🇨🇮"), ("🇲🇱", "🇬🇳"), ("🇫🇷", "🇳🇱")]
 _DIRECTIONS = {"UP", "DOWN", "LEFT", "RIGHT", "NORTH", "SOUTH", "EAST", "WEST", "BLACK"}
+"""What the names of turned signs differ in. Some arrows of one set are called black."""
 _EMOJI_STYLES = re.compile("[\ufe0f\U0001f3fb-\U0001f3ff]")
 
 _HALF_TURN = {pair[i]: pair[1 - i] for pair in _UPSIDE_DOWN.split() for i in (0, 1)}
@@ -30,6 +33,7 @@ def _looks(text: str) -> set[Hashable]:
     text, looks = _EMOJI_STYLES.sub("", text), set[Hashable]()
     if all(character in _HALF_TURN for character in text):
         looks.add(frozenset([text, "".join(map(_HALF_TURN.__getitem__, text[::-1]))]))
+    looks |= {flags for flags in _FLAGS if text in flags}
     if len(text) == 1:
         looks |= {group for group in _ON_ITS_SIDE.split() if text in group}
         if unicodedata.category(text)[0] in "SP":  # Arrows, triangles and pointing hands.

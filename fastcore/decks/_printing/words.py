@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from fastcore._core.text import listed
 from fastcore.decks._printing import inks, turning
-from fastcore.decks._printing.fonts import Box, Font, Glyph, MissingGlyphError, glyphs_of
+from fastcore.decks._printing.fonts import Box, Font, Glyph, plain_font
+from fastcore.decks._printing.shaping import MissingGlyphError, glyphs_of
 
 _LEADING, _LEAST_GAP = 1.08, 0.08
 _MARK_DEPTH, _RULE_WEIGHT, _DOT = 0.1, 0.08, 0.16
@@ -46,9 +47,9 @@ class Word(NamedTuple):
     def _add_hidden_text(self, canvas: Any) -> None:
         """Let a reader search for it and copy it, although its glyphs are only drawings."""
         text = canvas.beginText(-self.reach / 2, 0)
-        text.setFont("Helvetica", self.reach / len(self.text))
+        text.setFont(plain_font(), self.reach / len(self.text))
         text.setTextRenderMode(3)
-        text.textOut(self.text.encode("cp1252", "replace").decode("cp1252"))
+        text.textOut(self.text)
         canvas.addLiteral(
             f"/Span << /ActualText <feff{self.text.encode('utf-16-be').hex()}> >> BDC"
         )
@@ -77,7 +78,7 @@ def _require_glyphs(texts: list[str], fonts: Sequence[Font]) -> None:
     lacking = {}
     for text in texts:
         try:
-            if not _ink_of(glyphs_of(text, fonts)):
+            if not _extent_of(glyphs_of(text, fonts)):
                 raise ValueError(f"{text!a} has nothing that can be seen")
         except MissingGlyphError as error:
             lacking[text] = str(error)[0]
@@ -89,7 +90,7 @@ def _require_glyphs(texts: list[str], fonts: Sequence[Font]) -> None:
         )
 
 
-def _ink_of(glyphs: list[Glyph]) -> Box | None:
+def _extent_of(glyphs: list[Glyph]) -> Box | None:
     boxes = [
         Box(box.left + glyph.x, box.bottom + glyph.y, box.right + glyph.x, box.top + glyph.y)
         for glyph in glyphs
@@ -105,7 +106,7 @@ def _set(text: str, lines: Sequence[str], fonts: Sequence[Font], ink: str, is_ma
     """Stack lines, and put the middle of all their ink at the origin."""
     glyphs, boxes, baseline = list[Glyph](), list[Box](), _LEADING
     for line in (glyphs_of(line, fonts) for line in lines):
-        if box := _ink_of(line):
+        if box := _extent_of(line):
             clear = (
                 boxes[-1].bottom - _LEAST_GAP - box.top if boxes else 0
             )  # Some scripts are tall.
