@@ -25,15 +25,19 @@ def is_needed(old: Path, new: Path) -> bool:
         return True
 
 
-def move_aside(path: Path) -> Path:
-    """Rename ``run.json`` to ``run.backup-1.json``, or the first such name that is free."""
+def move_beside(file: Path, path: Path, word: str) -> Path:
+    """Give a file the first free name of the kind ``run.backup-1.json``, for ``run.json``."""
     stem = os.fsencode(path.stem)[:_LONGEST_STEM].decode(errors="ignore")
     for number in itertools.count(1):
-        backup = path.with_name(f"{stem}.backup-{number}{path.suffix}")
+        free = path.with_name(f"{stem}.{word}-{number}{path.suffix}")
         with suppress(FileExistsError):
-            backup.touch(0o600, exist_ok=False)
+            free.touch(0o600, exist_ok=False)
             break
-    return path.replace(backup)
+    try:
+        return file.replace(free)
+    except OSError:
+        free.unlink()
+        raise
 
 
 def _holds_work(path: Path) -> bool:

@@ -271,7 +271,7 @@ def path(name: str, value: object) -> Path:
     """Return `value` as a path."""
     if not isinstance(value, str | os.PathLike):
         raise TypeError(f"{name} must be a file name or a Path, not {show(value)}")
-    return Path(value)
+    return value if isinstance(value, Path) else Path(value)
 
 
 def number_dtype(dtype: DTypeLike, kinds: str = "biufc") -> np.dtype[Any]:

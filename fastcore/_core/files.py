@@ -24,25 +24,35 @@ from fastcore.errors import BackupWarning
 
 _BYTES_AT_ONCE = 2**26
 _LONGEST_STEM = 240  # A name may have 255 bytes.
-_SECONDS_PER_WAIT = 0.05
+_SECONDS_PER_WAIT, _SECONDS_IN_USE = 0.05, 5
 _LOCKED: dict[Path, object] = {}
 
 
 @contextmanager
-def replacing(path: Path, *, supersedes: bool = False) -> Iterator[BinaryIO]:
+def replacing(
+    path: Path, *, supersedes: bool = False, may_skip: bool = False
+) -> Iterator[BinaryIO]:
     """Write a regular file whole or not at all, and a pipe, device or descriptor as bytes come.
 
     A run, log or weights of that name are kept as a backup, unless the new file `supersedes`
     them by holding all that they do.
+
+    Windows will not replace a file that is open. That is waited for, and then the new file is kept
+    under another name, which an `InUseError` gives. With `may_skip` it is dropped at once.
     """
-    with _straight(path) if paths.is_stream(path) else _by_renaming(path, supersedes) as stream:
+    writing = _straight(path) if paths.is_stream(path) else _by_renaming(path, supersedes, may_skip)
+    with writing as stream:
         yield stream
 
 
+class InUseError(PermissionError):
+    """A new file was written, but could not take the old one's name."""
+
+
 @contextmanager
-def _by_renaming(path: Path, supersedes: bool) -> Iterator[BinaryIO]:
+def _by_renaming(path: Path, supersedes: bool, may_skip: bool) -> Iterator[BinaryIO]:
     """Write to a side file, then sync it and rename it to `path`. On failure `path` is intact."""
-    target, backup = paths.regular_target(path), None
+    target = paths.regular_target(path)
     side = _beside(target, f"{secrets.token_hex(4)}.part")
     mode = 0o600 if (is_taken := target.exists()) else 0o666
     try:
@@ -53,15 +63,41 @@ def _by_renaming(path: Path, supersedes: bool) -> Iterator[BinaryIO]:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
-            if not supersedes and backups.is_needed(target, side):
-                backup = backups.move_aside(target)
-            side.replace(target)
+            needs_backup = not supersedes and backups.is_needed(target, side)
+            backup = _put_in_place(side, path, needs_backup, may_skip)
     finally:
-        if side.exists():
+        with suppress(FileNotFoundError, PermissionError):  # A virus scanner may have it open.
             side.unlink()
     if backup:
-        shown = backup if path.is_symlink() else path.with_name(backup.name)
-        warnings.warn(f"kept the earlier {path} as {shown}", BackupWarning, stacklevel=1)
+        message = f"kept the earlier {path} as {_shown(backup, path)}"
+        warnings.warn(message, BackupWarning, stacklevel=1)
+
+
+def _put_in_place(side: Path, path: Path, needs_backup: bool, may_skip: bool) -> Path | None:
+    """Give a finished file its name, and return where the old one was kept, if it was."""
+    target, backup = paths.resolved(path), None
+    deadline = time.monotonic() + (0 if may_skip else _SECONDS_IN_USE)
+    while True:
+        try:
+            if needs_backup and not backup:
+                backup = backups.move_beside(target, target, "backup")
+            side.replace(target)
+            return backup
+        except PermissionError as error:
+            if time.monotonic() < deadline:
+                time.sleep(_SECONDS_PER_WAIT)
+                continue
+            cause = "it cannot be replaced, and may be open in another program"
+            if not may_skip:
+                cause += (
+                    f"; the new one is {_shown(backups.move_beside(side, target, 'new'), path)}"
+                )
+            raise InUseError(error.errno, cause, str(path)) from None
+
+
+def _shown(beside: Path, path: Path) -> Path:
+    """Name a file that lies beside a user's, in the way that the user named that."""
+    return beside if path.is_symlink() else path.with_name(beside.name)
 
 
 def _copy_access(old: Path, new: Path) -> None:
@@ -94,11 +130,19 @@ def _straight(path: Path) -> Iterator[BinaryIO]:
 
 
 class _Forward(io.FileIO):
-    """A file that will not seek.
+    """A file that will not seek, and that calls a closed pipe the same on every system.
 
     An archive's writer goes back to fill in headers if it can. /dev/null and a file opened to
     append both let it try, and ignore where it went.
     """
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if paths.is_closed_pipe(error):
+                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+            raise
 
     def seekable(self) -> bool:
         return False
@@ -176,9 +220,13 @@ def _locked_at_once(path: Path) -> Iterator[None]:
             try:
                 yield
             finally:
-                with suppress(OSError):
-                    side.unlink()
+                if sys.platform != "win32":
+                    with suppress(OSError):
+                        side.unlink()
     finally:
+        if sys.platform == "win32":  # It removes no file that is open, so none that is locked.
+            with suppress(OSError):
+                side.unlink()
         del _LOCKED[target]
 
 

@@ -21,16 +21,20 @@ _GROUPS = Path("/sys/fs/cgroup")
 class _MemoryNames(NamedTuple):
     """What one version of control groups calls things."""
 
-    limit: str
+    limits: tuple[str, ...]
     usage: str
     cached: tuple[str, ...]
     """The lines of memory.stat for cached files, which count as used but give way."""
 
 
 _MEMORY_V1 = _MemoryNames(
-    "memory.limit_in_bytes", "memory.usage_in_bytes", ("total_active_file", "total_inactive_file")
+    ("memory.limit_in_bytes",),
+    "memory.usage_in_bytes",
+    ("total_active_file", "total_inactive_file"),
 )
-_MEMORY_V2 = _MemoryNames("memory.max", "memory.current", ("active_file", "inactive_file"))
+_MEMORY_V2 = _MemoryNames(
+    ("memory.max", "memory.high"), "memory.current", ("active_file", "inactive_file")
+)
 
 
 def usable_cores() -> int:
@@ -48,8 +52,8 @@ def free_memory() -> int:
     rooms = [psutil.virtual_memory().available]
     for group in _groups("memory"):
         for names in _MEMORY_V1, _MEMORY_V2:
-            for limit in _numbers(group / names.limit):
-                rooms.append(limit - _memory_in_use(group, names))
+            if limits := [limit for name in names.limits for limit in _numbers(group / name)]:
+                rooms.append(min(limits) - _memory_in_use(group, names))
     return max(0, int(min(rooms)))
 
 

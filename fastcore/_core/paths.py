@@ -3,14 +3,23 @@
 import errno
 import os
 import re
+import secrets
 import stat
-import tempfile
+import sys
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
-STANDARD_OUTPUT = Path("/dev/stdout")
+
+class _WithSlashes(type(Path())):  # type: ignore[misc]
+    """A path that Windows too spells with slashes."""
+
+    def __str__(self) -> str:
+        return str(super().__str__().replace(os.sep, "/"))
+
+
+STANDARD_OUTPUT: Path = _WithSlashes("/dev/stdout")
 """It stands for descriptor 1 even on a system that has no such file."""
 _DESCRIPTOR = re.compile(r"(?:/dev|/proc/(?P<process>[0-9]+)(?:/task/[0-9]+)?)/fd/[0-9]+")
 
@@ -45,7 +54,7 @@ def own_descriptor(path: Path) -> int | None:
 
 def _descriptor_entry(path: Path) -> re.Match[str] | None:
     """Follow links one at a time, since following them all would go past a descriptor."""
-    if path == STANDARD_OUTPUT:
+    if path.as_posix() == str(STANDARD_OUTPUT):
         return _DESCRIPTOR.fullmatch("/dev/fd/1")
     resolved(path)  # So the links below come to an end.
     while True:
@@ -72,13 +81,34 @@ def regular_target(path: Path) -> Path:
     return target
 
 
+def scratch_file(folder: Path) -> IO[bytes]:
+    """Open a file that is gone once it is closed, or the process is killed.
+
+    On Windows before Python 3.13, `tempfile` takes a refusal for a name that is in use, and tries
+    two billion others.
+    """
+    path = folder / f".{secrets.token_hex(8)}.tmp"
+    if sys.platform == "win32":
+        return open(path, "x+b", opener=lambda name, flags: os.open(name, flags | os.O_TEMPORARY))
+    stream = open(path, "x+b", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
+    path.unlink()
+    return stream
+
+
+def is_closed_pipe(error: BaseException | None) -> bool:
+    """Say whether a write failed because the reader has left. Windows calls that invalid."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.filename is None:
+        return error.errno in (errno.EINVAL, errno.EPIPE)
+    return isinstance(error, BrokenPipeError)
+
+
 def check_writable(path: Path) -> None:
     """Raise, before the work starts, the `OSError` that writing would raise after it."""
     try:
         if (descriptor := own_descriptor(path)) is not None:
             os.write(descriptor, b"")
         elif not is_stream(path):
-            tempfile.TemporaryFile(dir=regular_target(path).parent).close()
+            scratch_file(regular_target(path).parent).close()
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
 

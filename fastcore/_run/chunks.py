@@ -17,8 +17,6 @@ from fastcore._run.progress import Progress, reporting
 _Params = TypeVar("_Params")
 _Result = TypeVar("_Result")
 
-_IN_FLIGHT_PER_WORKER = 3
-
 
 def run_chunks(
     task: Callable[[_Params, int, int], _Result],
@@ -36,7 +34,7 @@ def run_chunks(
 ) -> None:
     """Run ``task(params, start, stop)`` over ``range(total)`` and fold the results in order.
 
-    Only a few chunks are in flight at once, so memory does not grow with `total`. An error or
+    Only some chunks are in flight at once, so memory does not grow with `total`. An error or
     Ctrl-C cancels those that wait and returns at once; keep a chunk well under a second. An
     executor that stops during the run raises `concurrent.futures.BrokenExecutor`.
 
@@ -148,7 +146,7 @@ def _submitted(
     try:
         for first, stop in spans:
             flying.append((stop, pool.submit(task, params, first, stop)))
-            while len(flying) >= max(1, min(room, _IN_FLIGHT_PER_WORKER * pool.size)):
+            while len(flying) >= max(1, min(room, pool.in_flight())):
                 yield oldest()
         while flying:
             yield oldest()

@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import (
     BrokenExecutor,
@@ -23,6 +24,8 @@ _Result = TypeVar("_Result")
 _MAX_WORKERS = 4096
 _MAX_GROWTH = 16
 _MIN_TASKS_PER_WORKER = 8
+_IN_FLIGHT_PER_WORKER = 3
+_SECONDS_QUEUED, _MOST_QUEUED = 30, 5000
 _SECONDS_BETWEEN_COUNTS = 2.0
 _SECONDS_PER_WAIT = 0.1  # On Windows Ctrl-C cannot end a wait.
 
@@ -67,6 +70,8 @@ class Pool:
             self._size = getattr(self._executor, "_max_workers", self._size)
         self._counted_at = -math.inf
         self._ended = threading.Event()
+        self._ends: deque[float] = deque(maxlen=_MOST_QUEUED)
+        """When the latest results came."""
 
     @property
     def size(self) -> int:
@@ -77,6 +82,18 @@ class Pool:
                 self._size = max(1, sum(self._cluster.nthreads().values()))
             self._counted_at = time.monotonic()
         return self._size
+
+    def in_flight(self) -> float:
+        """Return how many tasks to keep submitted.
+
+        An adaptive Dask cluster asks for a thread for each five seconds of work that it can see. So
+        a cluster is shown half a minute's at its present pace, which lets it grow sixfold.
+        """
+        least = _IN_FLIGHT_PER_WORKER * self.size
+        if not (self._cluster and self._follows_cluster and len(self._ends) > 1):
+            return least
+        seconds = max(time.monotonic() - self._ends[0], 1)  # A short run queues little.
+        return max(least, min(_MOST_QUEUED, _SECONDS_QUEUED * len(self._ends) / seconds))
 
     def growth(self, chunks: int) -> int:
         """Return how many chunks make a task. Sending one away costs milliseconds."""
@@ -100,6 +117,9 @@ class Pool:
         if future.cancelled():
             self._check_cluster()
             raise BrokenExecutor("the run's tasks were cancelled from outside")
+        self._ends.append(now := time.monotonic())
+        while self._ends[0] < now - _SECONDS_QUEUED:
+            self._ends.popleft()
         return future.result()
 
     def close(self, unfinished: Iterable[Future[_Result]]) -> None:

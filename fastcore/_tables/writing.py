@@ -5,9 +5,10 @@ import io
 import json
 import math
 import re
+import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from fastcore._core import files
 from fastcore._tables import workbook
@@ -82,10 +83,26 @@ def _workbook(rows: Iterable[Sequence[str]], *, max_unpacked: float) -> bytes:
             except IllegalCharacterError:
                 raise ValueError(f"a workbook cannot hold the characters of {text!r}") from None
             cell.data_type, cell.number_format = "s", "@"
-    packed = io.BytesIO()
-    book.save(packed)
+    packed = _packed(book)
     _check_unpacked(workbook.unpacked_size(packed), max_unpacked)
     return packed.getvalue()
+
+
+def _packed(book: Any) -> io.BytesIO:
+    """Save in memory. ``book.save`` uses a temporary file, and prints a traceback if that fails."""
+    from openpyxl.worksheet._writer import WorksheetWriter
+    from openpyxl.writer.excel import ExcelWriter
+
+    class InMemory(ExcelWriter):  # type: ignore[misc]
+        def write_worksheet(self, sheet: Any) -> None:
+            writer = WorksheetWriter(sheet, io.BytesIO())
+            writer.write()
+            self._archive.writestr(sheet.path[1:], writer.read())
+            self.manifest.append(sheet)
+
+    packed = io.BytesIO()
+    InMemory(book, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED)).save()
+    return packed
 
 
 def _fitting_a_sheet(rows: Iterable[Sequence[str]], max_unpacked: float) -> list[Sequence[str]]:

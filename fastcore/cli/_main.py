@@ -13,9 +13,10 @@ from pathlib import Path
 
 from cyclopts import App, CoercionError, CycloptsError, Parameter
 
-from fastcore._core.paths import is_standard_output
+from fastcore._core.paths import is_closed_pipe, is_standard_output
 from fastcore._core.text import printable, spelling
 from fastcore._core.user_code import culprit_of
+from fastcore.cli._options import version
 from fastcore.cli._output import discard
 from fastcore.cli._signals import Terminated, ending_in_good_order
 from fastcore.cli.commands import compile, deck, demo, josephus, plane
@@ -37,12 +38,6 @@ _FLAGS = {
 """The flags that are not spelled like the arguments that they stand for."""
 
 
-def _version() -> str:
-    from importlib.metadata import version
-
-    return version("fastcore-sim")
-
-
 app = App(
     name="fastcore",
     help="Fast, exact engines for the Josephus problem, projective planes, shuffles and Memory.",
@@ -51,7 +46,7 @@ app = App(
     "Exit status: 0 fine, 1 a check found a defect, 2 bad input or a stopped cluster, "
     "70 a bug in fastcore, 130 interrupted, 143 terminated.",
     help_format="plaintext",
-    version=_version,
+    version=version,
     default_parameter=Parameter(negative=()),
     result_action="return_value",
     suppress_keyboard_interrupt=False,
@@ -81,8 +76,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     Seat 31 survives (n = 41, k = 3; seats count from 1).
     0
     """
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # Windows would give a pipe or a file its old code page, which lacks most letters.
+    is_legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if is_legacy else None, errors="backslashreplace")
     status = 0
     try:
         # `declare_files` may point `sys.stdout` elsewhere, for this command only.
@@ -98,6 +96,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _complain("fastcore: interrupted")
         return _SIGNALLED + (error.number if isinstance(error, Terminated) else signal.SIGINT)
     except SystemExit as error:  # Its status could pass for a verdict.
+        if _has_seen_enough(error.__context__):  # Rich exits when it cannot print the help.
+            return status
         _complain(printable(f"fastcore: your code called exit({error.code!r})"))
         return BAD_INPUT
     except Exception as error:
@@ -141,11 +141,10 @@ def _complain(message: str) -> None:
         discard(sys.stderr)
 
 
-def _has_seen_enough(error: Exception) -> bool:
+def _has_seen_enough(error: BaseException | None) -> bool:
     """Say whether the reader of standard output, such as `head`, has left."""
-    return isinstance(error, BrokenPipeError) and (
-        error.filename is None or is_standard_output(Path(error.filename))
-    )
+    file = getattr(error, "filename", None)
+    return is_closed_pipe(error) and (file is None or is_standard_output(Path(file)))
 
 
 def _is_bad_input(error: Exception) -> bool:

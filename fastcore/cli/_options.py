@@ -61,6 +61,13 @@ def parse_integers(name: str, text: str) -> Iterator[int]:
         yield from numbers
 
 
+def version() -> str:
+    """Return what ``--version`` prints. Each group of commands must be told."""
+    from importlib import metadata
+
+    return metadata.version("fastcore-sim")
+
+
 def split_names(names: str) -> list[str]:
     """Read a list such as ``--players``."""
     return [name.strip() for name in names.split(",")]
@@ -92,7 +99,7 @@ def _convert(_: type, tokens: Sequence[Token]) -> int:
 def _convert_output(_: type, tokens: Sequence[Token]) -> Path:
     """Read the name as typed, since a `Path` makes ``./-`` into ``-`` and ``new/`` into ``new``."""
     text = tokens[0].value
-    if text == "-":
+    if text in ("-", str(STANDARD_OUTPUT)):
         return STANDARD_OUTPUT
     if not text or text.startswith("--") or text.endswith(("/", os.sep)):
         raise CoercionError(msg=f"expected the name of a file, not {reprlib.repr(text)}")

@@ -2,12 +2,10 @@
 
 import math
 import os
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
 from fastcore._core import checks, files, philox, suffixes
@@ -15,6 +13,7 @@ from fastcore._core.fingerprint import fingerprints
 from fastcore._run import ExecutorLike, Progress, reporting, run_chunks
 from fastcore.montecarlo._record import ERROR, Record
 from fastcore.montecarlo._repeats import Counts, RepeatCheck
+from fastcore.montecarlo._saving import Saver
 
 _FIRST_TEST = 1024
 _TESTS_PER_DOUBLING = 8
@@ -24,7 +23,6 @@ _Job: TypeAlias = tuple[Callable[..., Counts], object, int]
 
 SWEEP_FILES = "[0-9]*-*.json"
 """The checkpoints in the folder of a sweep, which are named by size and player."""
-_SECONDS_BETWEEN_SAVES = 1.0
 
 
 def _stopping_points(start: int) -> Iterator[int]:
@@ -85,45 +83,6 @@ class _Goal(NamedTuple):
             return cap
         needed = min(cap, record.samples * min(record.least_error / self.precision, cap) ** 2)
         return min(cap, next(_stopping_points(max(record.samples + 1, int(needed)))))
-
-
-class _Saver:
-    """Keeps the longest record so far in a checkpoint, if there is one."""
-
-    def __init__(self, path: Path | None, saved_samples: int) -> None:
-        self._path, self._saved_samples = path, saved_samples
-        self._stamp = self._stamp_now()
-        self._is_new = self._stamp is None
-        self._due = 0.0  # The first chunk is saved at once, which proves the path.
-
-    def save_if_due(self, record: Record) -> None:
-        if time.monotonic() >= self._due:
-            self.save(record)
-
-    def save(self, record: Record) -> None:
-        if self._path and record.samples > self._saved_samples:
-            self._saved_samples = record.samples  # A write that fails is not tried again.
-            try:
-                self._write(record, self._path)
-            except KeyboardInterrupt:
-                self._write(record, self._path)
-                raise
-            self._due = time.monotonic() + _SECONDS_BETWEEN_SAVES
-
-    def withdraw(self) -> None:
-        """Remove the file of a run that is void, if it holds nothing else."""
-        if self._path and self._is_new and self._stamp and self._stamp_now() == self._stamp:
-            self._path.resolve().unlink()
-
-    def _write(self, record: Record, path: Path) -> None:
-        """Another file may have been saved under this name since we last saw it."""
-        is_ours = self._stamp_now() == self._stamp
-        record._write(path, supersedes=is_ours or record._supersedes(path))
-        self._stamp = self._stamp_now()
-
-    def _stamp_now(self) -> tuple[int, int] | None:
-        status = self._path.stat() if self._path and self._path.exists() else None
-        return status and (status.st_ino, status.st_mtime_ns)
 
 
 def accumulate(
@@ -207,7 +166,7 @@ def accumulate(
             if path:
                 suffixes.check_suffix(path, suffixes.RUN)
             record = Record(kind, parameters, philox.seed_from(rng), fingerprints=code)
-        saver = _Saver(path, record.samples)
+        saver = Saver(path, record.samples)
         if goal and not goal.leads_to(record):
             record = Record(kind, parameters, record.seed, fingerprints=code)
         if goal and goal.ends(record):
@@ -231,7 +190,7 @@ def accumulate(
             report(record.samples, goal.forecast(record, total) if goal else total)
             return goal is not None and goal.ends(record)
 
-        stack.callback(lambda: saver.withdraw() if repeats.failed else saver.save(record))
+        stack.callback(lambda: saver.withdraw() if repeats.failed else saver.save_at_last(record))
         cuts = _stopping_points(record.samples) if goal else ()
         run(job, total, start=record.samples, chunk=chunk, cuts=cuts, fold=fold)
         repeats.finish()

@@ -108,7 +108,7 @@ def test_with_no_writable_folder_kernels_run_uncached(package):
 @pytest.mark.slow
 def test_a_filled_cache_is_read_where_it_cannot_be_written(package):
     python(CALL, NUMBA_CACHE_DIR="cache")
-    read_only = "import tempfile\ndef refuse(**_): raise OSError\ntempfile.TemporaryFile = refuse"
+    read_only = "from fastcore._core import paths\npaths.scratch_file = lambda _: open('/', 'w')"
     settings = {"NUMBA_CACHE_DIR": "cache", "XDG_CACHE_HOME": str(Path.cwd())}
     assert python(read_only + CALL, **settings) == "1 False False"
 
@@ -266,3 +266,9 @@ def test_only_the_users_kernels_used_last_are_kept(tmp_path, monkeypatch):
         names.append(kept._file_name(signature))
         os.utime(tmp_path / names[-1], (age, age))
     assert {path.name for path in tmp_path.iterdir()} == {names[0], *names[2:]}
+
+
+def test_a_build_of_python_with_other_flags_has_its_own_folder(monkeypatch):
+    usual = cache._environment()
+    monkeypatch.setattr("sys.abiflags", "t", raising=False)
+    assert cache._environment() != usual

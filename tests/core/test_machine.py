@@ -53,6 +53,11 @@ MEMORY = {
         },
         500,
     ),
+    "v2, the limit at which it is throttled": (
+        "0::/a\n",
+        {"a/memory.max": "max", "a/memory.high": 900 * MB, "a/memory.current": 200 * MB},
+        700,
+    ),
     "v2, a parent that others have filled": (
         "0::/a/b\n",
         {"a/memory.max": 5000 * MB, "a/memory.current": 4900 * MB, "a/b/memory.max": 900 * MB},

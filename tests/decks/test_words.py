@@ -177,4 +177,6 @@ def test_white_can_be_seen_and_one_ink_holds_for_all():
 def test_a_word_that_may_name_a_colour_gets_none():
     assert inks.inks_for(["rot", "grün", "ocker", "black and white"])[2:] == [inks.NEUTRAL] * 2
     assert inks.inks_for(["dog", "lilac", "hellblau", "red–green"])[1:] == [inks.NEUTRAL] * 3
-    assert inks.inks_for(["dog", "წითელი"])[1] == inks.NEUTRAL != inks.inks_for(["orange", "dog"])[1]
+    assert (
+        inks.inks_for(["dog", "წითელი"])[1] == inks.NEUTRAL != inks.inks_for(["orange", "dog"])[1]
+    )

@@ -110,8 +110,8 @@ def test_a_killed_run_resumes_to_the_same_result(starts):
     code = """
 import time
 from fastcore import memory
-from fastcore.montecarlo import _accumulate
-_accumulate._SECONDS_BETWEEN_SAVES = 0
+from fastcore.montecarlo import _saving
+_saving._SECONDS_BETWEEN_SAVES = 0
 def progress(done, total):
     if done > 10**5:
         print("running", flush=True)

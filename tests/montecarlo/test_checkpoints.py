@@ -31,8 +31,8 @@ def interrupt_at(games):
 def test_a_run_killed_at_20_random_moments_ends_like_an_unbroken_one():
     code = """
 from fastcore import memory
-from fastcore.montecarlo import _accumulate
-_accumulate._SECONDS_BETWEEN_SAVES = 0  # So that many kills land in the middle of a write.
+from fastcore.montecarlo import _saving
+_saving._SECONDS_BETWEEN_SAVES = 0  # So that many kills land in the middle of a write.
 said = []
 def progress(done, total):
     said or said.append(print("running", flush=True))

@@ -2,8 +2,10 @@ import multiprocessing
 import os
 import re
 import signal
+import time
 from concurrent.futures import ProcessPoolExecutor
 
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 
@@ -47,6 +49,28 @@ def test_threads_a_process_pool_and_dask_agree(client):
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         assert everything(workers=2) == everything(executor=pool) == everything(executor=client)
     assert Pool(client, None).size == 2
+
+
+def slowly(_, seed, start, stop):
+    time.sleep(0.02 * (stop - start))
+    return {"rests": np.bincount(np.arange(start, stop) % 7)}
+
+
+def test_an_adaptive_cluster_grows_and_gives_the_counts_of_a_plain_run():
+    options, sizes = {"chunk": 1, "kind": "rests", "parameters": {}, "rng": 1}, []
+    with LocalCluster(n_workers=1, processes=False, protocol="tcp://", **LOCAL) as cluster:
+        cluster.adapt(minimum=1, maximum=4)
+        with Client(cluster, set_as_default=False) as client:
+            record = montecarlo.accumulate(
+                slowly,
+                None,
+                1500,
+                executor=client,
+                progress=lambda *_: sizes.append(len(cluster.scheduler.workers)),
+                **options,
+            )
+    assert (sizes[0], max(sizes)) == (1, 4)
+    assert record == montecarlo.accumulate(slowly, None, 1500, workers=64, **options)
 
 
 def test_a_clients_executor_is_sized_by_its_cluster_as_that_grows(monkeypatch):

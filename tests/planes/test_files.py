@@ -122,3 +122,11 @@ def test_a_matrix_file_that_is_cut_short(name):
     Path(name).write_bytes(Path(name).read_bytes()[:-40])
     with pytest.raises(FormatError, match=name):
         planes.read_plane(name)
+
+
+def test_an_irregular_alist_is_padded_with_zeros():
+    plane = planes.Plane([[0, 1, 2]] * 5 + [[0, 3, 4], [0, 5, 6]])
+    planes.write_plane(plane, "plane.alist")
+    columns = Path("plane.alist").read_text().splitlines()[4:11]
+    assert (columns[0], columns[-1]) == ("1 2 3 4 5 6 7", "7 0 0 0 0 0 0")
+    assert planes.read_plane("plane.alist") == plane

@@ -14,7 +14,6 @@ import pickle
 import re
 import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -31,6 +30,7 @@ from numba.core import caching, codegen, serialize
 from numba.core.compiler import CompileResult
 
 from fastcore._core import files
+from fastcore._core.paths import scratch_file
 
 _NAME_LENGTH = 16
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -85,7 +85,9 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             if self._folder is None or is_unsaved or not _is_all_in_its_name(compiled):
                 return
             content = serialize.dumps((signature, compiled._reduce()))
-            with files.replacing(self._folder / self._file_name(signature)) as stream:
+            with files.replacing(
+                self._folder / self._file_name(signature), may_skip=True
+            ) as stream:
                 stream.write(hashlib.sha256(content).digest() + content)
             _keep_newest(self._folder.glob(f"{self._stem(signature)}-*"), _KEPT_VERSIONS)
             _keep_newest(self._folder.glob(f"{_USERS}*"), _KEPT_OF_USERS)
@@ -140,7 +142,7 @@ def cache_folder() -> Path | None:
             folder = root / name
             is_new = not folder.exists()
             folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
+            scratch_file(folder).close()
             os.utime(folder)
             if is_new:
                 _prune(root)
@@ -175,7 +177,8 @@ def _prune(root: Path) -> None:
 
 def _environment() -> str:
     config = numba.config
-    versions = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__
+    python = sys.implementation.cache_tag, getattr(sys, "abiflags", "")  # Windows has no flags.
+    versions = *python, numba.__version__, llvmlite.__version__, np.__version__
     processor = (
         llvmlite.binding.get_process_triple(),
         config.CPU_NAME or llvmlite.binding.get_host_cpu_name(),

@@ -21,6 +21,7 @@ from fastcore.cli._options import (
     Output,
     Plot,
     Seed,
+    version,
 )
 from fastcore.cli._output import DEFECT, report
 from fastcore.cli._pictures import check_plot, save_plot
@@ -29,7 +30,11 @@ from fastcore.cli._reading import READING, Reading, noted
 if TYPE_CHECKING:
     from fastcore.decks import Deck, DeckReport
 
-app = App(name="deck", help="Dobble (Spot It!) decks: any two cards share exactly one symbol.")
+app = App(
+    name="deck",
+    version=version,
+    help="Dobble (Spot It!) decks: any two cards share exactly one symbol.",
+)
 
 File = Annotated[Path, Parameter(help="A deck as text, CSV, TSV, JSON or xlsx.")]
 _MAX_LISTED = 10

@@ -20,6 +20,7 @@ from fastcore.cli._options import (
     Workers,
     parse_integer,
     parse_integers,
+    version,
 )
 from fastcore.cli._output import digits, print_json_with_array, report, say
 from fastcore.cli._pictures import check_plot, save_plot
@@ -31,7 +32,9 @@ if TYPE_CHECKING:
     from fastcore._core.arrays import IntArray
     from fastcore.josephus import Line, Lives, Steps
 
-app = App(name="josephus", help="N people stand in a circle, and every K-th leaves.")
+app = App(
+    name="josephus", version=version, help="N people stand in a circle, and every K-th leaves."
+)
 
 N = Annotated[Integer, Parameter(help="The number of people.")]
 K = Annotated[

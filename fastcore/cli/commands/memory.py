@@ -8,7 +8,7 @@ from cyclopts import App
 from fastcore import memory
 from fastcore._core.text import counted
 from fastcore.cli._files import declare_files, player_files
-from fastcore.cli._options import Integer, Json, MaybeInteger, Plot
+from fastcore.cli._options import Integer, Json, MaybeInteger, Plot, version
 from fastcore.cli._output import digits, report
 from fastcore.cli._pictures import check_plot, save_plot
 from fastcore.cli.commands import learning, play, runs
@@ -18,7 +18,7 @@ from fastcore.memory._hosting import USAGE
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-app = App(name="memory", help_epilogue=f"Players: {USAGE}.")
+app = App(name="memory", version=version, help_epilogue=f"Players: {USAGE}.")
 for _command in play.play, runs.simulate, runs.match, runs.compare, runs.sweep:
     app.command(_command)
 

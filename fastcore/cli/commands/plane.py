@@ -20,6 +20,7 @@ from fastcore.cli._options import (
     Seed,
     Workers,
     split_names,
+    version,
 )
 from fastcore.cli._output import DEFECT, print_json_with_array, report, say, wants_progress
 from fastcore.cli._pictures import check_plot, save_plot
@@ -29,7 +30,11 @@ from fastcore.cli.commands import invariants
 if TYPE_CHECKING:
     from fastcore.planes import Plane, Verdict
 
-app = App(name="plane", help="Build, check and tell apart finite projective and affine planes.")
+app = App(
+    name="plane",
+    version=version,
+    help="Build, check and tell apart finite projective and affine planes.",
+)
 for _command in invariants.info, invariants.isomorphic, invariants.classify, invariants.subplanes:
     app.command(_command)
 

@@ -1,9 +1,10 @@
 """``fastcore memory play``: the game in a terminal, what people are shown and what they type."""
 
 import os
-import select
 import sys
+import threading
 import time
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -31,6 +32,7 @@ from fastcore.memory._hosting import (
 )
 
 _MAX_CARDS = 200
+_SECONDS_PER_WAIT = 0.1  # On Windows Ctrl-C cannot end a wait.
 LSTM_NOTE = "The default lstm was trained on simulated players, not on people."
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # With the scrollback, where old cards could be looked up.
 _COLOURS = 124, 27, 28, 166, 91, 30, 162, 94, 60, 64, 131, 24
@@ -142,6 +144,7 @@ class _Terminal:
         self._console = Console()
         self.is_live = sys.stdout.isatty() and not self._console.is_dumb_terminal
         self._pause, self._unread = pause, b""
+        self._reading: Future[bytes] | None = None
 
     def paint(self, text: str, face: int) -> str:
         """Give a face its colour."""
@@ -180,25 +183,41 @@ class _Terminal:
             if line := sys.stdin.readline():
                 return line
             raise EOFError
-        if sys.platform == "win32":
-            raise ValueError("a time limit is not supported on Windows; pass --time-limit 0")
-        while b"\n" not in self._unread:  # Python's own buffer would hide lines from select.
-            if not select.select([sys.stdin], [], [], max(0, deadline - time.monotonic()))[0]:
-                self._drop_typing()
-                raise TimeoutError
-            typed = os.read(sys.stdin.fileno(), 4096)
+        while b"\n" not in self._unread:
+            typed = self._typed_by(deadline)
             if not typed and not self._unread:
                 raise EOFError
             self._unread += typed or b"\n"
         first, _, self._unread = self._unread.partition(b"\n")
         return first.decode(errors="replace")
 
-    def _drop_typing(self) -> None:
-        """Forget half a number, which would otherwise start the next."""
-        if sys.stdin.isatty():
-            import termios
+    def _typed_by(self, deadline: float) -> bytes:
+        """Read on a thread, since Windows can wait with a time limit only for a socket."""
+        if self._reading is None:
+            self._reading = Future()
+            threading.Thread(target=_read, args=(self._reading,), daemon=True).start()
+        while not wait([self._reading], min(deadline - time.monotonic(), _SECONDS_PER_WAIT)).done:
+            if time.monotonic() >= deadline:
+                _drop_typing()
+                raise TimeoutError
+        reading, self._reading = self._reading, None
+        return reading.result()
 
-            termios.tcflush(sys.stdin, termios.TCIFLUSH)
+
+def _read(into: "Future[bytes]") -> None:
+    """Go past Python's own buffer, whose lock a thread may not hold when Python exits."""
+    try:
+        into.set_result(os.read(sys.stdin.fileno(), 4096))
+    except OSError as error:
+        into.set_exception(error)
+
+
+def _drop_typing() -> None:
+    """Forget half a number, which would otherwise start the next."""
+    if sys.platform != "win32" and sys.stdin.isatty():
+        import termios
+
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
 @dataclass

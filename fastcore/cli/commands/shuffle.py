@@ -19,7 +19,7 @@ from fastcore._tables.cells import whole_number
 from fastcore.cli._cluster import Scheduler, cluster
 from fastcore.cli._files import code_file, declare_files, named
 from fastcore.cli._names import names_file, names_from
-from fastcore.cli._options import Json, MaybeInteger, Plot, Seed, Workers
+from fastcore.cli._options import Json, MaybeInteger, Plot, Seed, Workers, version
 from fastcore.cli._output import DEFECT, report, wants_progress
 from fastcore.cli._pictures import check_plot, save_plot
 from fastcore.cli._reading import READING, Reading, noted
@@ -29,6 +29,7 @@ from fastcore.shuffles._dealing import METHODS, is_method
 _METHODS = ", ".join(METHODS)
 app = App(
     name="shuffle",
+    version=version,
     help_epilogue=f"Methods: {_METHODS}.\n\nTests: {', '.join(shuffles.TEST_NAMES)}.",
 )
 

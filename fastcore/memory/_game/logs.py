@@ -3,7 +3,6 @@
 import json
 import math
 import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -90,7 +89,7 @@ def appending(path: Path) -> Iterator[Callable[[str], object]]:
         with files.replacing(path) as stream:
             yield lambda lines: stream.write(lines.encode())
         return
-    with tempfile.TemporaryFile(dir=paths.regular_target(path).parent) as waiting:
+    with paths.scratch_file(paths.regular_target(path).parent) as waiting:
         yield lambda lines: waiting.write(lines.encode())
         waiting.seek(0)
         with files.locked(path, patience=math.inf):

@@ -73,7 +73,8 @@ def rows_of(plane: Plane) -> Iterator[list[str]]:
         )
     n_lines, line_size = plane.lines.shape
     head = [[plane.n_points, n_lines], [weights.max(), line_size], weights, [line_size] * n_lines]
-    columns = np.split(by_point.indices + 1, by_point.indptr[1:-1])
+    columns = np.zeros((plane.n_points, weights.max()), np.int64)
+    columns[np.arange(weights.max()) < weights[:, np.newaxis]] = by_point.indices + 1
     for part in head, columns, plane.lines + 1:
         for row in part:
             yield list(map(str, np.asarray(row).tolist()))

@@ -1,0 +1,69 @@
+"""Keeping a run's checkpoint up to date, without letting a save that fails end the run."""
+
+import time
+import warnings
+from pathlib import Path
+
+from fastcore._core.files import InUseError
+from fastcore.montecarlo._record import Record
+
+_SECONDS_BETWEEN_SAVES = 1.0
+_FAILURES_TO_WARN = 60
+
+
+class Saver:
+    """Keeps the longest record so far in a checkpoint, if there is one."""
+
+    def __init__(self, path: Path | None, saved_samples: int) -> None:
+        self._path, self._saved_samples = path, saved_samples
+        self._stamp = self._stamp_now()
+        self._is_new = self._stamp is None
+        self._due, self._failures = 0.0, 0
+
+    def save_if_due(self, record: Record) -> None:
+        """The first chunk is saved at once, and an error then, unless it may pass, ends the run."""
+        if time.monotonic() < self._due:
+            return
+        try:
+            self._save(record, may_skip=True)
+            self._failures = 0
+        except OSError as error:
+            if not (self._due or isinstance(error, InUseError)):
+                self._path = None
+                raise
+            self._failures += 1
+            if self._failures == _FAILURES_TO_WARN:
+                _warn(error, "the run goes on, and keeps trying")
+        self._due = time.monotonic() + _SECONDS_BETWEEN_SAVES
+
+    def save_at_last(self, record: Record) -> None:
+        """Only warn of a failure, since raising would lose the result too."""
+        try:
+            try:
+                self._save(record, may_skip=False)
+            except KeyboardInterrupt:
+                self._save(record, may_skip=False)
+                raise
+        except OSError as error:
+            _warn(error, "it lacks the end of the run")
+
+    def withdraw(self) -> None:
+        """Remove the file of a run that is void, if it holds nothing else."""
+        if self._path and self._is_new and self._stamp and self._stamp_now() == self._stamp:
+            self._path.resolve().unlink()
+
+    def _save(self, record: Record, *, may_skip: bool) -> None:
+        if self._path and record.samples > self._saved_samples:
+            # Another file may have been saved under this name since we last saw it.
+            supersedes = self._stamp_now() == self._stamp or record._supersedes(self._path)
+            record._write(self._path, supersedes=supersedes, may_skip=may_skip)
+            self._stamp, self._saved_samples = self._stamp_now(), record.samples
+
+    def _stamp_now(self) -> tuple[int, int] | None:
+        status = self._path.stat() if self._path and self._path.exists() else None
+        return status and (status.st_ino, status.st_mtime_ns)
+
+
+def _warn(error: OSError, outcome: str) -> None:
+    message = f"the checkpoint {error.filename} was not saved ({outcome}): {error.strerror}"
+    warnings.warn(message, stacklevel=1)
