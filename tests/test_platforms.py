@@ -79,7 +79,38 @@ def test_a_checkpoint_that_is_open_for_a_while_does_not_end_a_run(held, monkeypa
     assert (montecarlo.Record.load("run.json"), names_here()) == (record, ["run.json"])
 
 
-def test_one_that_stays_open_loses_nothing(held):
+def test_a_disk_that_fills_gives_warnings_and_the_result(monkeypatch):
+    monkeypatch.setattr(_saving, "_SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(_saving, "_SECONDS_TO_WARN", 0)
+    full = OSError(errno.ENOSPC, "No space")
+    monkeypatch.setattr(os, "fsync", Mock(side_effect=[None] + [full] * 9))
+    with pytest.warns(UserWarning, match="run.json was not saved") as said:
+        record = montecarlo.accumulate(lambda *_: {"n": [1]}, None, 5, checkpoint="run.json", **RUN)
+    assert ["keeps trying" in str(each.message) for each in said] == [True, False]
+    assert (record.samples, montecarlo.Record.load("run.json").samples) == (5, 1)
+
+
+def test_a_log_that_is_open_loses_neither_its_games_nor_the_result(held):
+    memory.simulate(4, 1, log="games.jsonl")
+    with held("games.jsonl"), pytest.warns(UserWarning, match="games.new-1.jsonl"):
+        assert memory.simulate(4, 2, log="games.jsonl").games == 2
+    assert len(memory.read_games("games.new-1.jsonl")) == 3
+
+
+def test_nor_does_a_side_file_that_is_open(monkeypatch):
+    earlier, later = (memory.simulate(4, 10, rng=seed) for seed in (1, 2))
+    earlier.save("run.json")
+    replace, denied = Path.replace, Mock(side_effect=PermissionError(errno.EACCES, "Denied"))
+    monkeypatch.setattr(
+        Path, "replace", lambda a, b: denied() if a.suffix == ".part" else replace(a, b)
+    )
+    monkeypatch.setattr(files, "_SECONDS_IN_USE", 0)
+    with pytest.raises(PermissionError, match="run.new-1.json"):
+        later.save("run.json")
+    assert list(map(memory.load, names_here())) == [earlier, later]
+
+
+def test_a_checkpoint_that_stays_open_loses_nothing(held):
     memory.simulate(4, 10, checkpoint="run.json", rng=1)
     with held("run.json"), pytest.warns(UserWarning, match="the new one is run.new-1.json"):
         result = memory.simulate(4, 99, checkpoint="run.json")
@@ -155,7 +186,7 @@ def test_a_folder_that_cannot_be_written_is_refused_at_once(monkeypatch):
     monkeypatch.setattr(os, "open", Mock(side_effect=PermissionError(errno.EACCES, "Denied")))
     with pytest.raises(PermissionError, match="run.json"):
         paths.check_writable(Path("run.json"))
-    assert os.open.call_count == 1
+    assert os.open.call_count <= 2
 
 
 @pytest.mark.parametrize("group", ["", "plane", "deck make", "josephus", "shuffle", "memory fit"])

@@ -25,19 +25,25 @@ def is_needed(old: Path, new: Path) -> bool:
         return True
 
 
-def move_beside(file: Path, path: Path, word: str) -> Path:
-    """Give a file the first free name of the kind ``run.backup-1.json``, for ``run.json``."""
+def move_aside(path: Path) -> Path:
+    """Rename ``run.json`` to ``run.backup-1.json``, or the first such name that is free."""
+    backup = free_name(path, "backup")
+    try:
+        return path.replace(backup)
+    except OSError:
+        backup.unlink()
+        raise
+
+
+def free_name(path: Path, word: str) -> Path:
+    """Make an empty file beside another, with a word and a number before its suffix."""
     stem = os.fsencode(path.stem)[:_LONGEST_STEM].decode(errors="ignore")
     for number in itertools.count(1):
         free = path.with_name(f"{stem}.{word}-{number}{path.suffix}")
         with suppress(FileExistsError):
             free.touch(0o600, exist_ok=False)
             break
-    try:
-        return file.replace(free)
-    except OSError:
-        free.unlink()
-        raise
+    return free
 
 
 def _holds_work(path: Path) -> bool:

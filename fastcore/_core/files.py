@@ -20,11 +20,13 @@ import numpy as np
 
 from fastcore._core import backups, paths
 from fastcore._core.arrays import IntArray
+from fastcore._core.streams import Forward
 from fastcore.errors import BackupWarning
 
 _BYTES_AT_ONCE = 2**26
 _LONGEST_STEM = 240  # A name may have 255 bytes.
 _SECONDS_PER_WAIT, _SECONDS_IN_USE = 0.05, 5
+_TRIES_TO_OPEN = 10
 _LOCKED: dict[Path, object] = {}
 
 
@@ -66,8 +68,7 @@ def _by_renaming(path: Path, supersedes: bool, may_skip: bool) -> Iterator[Binar
             needs_backup = not supersedes and backups.is_needed(target, side)
             backup = _put_in_place(side, path, needs_backup, may_skip)
     finally:
-        with suppress(FileNotFoundError, PermissionError):  # A virus scanner may have it open.
-            side.unlink()
+        _remove_if_possible(side)  # A virus scanner may have it open.
     if backup:
         message = f"kept the earlier {path} as {_shown(backup, path)}"
         warnings.warn(message, BackupWarning, stacklevel=1)
@@ -80,19 +81,24 @@ def _put_in_place(side: Path, path: Path, needs_backup: bool, may_skip: bool) ->
     while True:
         try:
             if needs_backup and not backup:
-                backup = backups.move_beside(target, target, "backup")
+                backup = backups.move_aside(target)
             side.replace(target)
             return backup
         except PermissionError as error:
-            if time.monotonic() < deadline:
-                time.sleep(_SECONDS_PER_WAIT)
-                continue
-            cause = "it cannot be replaced, and may be open in another program"
-            if not may_skip:
-                cause += (
-                    f"; the new one is {_shown(backups.move_beside(side, target, 'new'), path)}"
-                )
-            raise InUseError(error.errno, cause, str(path)) from None
+            if time.monotonic() >= deadline:
+                if backup:
+                    backup.replace(target)
+                raise _in_use(error, path, None if may_skip else side) from None
+            time.sleep(_SECONDS_PER_WAIT)
+
+
+def _in_use(error: OSError, path: Path, side: Path | None) -> InUseError:
+    """Keep a copy of any side file, which may itself be the one that is open."""
+    cause = "it cannot be replaced, and may be open in another program"
+    if side:
+        shutil.copy(side, kept := backups.free_name(paths.resolved(path), "new"))
+        cause += f"; the new one is {_shown(kept, path)}"
+    return InUseError(error.errno, cause, str(path))
 
 
 def _shown(beside: Path, path: Path) -> Path:
@@ -120,35 +126,13 @@ def _straight(path: Path) -> Iterator[BinaryIO]:
     descriptor = paths.own_descriptor(path)
     with _errors_naming(path):
         if descriptor is None:
-            raw = _Forward(path, "a")
+            raw = Forward(path, "a")
         else:
             if sys.stdout:  # What was printed before comes first.
                 sys.stdout.flush()
-            raw = _Forward(descriptor, "w", closefd=False)
+            raw = Forward(descriptor, "w", closefd=False)
         with io.BufferedWriter(raw) as stream:
             yield stream
-
-
-class _Forward(io.FileIO):
-    """A file that will not seek, and that calls a closed pipe the same on every system.
-
-    An archive's writer goes back to fill in headers if it can. /dev/null and a file opened to
-    append both let it try, and ignore where it went.
-    """
-
-    def write(self, data: Any) -> int:
-        try:
-            return super().write(data)
-        except OSError as error:
-            if paths.is_closed_pipe(error):
-                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
-            raise
-
-    def seekable(self) -> bool:
-        return False
-
-    def tell(self) -> int:
-        raise io.UnsupportedOperation("a stream has no position")
 
 
 @contextmanager
@@ -211,23 +195,36 @@ def _locked_at_once(path: Path) -> Iterator[None]:
     busy = BlockingIOError(errno.EAGAIN, "another run is writing to this file", str(path))
     if _LOCKED.setdefault(target, token) is not token:
         raise busy
+    was_held = False
     try:
-        with side.open("ab") as stream:
-            if not _try_lock(stream, side):
+        with _opened_lock(side) as stream:
+            if not (was_held := _try_lock(stream, side)):
                 raise busy
             for stale in target.parent.glob(f"{glob.escape(side.stem)}.{'[0-9a-f]' * 8}.part"):
-                stale.unlink()  # A killed writer left it.
+                _remove_if_possible(stale)  # A killed writer left it.
             try:
                 yield
             finally:
                 if sys.platform != "win32":
-                    with suppress(OSError):
-                        side.unlink()
+                    _remove_if_possible(side)
     finally:
-        if sys.platform == "win32":  # It removes no file that is open, so none that is locked.
-            with suppress(OSError):
-                side.unlink()
+        if was_held and sys.platform == "win32":  # It removes no file that anyone has open.
+            _remove_if_possible(side)
         del _LOCKED[target]
+
+
+def _opened_lock(side: Path) -> BinaryIO:
+    """Windows refuses to open a file in the moment when its last holder removes it."""
+    for _ in range(_TRIES_TO_OPEN if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return side.open("ab")
+        time.sleep(_SECONDS_PER_WAIT)
+    return side.open("ab")
+
+
+def _remove_if_possible(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
 
 
 def _try_lock(stream: BinaryIO, side: Path) -> bool:

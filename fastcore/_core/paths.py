@@ -6,6 +6,7 @@ import re
 import secrets
 import stat
 import sys
+import tempfile
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -87,19 +88,10 @@ def scratch_file(folder: Path) -> IO[bytes]:
     On Windows before Python 3.13, `tempfile` takes a refusal for a name that is in use, and tries
     two billion others.
     """
-    path = folder / f".{secrets.token_hex(8)}.tmp"
     if sys.platform == "win32":
+        path = folder / f".{secrets.token_hex(8)}.tmp"
         return open(path, "x+b", opener=lambda name, flags: os.open(name, flags | os.O_TEMPORARY))
-    stream = open(path, "x+b", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
-    path.unlink()
-    return stream
-
-
-def is_closed_pipe(error: BaseException | None) -> bool:
-    """Say whether a write failed because the reader has left. Windows calls that invalid."""
-    if sys.platform == "win32" and isinstance(error, OSError) and error.filename is None:
-        return error.errno in (errno.EINVAL, errno.EPIPE)
-    return isinstance(error, BrokenPipeError)
+    return tempfile.TemporaryFile(dir=folder)
 
 
 def check_writable(path: Path) -> None:

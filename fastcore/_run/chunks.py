@@ -146,7 +146,9 @@ def _submitted(
     try:
         for first, stop in spans:
             flying.append((stop, pool.submit(task, params, first, stop)))
-            while len(flying) >= max(1, min(room, pool.in_flight())):
+            while flying and len(flying) >= min(
+                room, pool.in_flight(is_behind=not flying[0][1].done())
+            ):
                 yield oldest()
         while flying:
             yield oldest()

@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import (
@@ -14,7 +15,8 @@ from concurrent.futures import (
     wait,
 )
 from contextlib import contextmanager
-from typing import Protocol, TypeAlias, TypeVar, runtime_checkable
+from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
+from weakref import WeakKeyDictionary
 
 from fastcore._core import checks, machine, philox
 from fastcore._run.cancellation import stop_if_cancelled, until
@@ -39,6 +41,8 @@ class DaskClient(Protocol):
     def get_executor(self, *, pure: bool) -> Executor: ...
 
     def nthreads(self) -> Mapping[str, int]: ...
+
+    def cancel(self, futures: Any) -> object: ...
 
 
 ExecutorLike: TypeAlias = Executor | DaskClient
@@ -70,6 +74,7 @@ class Pool:
             self._size = getattr(self._executor, "_max_workers", self._size)
         self._counted_at = -math.inf
         self._ended = threading.Event()
+        self._keys: WeakKeyDictionary[Future[Any], str] = WeakKeyDictionary()
         self._ends: deque[float] = deque(maxlen=_MOST_QUEUED)
         """When the latest results came."""
 
@@ -83,14 +88,14 @@ class Pool:
             self._counted_at = time.monotonic()
         return self._size
 
-    def in_flight(self) -> float:
-        """Return how many tasks to keep submitted.
+    def in_flight(self, *, is_behind: bool) -> float:
+        """Return how many tasks to keep submitted, given whether the oldest is still awaited.
 
         An adaptive Dask cluster asks for a thread for each five seconds of work that it can see. So
-        a cluster is shown half a minute's at its present pace, which lets it grow sixfold.
+        one that is behind is shown half a minute's at its present pace, and can grow sixfold.
         """
         least = _IN_FLIGHT_PER_WORKER * self.size
-        if not (self._cluster and self._follows_cluster and len(self._ends) > 1):
+        if not (is_behind and self._cluster and self._follows_cluster and len(self._ends) > 1):
             return least
         seconds = max(time.monotonic() - self._ends[0], 1)  # A short run queues little.
         return max(least, min(_MOST_QUEUED, _SECONDS_QUEUED * len(self._ends) / seconds))
@@ -106,7 +111,13 @@ class Pool:
         with self._asking():
             if isinstance(self._executor, ThreadPoolExecutor):
                 return self._executor.submit(until, self._ended, task, *arguments)
-            return self._executor.submit(_on_this_stream, philox.STREAM, task, *arguments)
+            if self._cluster is None:
+                return self._executor.submit(_on_this_stream, philox.STREAM, task, *arguments)
+            key = f"fastcore-{uuid.uuid4().hex}"  # Dask's executor takes it as the task's name.
+            submit: Callable[..., Future[_Result]] = self._executor.submit
+            future = submit(_on_this_stream, philox.STREAM, task, *arguments, key=key)
+            self._keys[future] = key
+            return future
 
     def result(self, future: Future[_Result]) -> _Result:
         """Wait for a task."""
@@ -125,9 +136,13 @@ class Pool:
     def close(self, unfinished: Iterable[Future[_Result]]) -> None:
         """Stop the run's tasks, without waiting for them. A user's executor stays open."""
         self._ended.set()
-        if self._is_connected():
-            for future in unfinished:  # One by one: Dask's executor cannot cancel as it shuts down.
+        if self._cluster is None:
+            for future in unfinished:
                 future.cancel()
+        elif self._is_connected():  # In one call, since each takes a round trip.
+            from distributed import Future as Remote
+
+            self._cluster.cancel([Remote(self._keys[each], self._cluster) for each in unfinished])
         if self._is_ours:
             self._executor.shutdown(wait=False)
 

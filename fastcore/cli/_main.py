@@ -10,10 +10,12 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from typing import TextIO
 
 from cyclopts import App, CoercionError, CycloptsError, Parameter
 
-from fastcore._core.paths import is_closed_pipe, is_standard_output
+from fastcore._core.paths import is_standard_output
+from fastcore._core.streams import Forward
 from fastcore._core.text import printable, spelling
 from fastcore._core.user_code import culprit_of
 from fastcore.cli._options import version
@@ -76,11 +78,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     Seat 31 survives (n = 41, k = 3; seats count from 1).
     0
     """
-    # Windows would give a pipe or a file its old code page, which lacks most letters.
-    is_legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8" if is_legacy else None, errors="backslashreplace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     status = 0
     try:
         # `declare_files` may point `sys.stdout` elsewhere, for this command only.
@@ -115,6 +114,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def run() -> None:
     """Be the process. After Ctrl-C, do not wait for threads that compile or run users' code."""
+    if sys.platform == "win32":
+        sys.stdout, sys.stderr = _as_elsewhere(sys.stdout), _as_elsewhere(sys.stderr)
     status = main()
     try:
         print(end="", flush=True)
@@ -123,6 +124,20 @@ def run() -> None:
     if status > _SIGNALLED:
         os._exit(status)
     sys.exit(status)
+
+
+def _as_elsewhere(stream: TextIO) -> TextIO:
+    """Give a pipe or a file UTF-8 in place of the old code page, and its usual error if closed."""
+    if stream is None or stream.isatty():
+        return stream
+    encoding = stream.encoding if "PYTHONIOENCODING" in os.environ else "utf-8"
+    raw = Forward(stream.fileno(), "w", closefd=False)
+    return io.TextIOWrapper(
+        io.BufferedWriter(raw),
+        encoding,
+        "backslashreplace",
+        line_buffering=bool(stream.line_buffering),
+    )
 
 
 @contextmanager
@@ -143,8 +158,9 @@ def _complain(message: str) -> None:
 
 def _has_seen_enough(error: BaseException | None) -> bool:
     """Say whether the reader of standard output, such as `head`, has left."""
-    file = getattr(error, "filename", None)
-    return is_closed_pipe(error) and (file is None or is_standard_output(Path(file)))
+    return isinstance(error, BrokenPipeError) and (
+        error.filename is None or is_standard_output(Path(error.filename))
+    )
 
 
 def _is_bad_input(error: Exception) -> bool:

@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, TextIO
 
-from fastcore._core.paths import is_closed_pipe
 from fastcore._core.text import printable
 
 if TYPE_CHECKING:
@@ -37,9 +36,7 @@ def _print(line: str) -> None:
     """Go on if the reader has left, so that the exit status is still the verdict."""
     try:
         print(line)
-    except OSError as error:
-        if not is_closed_pipe(error):
-            raise
+    except BrokenPipeError:
         discard(sys.stdout)
 
 

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
@@ -161,7 +161,8 @@ def accumulate(
             saved = Record.load(path).resume(path, kind, parameters, rng, total, code)
             record = replace(saved, fingerprints={**(saved.fingerprints or {}), **code})
             if saved.fingerprints is None and code:
-                record.save(path)  # It was taken on trust, and from now on is guarded.
+                with suppress(files.InUseError):  # It was taken on trust, and now is guarded.
+                    record._write(path, supersedes=True, may_skip=True)
         else:
             if path:
                 suffixes.check_suffix(path, suffixes.RUN)

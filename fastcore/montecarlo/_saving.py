@@ -1,5 +1,6 @@
 """Keeping a run's checkpoint up to date, without letting a save that fails end the run."""
 
+import math
 import time
 import warnings
 from pathlib import Path
@@ -8,7 +9,7 @@ from fastcore._core.files import InUseError
 from fastcore.montecarlo._record import Record
 
 _SECONDS_BETWEEN_SAVES = 1.0
-_FAILURES_TO_WARN = 60
+_SECONDS_TO_WARN = 60
 
 
 class Saver:
@@ -18,7 +19,8 @@ class Saver:
         self._path, self._saved_samples = path, saved_samples
         self._stamp = self._stamp_now()
         self._is_new = self._stamp is None
-        self._due, self._failures = 0.0, 0
+        self._due, self._is_proved, self._is_refused = 0.0, False, False
+        self._warn_at = time.monotonic() + _SECONDS_TO_WARN
 
     def save_if_due(self, record: Record) -> None:
         """The first chunk is saved at once, and an error then, unless it may pass, ends the run."""
@@ -26,15 +28,15 @@ class Saver:
             return
         try:
             self._save(record, may_skip=True)
-            self._failures = 0
+            self._warn_at = time.monotonic() + _SECONDS_TO_WARN
         except OSError as error:
-            if not (self._due or isinstance(error, InUseError)):
-                self._path = None
+            if not (self._is_proved or isinstance(error, InUseError)):
+                self._is_refused = True
                 raise
-            self._failures += 1
-            if self._failures == _FAILURES_TO_WARN:
+            if time.monotonic() >= self._warn_at:
+                self._warn_at = math.inf
                 _warn(error, "the run goes on, and keeps trying")
-        self._due = time.monotonic() + _SECONDS_BETWEEN_SAVES
+        self._due, self._is_proved = time.monotonic() + _SECONDS_BETWEEN_SAVES, True
 
     def save_at_last(self, record: Record) -> None:
         """Only warn of a failure, since raising would lose the result too."""
@@ -53,7 +55,7 @@ class Saver:
             self._path.resolve().unlink()
 
     def _save(self, record: Record, *, may_skip: bool) -> None:
-        if self._path and record.samples > self._saved_samples:
+        if self._path and not self._is_refused and record.samples > self._saved_samples:
             # Another file may have been saved under this name since we last saw it.
             supersedes = self._stamp_now() == self._stamp or record._supersedes(self._path)
             record._write(self._path, supersedes=supersedes, may_skip=may_skip)

@@ -4,6 +4,7 @@ import re
 import signal
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -71,6 +72,20 @@ def test_an_adaptive_cluster_grows_and_gives_the_counts_of_a_plain_run():
             )
     assert (sizes[0], max(sizes)) == (1, 4)
     assert record == montecarlo.accumulate(slowly, None, 1500, workers=64, **options)
+
+
+def test_a_deep_queue_is_cancelled_in_one_call(client, monkeypatch):
+    cancel, sizes = client.cancel, []
+    monkeypatch.setattr(client, "cancel", lambda some, **_: sizes.append(len(some)) or cancel(some))
+    montecarlo.run_chunks(
+        partial(slowly, None),
+        1,
+        10**6,
+        chunk=1,
+        fold=lambda _: len(client.futures) > 50,
+        executor=client,
+    )
+    assert (len(sizes), sizes[0] > 40) == (1, True)
 
 
 def test_a_clients_executor_is_sized_by_its_cluster_as_that_grows(monkeypatch):

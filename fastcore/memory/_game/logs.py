@@ -3,6 +3,7 @@
 import json
 import math
 import shutil
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -93,7 +94,10 @@ def appending(path: Path) -> Iterator[Callable[[str], object]]:
         yield lambda lines: waiting.write(lines.encode())
         waiting.seek(0)
         with files.locked(path, patience=math.inf):
-            _add(waiting, path)
+            try:
+                _add(waiting, path)
+            except files.InUseError as error:  # The games are safe, and a result is still to come.
+                warnings.warn(f"{path}: {error.strerror}", stacklevel=1)
 
 
 def _add(lines: IO[bytes], path: Path) -> None:
