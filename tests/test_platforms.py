@@ -79,6 +79,24 @@ def test_a_checkpoint_that_is_open_for_a_while_does_not_end_a_run(held, monkeypa
     assert (montecarlo.Record.load("run.json"), names_here()) == (record, ["run.json"])
 
 
+def test_one_that_is_open_for_long_goes_on_under_another_name(held, monkeypatch):
+    monkeypatch.setattr(_saving, "_SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(_saving, "_SECONDS_TO_WARN", 0)
+    options, seen = RUN | {"checkpoint": "run.json"}, []
+    montecarlo.accumulate(lambda *_: {"n": [1]}, None, 1, **options)
+    with held("run.json"), pytest.warns(UserWarning, match="is now run.new-1.json"):
+        montecarlo.accumulate(
+            lambda *_: {"n": [1]},
+            None,
+            4,
+            progress=lambda *_: seen.extend(
+                montecarlo.Record.load(p).samples for p in Path().glob("*new*")
+            ),
+            **options,
+        )
+    assert sorted(set(seen)) == [2, 3, 4]
+
+
 def test_a_disk_that_fills_gives_warnings_and_the_result(monkeypatch):
     monkeypatch.setattr(_saving, "_SECONDS_BETWEEN_SAVES", 0)
     monkeypatch.setattr(_saving, "_SECONDS_TO_WARN", 0)
@@ -94,7 +112,7 @@ def test_a_log_that_is_open_loses_neither_its_games_nor_the_result(held):
     memory.simulate(4, 1, log="games.jsonl")
     with held("games.jsonl"), pytest.warns(UserWarning, match="games.new-1.jsonl"):
         assert memory.simulate(4, 2, log="games.jsonl").games == 2
-    assert len(memory.read_games("games.new-1.jsonl")) == 3
+    assert len(memory.read_games("games.new-1.jsonl")) == 2
 
 
 def test_nor_does_a_side_file_that_is_open(monkeypatch):
@@ -112,7 +130,7 @@ def test_nor_does_a_side_file_that_is_open(monkeypatch):
 
 def test_a_checkpoint_that_stays_open_loses_nothing(held):
     memory.simulate(4, 10, checkpoint="run.json", rng=1)
-    with held("run.json"), pytest.warns(UserWarning, match="the new one is run.new-1.json"):
+    with held("run.json"), pytest.warns(UserWarning, match="the checkpoint is now run.new-1.json"):
         result = memory.simulate(4, 99, checkpoint="run.json")
     assert (result.games, memory.load("run.new-1.json")) == (99, result)
 

@@ -14,7 +14,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal, TypeAlias
 
 import numpy as np
 
@@ -22,6 +22,8 @@ from fastcore._core import backups, paths
 from fastcore._core.arrays import IntArray
 from fastcore._core.streams import Forward
 from fastcore.errors import BackupWarning
+
+IfInUse: TypeAlias = Literal["keep", "wait", "skip"]
 
 _BYTES_AT_ONCE = 2**26
 _LONGEST_STEM = 240  # A name may have 255 bytes.
@@ -32,17 +34,19 @@ _LOCKED: dict[Path, object] = {}
 
 @contextmanager
 def replacing(
-    path: Path, *, supersedes: bool = False, may_skip: bool = False
+    path: Path, *, supersedes: bool = False, if_in_use: IfInUse = "keep"
 ) -> Iterator[BinaryIO]:
     """Write a regular file whole or not at all, and a pipe, device or descriptor as bytes come.
 
     A run, log or weights of that name are kept as a backup, unless the new file `supersedes`
     them by holding all that they do.
 
-    Windows will not replace a file that is open. That is waited for, and then the new file is kept
-    under another name, which an `InUseError` gives. With `may_skip` it is dropped at once.
+    Windows will not replace a file that is open, and that raises `InUseError`: at once for "skip",
+    and else after a wait. For "keep" the new file is first given another name, which the error has.
     """
-    writing = _straight(path) if paths.is_stream(path) else _by_renaming(path, supersedes, may_skip)
+    writing = (
+        _straight(path) if paths.is_stream(path) else _by_renaming(path, supersedes, if_in_use)
+    )
     with writing as stream:
         yield stream
 
@@ -52,7 +56,7 @@ class InUseError(PermissionError):
 
 
 @contextmanager
-def _by_renaming(path: Path, supersedes: bool, may_skip: bool) -> Iterator[BinaryIO]:
+def _by_renaming(path: Path, supersedes: bool, if_in_use: IfInUse) -> Iterator[BinaryIO]:
     """Write to a side file, then sync it and rename it to `path`. On failure `path` is intact."""
     target = paths.regular_target(path)
     side = _beside(target, f"{secrets.token_hex(4)}.part")
@@ -66,7 +70,7 @@ def _by_renaming(path: Path, supersedes: bool, may_skip: bool) -> Iterator[Binar
                 stream.flush()
                 os.fsync(stream.fileno())
             needs_backup = not supersedes and backups.is_needed(target, side)
-            backup = _put_in_place(side, path, needs_backup, may_skip)
+            backup = _put_in_place(side, path, needs_backup, if_in_use)
     finally:
         _remove_if_possible(side)  # A virus scanner may have it open.
     if backup:
@@ -74,10 +78,10 @@ def _by_renaming(path: Path, supersedes: bool, may_skip: bool) -> Iterator[Binar
         warnings.warn(message, BackupWarning, stacklevel=1)
 
 
-def _put_in_place(side: Path, path: Path, needs_backup: bool, may_skip: bool) -> Path | None:
+def _put_in_place(side: Path, path: Path, needs_backup: bool, if_in_use: IfInUse) -> Path | None:
     """Give a finished file its name, and return where the old one was kept, if it was."""
     target, backup = paths.resolved(path), None
-    deadline = time.monotonic() + (0 if may_skip else _SECONDS_IN_USE)
+    deadline = time.monotonic() + (0 if if_in_use == "skip" else _SECONDS_IN_USE)
     while True:
         try:
             if needs_backup and not backup:
@@ -88,7 +92,7 @@ def _put_in_place(side: Path, path: Path, needs_backup: bool, may_skip: bool) ->
             if time.monotonic() >= deadline:
                 if backup:
                     backup.replace(target)
-                raise _in_use(error, path, None if may_skip else side) from None
+                raise _in_use(error, path, side if if_in_use == "keep" else None) from None
             time.sleep(_SECONDS_PER_WAIT)
 
 

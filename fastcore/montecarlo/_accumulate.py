@@ -162,7 +162,7 @@ def accumulate(
             record = replace(saved, fingerprints={**(saved.fingerprints or {}), **code})
             if saved.fingerprints is None and code:
                 with suppress(files.InUseError):  # It was taken on trust, and now is guarded.
-                    record._write(path, supersedes=True, may_skip=True)
+                    record._write(path, supersedes=True, if_in_use="skip")
         else:
             if path:
                 suffixes.check_suffix(path, suffixes.RUN)

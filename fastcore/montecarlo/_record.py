@@ -158,7 +158,7 @@ class Record:
             suffixes.check_suffix(path, suffixes.RUN)
         self._write(path, supersedes=supersedes)
 
-    def _write(self, path: Path, *, supersedes: bool, may_skip: bool = False) -> None:
+    def _write(self, path: Path, *, supersedes: bool, if_in_use: files.IfInUse = "keep") -> None:
         content = self._content() | {
             "package": self.package,
             "least_error": self.least_error,
@@ -170,7 +170,7 @@ class Record:
         if len(data) > _MAX_BYTES:
             limit = f"{_MAX_BYTES >> 20} MiB for a saved run"
             raise LimitError(f"{path} would be past the limit of {limit}; keep fewer counts")
-        with files.replacing(path, supersedes=supersedes, may_skip=may_skip) as stream:
+        with files.replacing(path, supersedes=supersedes, if_in_use=if_in_use) as stream:
             stream.write(data)
 
     def _supersedes(self, path: Path) -> bool:

@@ -5,7 +5,8 @@ import time
 import warnings
 from pathlib import Path
 
-from fastcore._core.files import InUseError
+from fastcore._core import backups
+from fastcore._core.files import IfInUse, InUseError
 from fastcore.montecarlo._record import Record
 
 _SECONDS_BETWEEN_SAVES = 1.0
@@ -27,7 +28,7 @@ class Saver:
         if time.monotonic() < self._due:
             return
         try:
-            self._save(record, may_skip=True)
+            self._save(record, if_in_use="skip")
             self._warn_at = time.monotonic() + _SECONDS_TO_WARN
         except OSError as error:
             if not (self._is_proved or isinstance(error, InUseError)):
@@ -35,37 +36,44 @@ class Saver:
                 raise
             if time.monotonic() >= self._warn_at:
                 self._warn_at = math.inf
-                _warn(error, "the run goes on, and keeps trying")
+                self._give_notice(record, error, "the run goes on, and keeps trying")
         self._due, self._is_proved = time.monotonic() + _SECONDS_BETWEEN_SAVES, True
 
     def save_at_last(self, record: Record) -> None:
         """Only warn of a failure, since raising would lose the result too."""
         try:
             try:
-                self._save(record, may_skip=False)
+                self._save(record, if_in_use="wait")
             except KeyboardInterrupt:
-                self._save(record, may_skip=False)
+                self._save(record, if_in_use="wait")
                 raise
         except OSError as error:
-            _warn(error, "it lacks the end of the run")
+            self._give_notice(record, error, "it lacks the end of the run")
+
+    def _give_notice(self, record: Record, error: OSError, outcome: str) -> None:
+        """Warn of a failure that lasts. If the file is only in use, go on in another."""
+        message = f"{error.filename} was not saved ({error.strerror}), so {outcome}"
+        if self._path and isinstance(error, InUseError):
+            held, self._path = self._path, backups.free_name(self._path, "new")
+            self._save(record, if_in_use="wait")
+            message = (
+                f"{held} may be open in another program, so the checkpoint is now {self._path}; "
+                "to resume, give it the old name"
+            )
+        warnings.warn(message, stacklevel=1)
 
     def withdraw(self) -> None:
         """Remove the file of a run that is void, if it holds nothing else."""
         if self._path and self._is_new and self._stamp and self._stamp_now() == self._stamp:
             self._path.resolve().unlink()
 
-    def _save(self, record: Record, *, may_skip: bool) -> None:
+    def _save(self, record: Record, *, if_in_use: IfInUse) -> None:
         if self._path and not self._is_refused and record.samples > self._saved_samples:
             # Another file may have been saved under this name since we last saw it.
             supersedes = self._stamp_now() == self._stamp or record._supersedes(self._path)
-            record._write(self._path, supersedes=supersedes, may_skip=may_skip)
+            record._write(self._path, supersedes=supersedes, if_in_use=if_in_use)
             self._stamp, self._saved_samples = self._stamp_now(), record.samples
 
     def _stamp_now(self) -> tuple[int, int] | None:
         status = self._path.stat() if self._path and self._path.exists() else None
         return status and (status.st_ino, status.st_mtime_ns)
-
-
-def _warn(error: OSError, outcome: str) -> None:
-    message = f"the checkpoint {error.filename} was not saved ({outcome}): {error.strerror}"
-    warnings.warn(message, stacklevel=1)

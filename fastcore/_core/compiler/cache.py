@@ -86,7 +86,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
                 return
             content = serialize.dumps((signature, compiled._reduce()))
             with files.replacing(
-                self._folder / self._file_name(signature), may_skip=True
+                self._folder / self._file_name(signature), if_in_use="skip"
             ) as stream:
                 stream.write(hashlib.sha256(content).digest() + content)
             _keep_newest(self._folder.glob(f"{self._stem(signature)}-*"), _KEPT_VERSIONS)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from fastcore._core import checks, files, paths, suffixes
+from fastcore._core import backups, checks, files, paths, suffixes
 from fastcore._core.text import argument, fault
 from fastcore._tables.streams import text_blocks
 from fastcore.errors import FormatError, LimitError
@@ -96,8 +96,12 @@ def appending(path: Path) -> Iterator[Callable[[str], object]]:
         with files.locked(path, patience=math.inf):
             try:
                 _add(waiting, path)
-            except files.InUseError as error:  # The games are safe, and a result is still to come.
-                warnings.warn(f"{path}: {error.strerror}", stacklevel=1)
+            except files.InUseError:  # Raising would lose the run's result too.
+                waiting.seek(0)
+                with files.replacing(apart := backups.free_name(path, "new")) as stream:
+                    shutil.copyfileobj(waiting, stream)
+                message = f"{path} may be open in another program, so the new games are in {apart}"
+                warnings.warn(message, stacklevel=1)
 
 
 def _add(lines: IO[bytes], path: Path) -> None:
@@ -107,7 +111,7 @@ def _add(lines: IO[bytes], path: Path) -> None:
             _check_lines(path)
     except FormatError:
         extends = False
-    with files.replacing(path, supersedes=extends) as stream:
+    with files.replacing(path, supersedes=extends, if_in_use="wait") as stream:
         if extends:
             with path.open("rb") as old:
                 shutil.copyfileobj(old, stream)
