@@ -1,7 +1,7 @@
 """What ``progress=`` means."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import cache
 from typing import Any, Protocol, TypeAlias
 
@@ -50,11 +50,14 @@ def reporting(progress: Progress, total: int | None) -> Iterator[Report]:
         )
 
 
-@contextmanager
-def reporting_compilation(progress: Progress) -> Iterator[None]:
+def reporting_compilation(progress: Progress) -> AbstractContextManager[None]:
     """Show a bar for work that comes before a run's own, but only if that starts to compile."""
+    return _bar_on_compile() if progress is True else nullcontext()
+
+
+@contextmanager
+def _bar_on_compile() -> Iterator[None]:
     with ExitStack() as stack:
-        if progress is True:
-            show = cache(lambda: stack.enter_context(reporting(progress, None)))
-            stack.enter_context(on_compile(show))
-        yield
+        show = cache(lambda: stack.enter_context(reporting(True, None)))
+        with on_compile(show):
+            yield

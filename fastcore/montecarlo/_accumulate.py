@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
 from fastcore._core import checks, files, philox, suffixes
 from fastcore._core.fingerprint import fingerprints
-from fastcore._run import ExecutorLike, Progress, reporting, run_chunks
+from fastcore._run import ExecutorLike, Progress, check_workers, reporting, run_chunks
 from fastcore.montecarlo._record import ERROR, Record
 from fastcore.montecarlo._repeats import Counts, RepeatCheck
 from fastcore.montecarlo._saving import Saver
@@ -145,7 +145,7 @@ def accumulate(
     >>> montecarlo.accumulate(count_evens, None, 99, **options).counts
     {'evens': array([50])}
     """
-    total = checks.integer("total", total)
+    total, chunk = checks.integer("total", total), checks.integer("chunk", chunk)
     goal = _Goal.check(precision, error)
     check_repeats = checks.flag("check_repeats", check_repeats)
     path = None if checkpoint is None else checks.path("checkpoint", checkpoint)
@@ -154,6 +154,13 @@ def accumulate(
     if not isinstance(depends_on, Mapping) or not all(isinstance(name, str) for name in depends_on):
         raise TypeError(f"depends_on must be a dict of names, not {checks.show(depends_on)}")
     code = fingerprints(depends_on)
+    if total <= chunk and not (path or goal) and executor is None and progress is False:
+        # There is nothing to share out, save, test or report, and setting that up takes 35 µs.
+        if workers is not None:
+            check_workers(workers)
+        seed = philox.seed_from(rng)
+        counts = task(params, seed, 0, total)
+        return Record(kind, parameters, seed, total, counts, fingerprints=code)
     with ExitStack() as stack:
         if path:
             stack.enter_context(files.locked(path))
@@ -176,9 +183,7 @@ def accumulate(
 
         job = task, params, record.seed
         run = partial(run_chunks, _count, workers=workers, executor=executor)
-        repeats = RepeatCheck(
-            partial(_count_in_trial, run, job), total, checks.integer("chunk", chunk)
-        )
+        repeats = RepeatCheck(partial(_count_in_trial, run, job), total, chunk)
 
         def fold(part: tuple[int, Counts]) -> bool:
             nonlocal record

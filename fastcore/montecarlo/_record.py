@@ -82,12 +82,12 @@ class Record:
 
     def __post_init__(self) -> None:
         """Take copies, so that the caller's later changes do not reach the record."""
-        whole = {
-            name: checks.integer(name, getattr(self, name), 0)
-            for name in ("seed", "samples", "stream")
-        }
         vars(self).update(
-            whole, parameters=_as_json(self.parameters), counts=_as_counts(self.counts)
+            seed=checks.integer("seed", self.seed, 0),
+            samples=checks.integer("samples", self.samples, 0),
+            stream=checks.integer("stream", self.stream, 0),
+            parameters=_as_json(self.parameters),
+            counts=_as_counts(self.counts),
         )
 
     def plus(self, samples: int, counts: Mapping[str, ArrayLike]) -> "Record":
@@ -327,7 +327,7 @@ def _added(
 
 
 def _read_only(array: Int64Array) -> Int64Array:
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 

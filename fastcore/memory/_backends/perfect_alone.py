@@ -41,7 +41,8 @@ def count(shuffles: Shuffles, max_moves: int, start: int, stop: int) -> Counts:
     cards = shuffles.n
     histograms = np.zeros((_HISTOGRAMS, cards), np.int64)
     if tiles := shuffles.tiles():
-        _count_by_tiles(tiles, start, stop, new_tile(cards), new_tile(cards), histograms)
+        both = new_tile(2 * cards)
+        _count_by_tiles(tiles, start, stop, both[:cards], both[cards:], histograms)
     else:
         player, board = _new_row_player(cards), np.empty(cards, np.uint32)
         _count_by_rows(shuffles.dealer(), player, start, stop, board, histograms[0])

@@ -165,16 +165,12 @@ def _player_in(file: str, name: str, *version: object) -> Player:
 
 def is_compiled(player: Player) -> TypeGuard[Compiled]:
     """Say whether a kernel may stand in: not for a subclass, which may have its own ideas."""
-    return type(player) in (*PLAYERS.values(), Strategy)
+    return type(player) in PLAYERS.values() or type(player) is Strategy
 
 
 def _is_built_in(player: Player) -> bool:
     """Say whether a player is one of ours under its own name, which then says how it plays."""
-    return (
-        is_compiled(player)
-        and not isinstance(player, Strategy)
-        and str(player.key).partition(":")[0] == player.kind
-    )
+    return PLAYERS.get(str(getattr(player, "key", "")).partition(":")[0]) is type(player)
 
 
 def key_of(player: Player) -> str:
