@@ -155,11 +155,11 @@ def accumulate(
         raise TypeError(f"depends_on must be a dict of names, not {checks.show(depends_on)}")
     code = fingerprints(depends_on)
     if total <= chunk and not (path or goal) and executor is None and progress is False:
-        # There is nothing to share out, save, test or report, and setting that up takes 35 µs.
+        # With nothing to share out, save, test or report, a short call need not set those up.
         if workers is not None:
             check_workers(workers)
         seed = philox.seed_from(rng)
-        counts = task(params, seed, 0, total)
+        counts: Any = task(params, seed, 0, total)  # `Record` checks and converts them.
         return Record(kind, parameters, seed, total, counts, fingerprints=code)
     with ExitStack() as stack:
         if path:

@@ -40,3 +40,17 @@ def test_the_error_is_measured_only_at_the_documented_counts():
 def test_a_precision_needs_an_error():
     with pytest.raises(TypeError, match="precision needs error"):
         montecarlo.accumulate(count_ones, None, 9, precision=0.1, **RUN)
+
+
+@pytest.mark.parametrize("chunk", [8, 9, 10])
+def test_a_run_of_one_chunk_is_like_any_other(chunk):
+    def count_seeds(params, seed, start, stop):
+        return {"sum": [sum(params * seed + sample for sample in range(start, stop))]}
+
+    options = RUN | {"chunk": chunk, "rng": 5}
+    record = montecarlo.accumulate(count_seeds, 2, 9, **options)
+    assert record == montecarlo.Record("ones", {}, 5, 9, {"sum": [90 + 36]})
+    assert record.fingerprints.keys() == {"task", "params"}
+    for name, bad in {"workers": 0, "executor": 0, "progress": 0, "parameters": 0}.items():
+        with pytest.raises((TypeError, ValueError), match=f"{name} must be"):
+            montecarlo.accumulate(count_seeds, 2, 9, **options | {name: bad})
