@@ -129,14 +129,21 @@ def words_of_sample(seed: int, sample: int, purpose: int, first: int, out: UInt3
 
 @kernel
 def words_in_bulk(seed: int, sample: int, purpose: int, first: int, out: UInt32Array) -> None:
-    """Do as `words_of_sample` does, in two thirds of the time, for a multiple of 128 words."""
+    """Do as `words_of_sample` does, in two thirds of the time, for a multiple of 128 words.
+
+    Blocks are dealt to the lanes so that transposing every four lanes puts their words in order.
+    """
     simd.keep_out_of_line()
     samples = simd.full(BLOCKS_AT_ONCE, sample, np.uint64)
     purposes = simd.full(BLOCKS_AT_ONCE, purpose, np.uint32)
+    lanes = simd.arange(BLOCKS_AT_ONCE, np.uint32)
+    numbers = (lanes & 3) * (BLOCKS_AT_ONCE // 4) + (lanes >> 2)
     for start in range(0, len(out), 4 * BLOCKS_AT_ONCE):
-        numbers = simd.arange(BLOCKS_AT_ONCE, np.uint32) + (first + (start >> 2))
-        a, b, c, d = blocks(seed, samples, numbers, purposes)
-        simd.store(out, start, simd.interleave(simd.interleave(a, c), simd.interleave(b, d)))
+        a, b, c, d = blocks(seed, samples, numbers + (first + (start >> 2)), purposes)
+        even, odd = simd.interleave_fours(a, c), simd.interleave_fours(b, d)
+        rows = simd.interleave_fours(even[0], odd[0]) + simd.interleave_fours(even[1], odd[1])
+        for row in range(4):
+            simd.store(out, start + row * BLOCKS_AT_ONCE, rows[row])
 
 
 def word_buffer(words: int) -> UInt32Array:

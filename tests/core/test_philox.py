@@ -28,6 +28,13 @@ def test_both_bulk_layouts_hold_the_defined_words(seed, first, purpose):
     assert along[:40].tolist() == [stream.word(seed, first, purpose, w) for w in range(40)]
 
 
+@given(st.integers(0, 2**64 - 1), st.sampled_from([0, 10**15]), st.integers(0, 2**31))
+def test_words_in_bulk_are_the_defined_words_in_order(seed, sample, block):
+    words = philox.word_buffer(256)
+    philox.words_in_bulk(u64(seed), sample, 3, block, words)
+    assert words.tolist() == [stream.word(seed, sample, 3, 4 * block + w) for w in range(256)]
+
+
 def test_rejection_is_forced_by_a_bound_that_rejects_half_of_all_words():
     bound, most = 2**31 + 1, 0
     for w in range(300):

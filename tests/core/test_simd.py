@@ -184,6 +184,20 @@ def test_interleave_and_every_other_undo_each_other():
     np.testing.assert_array_equal(rows, [a, b])
 
 
+def test_fours_are_interleaved_each_on_their_own():
+    @numba.njit
+    def run(a, b, rows):
+        early, late = simd.interleave_fours(simd.load(a, 0, LANES), simd.load(b, 0, LANES))
+        simd.store(rows[0], 0, early)
+        simd.store(rows[1], 0, late)
+
+    a, b = numbers(np.uint32, 1), numbers(np.uint32, 2)
+    rows = np.zeros((2, LANES), np.uint32)
+    run(a, b, rows)
+    mixed = np.stack([a, b], axis=1).reshape(-1, 2, 4)
+    np.testing.assert_array_equal(rows, [mixed[:, 0].ravel(), mixed[:, 1].ravel()])
+
+
 def test_reals_divide_compare_and_show_their_bits():
     @numba.njit
     def run(left, right, rows, bits):

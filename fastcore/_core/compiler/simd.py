@@ -264,6 +264,23 @@ def interleave(_: Any, left: Any, right: Any) -> Typed:
 
 
 @intrinsic
+def interleave_fours(_: Any, left: Any, right: Any) -> Typed:
+    """Interleave every four lanes on their own, which is far cheaper than `interleave`.
+
+    Return a vector with the first half of each result, and one with the second.
+    """
+    lanes = left.lanes
+    lows = [start + lane for start in range(0, lanes, 4) for lane in (0, lanes, 1, lanes + 1)]
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        orders = lows, [lane + 2 for lane in lows]
+        halves = [builder.shuffle_vector(*args, _lane_numbers(order)) for order in orders]
+        return context.make_tuple(builder, signature.return_type, halves)
+
+    return types.UniTuple(left, 2)(left, left), emit
+
+
+@intrinsic
 def every_other(_: Any, vector: Any, start: Any) -> Typed:
     """Return ``vector[start::2]``, for a constant `start` of 0 or 1."""
     if not isinstance(start, types.IntegerLiteral):

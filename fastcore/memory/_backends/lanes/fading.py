@@ -32,7 +32,6 @@ from fastcore.memory._backends.lanes.table import BLOCK, LaneTable, LaneWords
 from fastcore.memory._players.lifetimes import Lifetimes
 
 _GONE, _FAR, _LAST_TICK = 255, 254, 252
-_AT_ONCE = philox.BLOCKS_AT_ONCE
 
 
 @struct
@@ -85,21 +84,14 @@ class FadingLanes(NamedTuple):
 
     def draw_ranks(self, table: LaneTable) -> None:
         """Make the block of this move. Its first two words pick a rank each."""
-        words, purposes = table.words, simd.full(_AT_ONCE, philox.CHOOSING, np.uint32)
-        margin = simd.full(_AT_ONCE, -1, np.uint32)
-        for lane in range(0, LANES, _AT_ONCE):
-            games, moves = (
-                simd.load(words.games, lane, _AT_ONCE),
-                simd.load(table.moves, lane, _AT_ONCE),
-            )
-            block = philox.blocks(words.seed, games, moves, purposes)
-            free = simd.astype(simd.load(self.free, lane, _AT_ONCE), np.uint32)
-            for w in range(BLOCK):
-                simd.store(words.words, w * LANES + lane, block[w])
-            for w in range(2):  # As in `LaneWords.make_blocks`, with a bound for each lane.
-                product = (block[w] >> 8) * (free - w)
-                margin = least(margin, simd.where(free > w, product + 128 << 8, margin))
-                simd.store(words.picks, w * LANES + lane, simd.astype(product >> 24, np.uint8))
+        words, free = table.words, simd.astype(read(self.free), np.uint32)
+        write(words.blocks, read(table.moves))
+        words.make_words()
+        margin = simd.full(LANES, -1, np.uint32)
+        for w in range(2):  # As in `LaneWords.make_blocks`, with a bound for each lane.
+            product = (read(words.words[w]) >> 8) * (free - w)
+            margin = least(margin, simd.where(free > w, product + 128 << 8, margin))
+            write(words.picks[w], simd.astype(product >> 24, np.uint8))
         if simd.rarely(simd.count(margin <= 128 << 8) > 0):
             self.redraw_ranks(table)
 

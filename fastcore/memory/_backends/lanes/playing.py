@@ -30,8 +30,10 @@ class _Job(NamedTuple):
 
 def play_in_lanes(config: GameConfig, boards: Boards, seed: int) -> Played:
     """Play boards that have at most `MAX_FACES` faces each."""
-    codes = boards.codes if boards.codes.max() < 2 * MAX_FACES else renumbered(boards.codes)
-    faces = int(codes.max()) // 2 + 1
+    codes, faces = boards.codes, int(boards.codes.max()) // 2 + 1
+    if faces > MAX_FACES:
+        codes = renumbered(codes)
+        faces = int(codes.max()) // 2 + 1
     boards = boards._replace(codes=codes.astype(np.uint8, copy=False))
     played = Played.empty(len(codes), config.setup.seats)
     job = _Job(boards, config.max_moves, played, np.full(LANES, _IDLE))

@@ -47,23 +47,28 @@ class LaneWords(NamedTuple):
     """[word of the block, lane]."""
     picks: UInt8Array
 
-    def make_blocks(self) -> None:
-        """Fill `words` and `picks`.
-
-        A word's top 24 bits decide its pick, unless their product lies close to a whole number.
-        Only then can the word be rejected, too.
-        """
-        cards, margin = self.cards, simd.full(_AT_ONCE, -1, np.uint32)
+    def make_words(self) -> None:
+        """Fill `words`. Any other work in this loop can make LLVM order Philox's steps badly."""
         for lane in range(0, LANES, _AT_ONCE):
             games = simd.load(self.games, lane, _AT_ONCE)
             numbers = simd.load(self.blocks, lane, _AT_ONCE)
             seats = simd.astype(simd.load(self.drawer, lane, _AT_ONCE), np.uint32)
             block = philox.blocks(self.seed, games, numbers, seats + philox.CHOOSING)
             for w in range(BLOCK):
-                product = (block[w] >> 8) * cards
-                margin = least(margin, product + cards << 8)
                 simd.store(self.words, w * LANES + lane, block[w])
-                simd.store(self.picks, w * LANES + lane, simd.astype(product >> 24, np.uint8))
+
+    def make_blocks(self) -> None:
+        """Fill `words` and `picks`.
+
+        A word's top 24 bits decide its pick, unless their product lies close to a whole number.
+        Only then can the word be rejected, too.
+        """
+        self.make_words()
+        cards, margin = self.cards, simd.full(LANES, -1, np.uint32)
+        for w in range(BLOCK):
+            product = (read(self.words[w]) >> 8) * cards
+            margin = least(margin, product + cards << 8)
+            write(self.picks[w], simd.astype(product >> 24, np.uint8))
         if simd.rarely(simd.count(margin <= cards << 8) > 0):
             for w in range(BLOCK):
                 self.redraw(w)
