@@ -10,7 +10,14 @@ from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
 from fastcore._core import checks, files, philox, suffixes
 from fastcore._core.fingerprint import fingerprints
-from fastcore._run import ExecutorLike, Progress, check_workers, reporting, run_chunks
+from fastcore._run import (
+    ExecutorLike,
+    Progress,
+    check_workers,
+    reporting,
+    run_chunks,
+    stop_if_cancelled,
+)
 from fastcore.montecarlo._record import ERROR, Record
 from fastcore.montecarlo._repeats import Counts, RepeatCheck
 from fastcore.montecarlo._saving import Saver
@@ -158,9 +165,10 @@ def accumulate(
         # With nothing to share out, save, test or report, a short call need not set those up.
         if workers is not None:
             check_workers(workers)
-        seed = philox.seed_from(rng)
-        counts: Any = task(params, seed, 0, total)  # `Record` checks and converts them.
-        return Record(kind, parameters, seed, total, counts, fingerprints=code)
+        record = Record(kind, parameters, philox.seed_from(rng), fingerprints=code)
+        record = record.plus(total, task(params, record.seed, 0, total))
+        stop_if_cancelled()  # This run may be a task of another.
+        return record
     with ExitStack() as stack:
         if path:
             stack.enter_context(files.locked(path))

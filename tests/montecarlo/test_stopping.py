@@ -1,8 +1,11 @@
 import itertools
+import threading
+from concurrent.futures import CancelledError
 
 import pytest
 
 from fastcore import montecarlo
+from fastcore._run.cancellation import until
 
 RUN = {"chunk": 1000, "kind": "ones", "parameters": {}}
 
@@ -54,3 +57,25 @@ def test_a_run_of_one_chunk_is_like_any_other(chunk):
     for name, bad in {"workers": 0, "executor": 0, "progress": 0, "parameters": 0}.items():
         with pytest.raises((TypeError, ValueError), match=f"{name} must be"):
             montecarlo.accumulate(count_seeds, 2, 9, **options | {name: bad})
+
+
+def test_a_run_of_one_chunk_takes_its_parameters_first():
+    weights = [1]
+
+    def spoil(params, seed, start, stop):
+        weights.append(2)
+        return {}
+
+    record = montecarlo.accumulate(spoil, None, 1, **RUN | {"parameters": {"weights": weights}})
+    assert record.parameters == {"weights": [1]}
+
+
+def test_a_run_of_one_chunk_ends_with_the_run_around_it():
+    ended = threading.Event()
+
+    def end_the_outer_run(params, seed, start, stop):
+        ended.set()
+        return {}
+
+    with pytest.raises(CancelledError):
+        until(ended, lambda: montecarlo.accumulate(end_the_outer_run, None, 1, **RUN))
