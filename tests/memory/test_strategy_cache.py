@@ -3,6 +3,7 @@
 from pathlib import Path
 from runpy import run_path
 
+import numba
 import numpy as np
 import pytest
 
@@ -88,7 +89,7 @@ jitable = numba.njit(lambda: statistics.mean(0))
 
 @pytest.mark.slow
 def test_a_function_that_was_compiled_with_an_old_value_spoils_no_later_process(play):
-    in_a_tuple = HELPERS + "both = (jitted,)\njitable = numba.njit(lambda: 10 * both[0]())\n"
+    in_a_tuple = HELPERS + "both = jitted, jitted\njitable = numba.njit(lambda: 10 * both[0]())\n"
     stale = in_a_tuple.replace("FACTOR = 1", "FACTOR = 2") + "jitted()\nFACTOR = 1\n"
     play(stale)
     assert play(in_a_tuple) == ["111111", "True"]
@@ -141,6 +142,93 @@ def test_an_array_that_changes_later_does_not_reach_a_strategy_that_shares_the_c
     assert memory.simulate(1, 1, player=first).mean == 1
     tables[0] = 9
     assert memory.simulate(1, 1, player=second).mean == 1
+
+
+def reading(values):
+    return lambda mind, view, rng: view.hidden[values["at"]]
+
+
+def with_a_default(values):
+    def at(values=values):
+        return values[0]
+
+    return lambda mind, view, rng: view.hidden[at()]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("make", "new", "key"),
+    [
+        (reading, lambda: np.zeros(1, [("at", int)])[0], "at"),
+        (with_a_default, lambda: np.zeros(1, int), 0),
+    ],
+)
+def test_nor_does_a_record_or_a_default(make, new, key):
+    changed = new()
+    first, second = (memory.Strategy(make(each), ignore, key="k") for each in (changed, new()))
+    assert memory.simulate(1, 1, player=first).mean == 1
+    changed[key] = 999
+    assert memory.simulate(40, 1, player=second, max_moves=1).games == 1  # It compiles anew.
+
+
+REACHED = """
+import collections, numba
+AT = 0
+@numba.njit
+def helper(mind): return mind[AT]
+@numba.njit
+def other(mind): return 0
+def by_default(mind, call=helper): return call(mind)
+in_a_tuple, named = (helper, other), collections.namedtuple("Named", "call")(helper)
+def choose(mind, view, rng): return view.hidden[{call}]
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::numba.NumbaExperimentalFeatureWarning")
+@pytest.mark.parametrize(
+    "call",
+    [
+        "by_default(mind)",
+        "in_a_tuple[0](mind)",
+        "named.call(mind)",
+    ],
+)
+def test_a_helper_is_copied_and_checked_however_it_is_reached(call):
+    exec(REACHED.format(call=call), names := {"__name__": "reached"})
+    before = memory.Strategy(names["choose"], ignore, key="k", mind=1)
+    assert memory.simulate(1, 1, player=before).mean == 1
+    names["AT"] = 1
+    with pytest.raises(IndexError):
+        memory.simulate(1, 1, player=memory.Strategy(names["choose"], ignore, key="k", mind=1))
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::numba.NumbaExperimentalFeatureWarning")
+def test_a_table_of_compiled_functions_can_be_indexed_in_play():
+    table = tuple(numba.njit("int64(int64)")(each) for each in (lambda x: x + 9, lambda x: x - 1))
+    strategy = memory.Strategy(lambda m, v, r: v.hidden[table[v.pairs_left](1)], ignore, key="k")
+    assert memory.simulate(1, 1, player=strategy).mean == 1
+
+
+@pytest.mark.slow
+def test_an_error_class_in_a_reloaded_module_can_be_caught():
+    code = """
+import importlib, errors
+from fastcore import memory
+def choose(mind, view, rng):
+    if view.first >= 0:
+        raise errors.Stuck
+    return 0
+for _ in range(2):
+    importlib.reload(errors)
+    try:
+        memory.simulate(1, 1, player=memory.Strategy(choose, lambda m, v, p, f: None, key="k"))
+    except errors.Stuck:
+        print("caught")
+"""
+    Path("errors.py").write_text("class Stuck(Exception): pass")
+    assert python(code).split() == ["caught", "caught"]
 
 
 @pytest.mark.slow

@@ -192,3 +192,14 @@ def test_a_choice_among_none_is_refused(pairs):
     strategy = memory.Strategy(lambda mind, view, rng: rng.choice(view.held), ignore, key="k")
     with pytest.raises(ValueError, match="not empty"):
         memory.simulate(pairs, 1, player=strategy)
+
+
+@pytest.mark.slow
+def test_the_least_of_none_is_refused():
+    strategy = memory.Strategy(lambda mind, view, rng: min(view.held), ignore, key="k")
+    with pytest.raises(ValueError, match="given something empty") as alone:
+        memory.simulate(2, 1, player=strategy)
+    with pytest.raises(ValueError, match="given something empty") as in_a_match:
+        memory.simulate_match(2, 1, players=[strategy, "perfect"])
+    for caught in alone, in_a_match:
+        assert caught.value.__notes__ == ["raised by choose of the player k in game 0"]

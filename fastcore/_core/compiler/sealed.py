@@ -134,7 +134,7 @@ def _contains(sealed: Sealed, number: int) -> bool:
 def _getitem(sealed: Sealed, index: int) -> int:
     size, at = unseal(sealed).size(), int64(index)
     if not -size <= at < size:
-        raise IndexError("index is out of bounds")
+        raise IndexError("index is out of bounds for this set of positions")
     return int64(unseal(sealed).nth(at + size if at < 0 else at))
 
 

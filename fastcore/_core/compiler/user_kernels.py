@@ -12,8 +12,9 @@ import re
 import textwrap
 import traceback
 import types as python_types
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -36,6 +37,9 @@ _IN_PLAIN_WORDS = {
     "Cannot unify set of positions and set of positions for": (
         "view.held keeps an order of its own, so it cannot share a variable with another set:"
     ),
+    "function _if_suited.<locals>.choose": "this method, which only view.held has,",
+    ">>> choose(set of positions": ">>> (set of positions",
+    "Cannot determine Numba type of <class 'function'>": "a function of another file needs @njit",
     "function _declare.<locals>.look_up": "this method, which takes no keywords,",
 }
 _HEADINGS = ("Failed in ", "- Resolution failure ")
@@ -52,8 +56,7 @@ class UserCode:
     _by_name: ClassVar[dict[str, "UserCode"]] = {}
 
     def __init__(self, name: str, functions: Sequence[Any]) -> None:
-        self._name, done = name, dict[object, Any]()
-        self.functions = [bounds_checked_copy(function, done, name) for function in functions]
+        self._name, self.functions = name, list(map(CheckedCopies(name).of, functions))
         self.token = np.zeros(1, [(name, np.int8)])[0]
         """What kernels take: a record whose one field has the name."""
         for function in self.functions:
@@ -120,67 +123,80 @@ def _is_numeric(kind: Any) -> bool:
     return all(map(_is_numeric, kind)) if isinstance(kind, types.BaseTuple) else kind in NUMBERS
 
 
-def bounds_checked_copy(
-    function: Callable[..., Any], done: dict[object, Any], name: str = ""
-) -> Any:
-    """Make a jitted copy of a plain or jitted function, in which every index is checked.
+class CheckedCopies:
+    """Makes jitted copies of plain or jitted functions, in which every index is checked.
 
-    Numba checks only the function that asks for it, so the functions that it calls are copied too,
-    into `done`. The copies keep the values that their variables have now. With a `name` they are
-    for a `UserCode`: they go by that name in compiled code, and have their own copies of arrays.
+    Numba checks only the function that asks for it, so the functions that it calls are copied too.
+    The copies keep the values that their variables have now. With a `name` they are for a
+    `UserCode`: they go by that name in compiled code, and have their own copies of arrays.
     """
-    if function in done:
-        return done[function]
-    plain: Any = getattr(function, "py_func", function)
-    _refuse_unchecked(plain.__code__)
-    _refuse_undefined(plain)
-    names: dict[str, Any] = {"__name__": __name__ if name else plain.__module__}
-    cells = tuple(python_types.CellType() for _ in plain.__closure__ or ())
-    twin = python_types.FunctionType(plain.__code__, names, None, plain.__defaults__, cells)
-    options = {"nopython": True, "boundscheck": True, "forceinline": True}
-    theirs = getattr(function, "targetoptions", {})
-    options |= {each: theirs[each] for each in ("fastmath", "error_model") if each in theirs}
-    if name:
-        twin.__qualname__ = f"{name}_{len(done)}"
-        options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": True}
-    if declared := getattr(plain, "declared", None) or _Declared.by(function):
-        vars(twin)["declared"] = declared
-    dispatcher = _AsDeclared if declared else CPUDispatcher
-    done[function] = dispatcher(twin, dict(getattr(function, "locals", {})), options)
-    used = {each for code in source.nested(plain.__code__) for each in code.co_names}
-    modules: dict[object, python_types.ModuleType] = {}
 
-    def stand_in(value: object) -> object:
-        """Replace a function that is called by its copy, and a module by one that holds copies."""
-        is_neighbour = getattr(value, "__globals__", None) is plain.__globals__
+    def __init__(self, name: str = "") -> None:
+        self._name, self._done = name, dict[object, Any]()
+        self.met_an_exception = False
+        """Whether they name an exception class that is not built in.
+
+        Compiled code goes on raising the class that it met first, so it cannot then be shared.
+        """
+
+    def of(self, function: Callable[..., Any]) -> Any:
+        """Return the copy of a function."""
+        if function in self._done:
+            return self._done[function]
+        plain: Any = getattr(function, "py_func", function)
+        _refuse_unchecked(plain.__code__)
+        _refuse_undefined(plain)
+        used = {each for code in source.nested(plain.__code__) for each in code.co_names}
+        stand_in = partial(self._stand_in, plain.__globals__, used, {})
+        defaults = stand_in(plain.__defaults__)
+        if function in self._done:  # A function among its defaults calls it.
+            return self._done[function]
+        names: dict[str, Any] = {"__name__": __name__ if self._name else plain.__module__}
+        cells = tuple(python_types.CellType() for _ in plain.__closure__ or ())
+        twin = python_types.FunctionType(plain.__code__, names, None, defaults, cells)
+        self._done[function] = self._jitted_like(function, twin)
+        for each in sorted(used & plain.__globals__.keys()):
+            names[each] = stand_in(plain.__globals__[each])
+        for cell, given in zip(cells, plain.__closure__ or (), strict=True):
+            cell.cell_contents = stand_in(given.cell_contents)
+        return self._done[function]
+
+    def _jitted_like(self, function: Any, twin: Any) -> Any:
+        options = {"nopython": True, "boundscheck": True, "forceinline": True}
+        theirs = getattr(function, "targetoptions", {})
+        options |= {each: theirs[each] for each in ("fastmath", "error_model") if each in theirs}
+        if self._name:
+            twin.__qualname__ = f"{self._name}_{len(self._done)}"
+            options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": True}
+        plain = getattr(function, "py_func", function)
+        if declared := getattr(plain, "declared", None) or _Declared.by(function):
+            twin.declared = declared
+        dispatcher = _AsDeclared if declared else CPUDispatcher
+        return dispatcher(twin, dict(getattr(function, "locals", {})), options)
+
+    def _stand_in(
+        self, home: object, used: set[str], modules: dict[object, object], value: object
+    ) -> Any:
+        """Return what a copy reads in place of a value.
+
+        The original has the globals `home` and the names `used`. `modules` holds their stand-ins.
+        """
+        stand_in = partial(self._stand_in, home, used, modules)
+        is_neighbour = getattr(value, "__globals__", None) is home
         if callable(value) and (is_neighbour or _is_users_kernel(value)):
-            return bounds_checked_copy(value, done, name)
-        if name and isinstance(value, np.ndarray | tuple):
-            return copy.deepcopy(value)
-        if not isinstance(value, python_types.ModuleType) or libraries.is_known_by_name(value):
-            return value
-        if value not in modules:
-            module = modules[value] = python_types.ModuleType(f"checked {value.__name__}")
-            members = {each: member for each, member in vars(value).items() if each in used}
-            vars(module).update({each: stand_in(member) for each, member in members.items()})
-        return modules[value]
-
-    names |= {
-        each: stand_in(plain.__globals__[each]) for each in sorted(used & plain.__globals__.keys())
-    }
-    for cell, given in zip(cells, plain.__closure__ or (), strict=True):
-        cell.cell_contents = stand_in(given.cell_contents)
-    return done[function]
-
-
-def names_an_exception(copies: Iterable[Any]) -> bool:
-    """Say whether any `bounds_checked_copy` has an exception class that is not built in.
-
-    Compiled code goes on raising the class that it met first, so it cannot be shared.
-    """
-    plain = [each.py_func for each in copies]
-    values = [x for each in plain for x in (each.__globals__ | closure_of(each)).values()]
-    return any(isinstance(x, type) and issubclass(x, BaseException) for x in values)
+            return self.of(value)
+        if isinstance(value, tuple) and not _is_table_of_pointers(value):
+            return getattr(type(value), "_make", tuple)(map(stand_in, value))
+        if isinstance(value, np.ndarray | np.void):
+            return copy.deepcopy(value) if self._name else value
+        if isinstance(value, python_types.ModuleType) and not libraries.is_known_by_name(value):
+            if value not in modules:
+                module = modules[value] = python_types.ModuleType(f"checked {value.__name__}")
+                members = {each: member for each, member in vars(value).items() if each in used}
+                vars(module).update({each: stand_in(member) for each, member in members.items()})
+            return modules[value]
+        self.met_an_exception |= isinstance(value, type) and issubclass(value, BaseException)
+        return value
 
 
 def _refuse_unchecked(function: python_types.CodeType) -> None:
@@ -199,6 +215,11 @@ def _refuse_undefined(function: python_types.FunctionType) -> None:
                 f"{name} is not defined yet, and {function.__name__} needs its value now "
                 f"({_quoted(function.__code__, None)}); define it before making the strategy"
             )
+
+
+def _is_table_of_pointers(values: tuple[Any, ...]) -> bool:
+    """Say whether Numba takes a tuple for addresses of machine code, which no copy has yet."""
+    return len(values) > 1 and all(extending.is_jitted(x) and len(x.overloads) == 1 for x in values)
 
 
 def _is_users_kernel(value: Any) -> bool:

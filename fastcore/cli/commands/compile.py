@@ -22,8 +22,9 @@ def compile(*engines: _Engine, players: _Players = None, json: Json = False) -> 
     engines
         By default all of them, or none if --players is given.
     players
-        Your own strategies, with commas, such as mine.py:player. Each is compiled for games alone
-        and against built-in players, on small boards and on large.
+        Your own strategies, with commas, such as mine.py:player. Each is compiled, on small boards
+        and on large, for games alone, against itself, and against the built-in players other than
+        lstm and powerlaw.
     """
     from fastcore._core.compiler.cache import cache_folder
 

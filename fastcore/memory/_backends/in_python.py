@@ -157,7 +157,15 @@ def _illegal_flip(mover: Player, game: int, objection: Exception) -> Exception:
 
 
 def blame_player(error: Exception, player: Player, game: int, observing: bool) -> None:
-    """Note who raised an error, if it is a strategy, whose traceback would not tell."""
+    """Note who raised an error, if it is a strategy, whose traceback would not tell.
+
+    Numba raises `StopIteration` where Python has `ValueError`, which this raises in its place.
+    """
     if isinstance(player, Strategy):
         function = "observe" if observing else "choose"
-        user_code.blame(error, f"{function} of the player {label_of(player)} in game {game}")
+        culprit = f"{function} of the player {label_of(player)} in game {game}"
+        if isinstance(error, StopIteration):
+            plainer = ValueError("min, max or next was given something empty")
+            user_code.blame(plainer, culprit)
+            raise plainer from None
+        user_code.blame(error, culprit)

@@ -63,6 +63,7 @@ _MIND = types.Array(types.int64, 1, "C")
 _RNG = numba.typeof(Stream(LimitedWords(new_words(0, 0), 0)))
 _HINT = (
     f"Note that view is read-only and has {', '.join(StrategyView._fields)}; "
+    "held has add, discard and sure_card; "
     "rng has below, uniform, normal, exponential and choice; list(s) lists a set of positions"
 )
 _checked: set[tuple[UserCode, object]] = set()
