@@ -48,13 +48,13 @@ bench: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.report $(VENV)/bench.json docs/performance.md
 
 # Most of Memory's rows, with Numba and C both held to AVX2.
+AVX2 = NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+bmi,+bmi2,+fma,+lzcnt,+popcnt
 bench-avx2:
-	NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+bmi,+bmi2,+fma,+lzcnt,+popcnt \
-		$(MAKE) bench GROUP=memory ROWS="not (constant_memory or moves_memory or parameter or boards or deal)"
+	$(AVX2) $(MAKE) bench GROUP=memory ROWS="not (constant_memory or moves_memory or parameter or boards or deal)"
 
-# The figure of time against board size.
+# The figure of time against board size, likewise.
 bench-sizes: $(VENV)/.dev
-	$(BIN)/python -m benchmarks.sizes docs/sizes.png
+	$(AVX2) $(BIN)/python -m benchmarks.sizes docs/sizes.png
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-MAX_BIT_SET_PAIRS = 32
+MAX_BIT_SET_PAIRS, MAX_PERFECT_BIT_SET_PAIRS = 32, 64
 
 
 def compile_baselines(folder):
@@ -37,7 +37,8 @@ def moves_in_c(c, player, pairs, games):
     """Play a named player's games, and return their mean length."""
     kind, _, setting = player.partition(":")
     if kind == "perfect":
-        return c.large_games(pairs, games) / games
+        is_small = pairs <= MAX_PERFECT_BIT_SET_PAIRS
+        return c.simulate(pairs, games) if is_small else c.large_games(pairs, games) / games
     if kind == "forgetful":
         capacity, loss = 2 * pairs, int(2**32 * (1 - 2 ** (-1 / float(setting))))
     else:

@@ -1,11 +1,12 @@
 """Draw the time of a game against the size of its board: ``python -m benchmarks.sizes FIGURE``.
 
-A step in a line is a switch between kernels. C, too, changes its method past 32 pairs.
+A step in a line is a switch between kernels. C, too, changes its method past 32 pairs, or past 64
+for `perfect`.
 """
 
 import sys
 import tempfile
-import time
+import timeit
 from functools import partial
 from pathlib import Path
 
@@ -17,19 +18,16 @@ from fastcore import memory
 
 PAIRS = [2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 127, 129, 200, 300, 500, 1000]
 PLAYERS = ["perfect", "limited:4", "forgetful:6", "memoryless", "lstm"]
-SECONDS = 0.1
+SECONDS, ROUNDS = 0.02, 15
 
 
 def nanoseconds_a_game(play):
-    """Play more and more games until they take long enough to time."""
+    """Find a number of games that take long enough to time, and take the best of some rounds."""
     play(1)
     games = 1
-    while True:
-        started = time.perf_counter()
-        play(games)
-        if (seconds := time.perf_counter() - started) >= SECONDS:
-            return 1e9 * seconds / games
+    while timeit.timeit(partial(play, games), number=1) < SECONDS:
         games *= 4
+    return 1e9 * min(timeit.repeat(partial(play, games), number=1, repeat=ROUNDS)) / games
 
 
 def draw(c, axes):
