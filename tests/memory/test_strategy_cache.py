@@ -1,5 +1,6 @@
 """A strategy's compiled code is used again, in any process, exactly while it computes the same."""
 
+import pickle
 from pathlib import Path
 from runpy import run_path
 
@@ -91,8 +92,8 @@ jitable = numba.njit(lambda: statistics.mean(0))
 def test_a_function_that_was_compiled_with_an_old_value_spoils_no_later_process(play):
     in_a_tuple = HELPERS + "both = jitted, jitted\njitable = numba.njit(lambda: 10 * both[0]())\n"
     stale = in_a_tuple.replace("FACTOR = 1", "FACTOR = 2") + "jitted()\nFACTOR = 1\n"
-    play(stale)
-    assert play(in_a_tuple) == ["111111", "True"]
+    assert play(stale) == ["111111", "True"]
+    assert play(in_a_tuple) == ["111111", "False"]
 
 
 @pytest.mark.slow
@@ -172,14 +173,18 @@ def test_nor_does_a_record_or_a_default(make, new, key):
 
 
 REACHED = """
-import collections, numba
+import collections, numba, types
 AT = 0
-@numba.njit
+@numba.njit({signature})
 def helper(mind): return mind[AT]
-@numba.njit
+@numba.njit({signature})
 def other(mind): return 0
 def by_default(mind, call=helper): return call(mind)
-in_a_tuple, named = (helper, other), collections.namedtuple("Named", "call")(helper)
+in_a_tuple, named = (helper, other), collections.namedtuple("Named", "call, idle")(helper, other)
+module = types.ModuleType("mine")
+module.inside = helper
+def through(module, mind): return module.inside(mind)
+def of_default_module(mind, module=module): return through(module, mind)
 def choose(mind, view, rng): return view.hidden[{call}]
 """
 
@@ -187,16 +192,22 @@ def choose(mind, view, rng): return view.hidden[{call}]
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::numba.NumbaExperimentalFeatureWarning")
 @pytest.mark.parametrize(
-    "call",
+    ("call", "signature"),
     [
-        "by_default(mind)",
-        "in_a_tuple[0](mind)",
-        "named.call(mind)",
+        ("by_default(mind)", None),
+        ("in_a_tuple[0](mind)", None),
+        ("in_a_tuple[view.seat](mind)", "int64(int64[::1])"),
+        ("(other if view.seat else helper)(mind)", "int64(int64[::1])"),
+        ("named.call(mind)", None),
+        ("through(module, mind)", None),
+        ("of_default_module(mind)", None),
     ],
 )
-def test_a_helper_is_copied_and_checked_however_it_is_reached(call):
-    exec(REACHED.format(call=call), names := {"__name__": "reached"})
-    before = memory.Strategy(names["choose"], ignore, key="k", mind=1)
+def test_a_helper_is_copied_and_checked_however_it_is_reached(call, signature):
+    exec(REACHED.format(call=call, signature=repr(signature)), names := {"__name__": "reached"})
+    for name in "helper", "other":  # Numba now holds code for the old value.
+        names[name](np.zeros(1, np.int64))
+    before = pickle.loads(pickle.dumps(memory.Strategy(names["choose"], ignore, key="k", mind=1)))
     assert memory.simulate(1, 1, player=before).mean == 1
     names["AT"] = 1
     with pytest.raises(IndexError):
@@ -209,6 +220,48 @@ def test_a_table_of_compiled_functions_can_be_indexed_in_play():
     table = tuple(numba.njit("int64(int64)")(each) for each in (lambda x: x + 9, lambda x: x - 1))
     strategy = memory.Strategy(lambda m, v, r: v.hidden[table[v.pairs_left](1)], ignore, key="k")
     assert memory.simulate(1, 1, player=strategy).mean == 1
+
+
+MACHINE_CODE = """
+import numba
+VALUE = {value}
+@numba.vectorize(["int64(int64)"])
+def vectorized(x): return VALUE
+@numba.cfunc("int64(int64)")
+def callback(x): return VALUE
+@numba.experimental.jitclass([])
+class Holder:
+    def __init__(self): pass
+    def get(self): return VALUE
+Holder().get()
+VALUE = 0
+def choose(mind, view, rng): return view.hidden[9 * {call}]
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("call", ["vectorized(0)", "callback(0)", "Holder().get()"])
+def test_machine_code_with_an_old_value_reaches_no_other_strategy(call):
+    def compiled_with(value):
+        exec(MACHINE_CODE.format(value=value, call=call), names := {"__name__": "machine"})
+        return memory.Strategy(names["choose"], ignore, key="k")
+
+    with pytest.raises(IndexError):
+        memory.simulate(1, 1, player=compiled_with(1))
+    assert memory.simulate(1, 1, player=compiled_with(0)).mean == 1
+
+
+@pytest.mark.parametrize("target", ["default", "named.counts"])
+def test_a_write_that_numba_would_drop_is_refused(target):
+    source = f"""
+import collections, numpy
+named = collections.namedtuple("Named", "counts")(numpy.zeros(1, int))
+def count(default=numpy.zeros(1, int)): {target}[0] += 1
+def choose(mind, view, rng): count(); return view.hidden[0]
+"""
+    exec(source, names := {"__name__": "writer"})
+    with pytest.raises(ValueError, match="readonly array"):
+        memory.simulate(1, 1, player=memory.Strategy(names["choose"], ignore, key="k"))
 
 
 @pytest.mark.slow

@@ -111,7 +111,7 @@ def _hash_of_every_module() -> str:
 def _is_all_in_its_name(compiled: Any) -> bool:
     """Say whether code holds no address, and no function of users' but the copies that we named.
 
-    Any other, such as one in a tuple, may have been compiled long ago, with other values.
+    Any other may have been compiled long ago, with other values.
     """
     modules = (each.globals["__name__"] for each in compiled._find_referenced_environments())
     is_trusted = all(module.partition(".")[0] in TRUSTED for module in modules)

@@ -4,31 +4,22 @@ A kernel takes them as a *token*, whose type is named by their fingerprint. So i
 them, and cached, as it would be for any other type.
 """
 
-import builtins
-import copy
-import dis
-import linecache
 import re
 import textwrap
 import traceback
 import types as python_types
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
-from numba import extending, types
-from numba.core.registry import CPUDispatcher
+from numba import extending
 from numba.core.typeinfer import CallConstraint
-from numba.core.typing.templates import make_concrete_template
 
-from fastcore._core import libraries, source
-from fastcore._core.compiler.cache import TRUSTED, KernelCache, cache_folder, name_for_user_code
-from fastcore._core.compiler.jit import AS_CALLEE, NUMBERS, has_users_extensions, is_jitable
+from fastcore._core.compiler.cache import KernelCache, cache_folder, name_for_user_code
+from fastcore._core.compiler.checked_copies import CheckedCopies, quoted
+from fastcore._core.compiler.jit import AS_CALLEE, has_users_extensions
 from fastcore._core.compiler.simd import Typed, intrinsic
-from fastcore._core.fingerprint import closure_of
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _FUNCTIONS = re.compile(r"Function\(<(?:built-in function|function|bound method) (\S+).*?>\)")
@@ -44,8 +35,6 @@ _IN_PLAIN_WORDS = {
 }
 _HEADINGS = ("Failed in ", "- Resolution failure ")
 _MOST_CHARACTERS = 200
-_UNCHECKED = {"flat", "as_strided", "ctypes", "nditer"}
-"""Ways into an array for which Numba checks neither the bounds nor whether it is read-only."""
 _OWN_GENERATORS = {"numba_get_np_random_state", "numba_get_py_random_state"}
 """What compiled code calls for `numpy.random` and `random`, under whatever name it has them."""
 
@@ -56,7 +45,7 @@ class UserCode:
     _by_name: ClassVar[dict[str, "UserCode"]] = {}
 
     def __init__(self, name: str, functions: Sequence[Any]) -> None:
-        self._name, self.functions = name, list(map(CheckedCopies(name).of, functions))
+        self._name, self.functions = name, CheckedCopies(name).of(functions)
         self.token = np.zeros(1, [(name, np.int8)])[0]
         """What kernels take: a record whose one field has the name."""
         for function in self.functions:
@@ -86,145 +75,6 @@ def calls_user_code(choose: Callable[..., Any]) -> Callable[..., Any]:
     """
     extending.overload(choose, {**AS_CALLEE, "_nrt": True}, strict=False)(choose)
     return choose
-
-
-@dataclass(frozen=True)
-class _Declared:
-    """The signatures in a decorator, such as ``@njit("uint8(int64)")``."""
-
-    signatures: list[Any]
-
-    @classmethod
-    def by(cls, function: Any) -> "_Declared | None":
-        is_lazy = getattr(function, "_can_compile", True)
-        return None if is_lazy else cls(function.nopython_signatures)
-
-    def __fingerprint__(self) -> object:
-        return list(map(str, self.signatures))
-
-
-class _AsDeclared(CPUDispatcher):  # type: ignore[misc]
-    """Converts numbers as the function's signature says, and takes read-only arrays too."""
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        parameters, given = self._compiler.fold_argument_types(args, kws)
-        writable = [x.copy(readonly=False) if isinstance(x, types.Array) else x for x in given]
-        cases = self.py_func.declared.signatures
-        if not (declared := self.typingctx.resolve_overload(self.py_func, cases, writable, {})):
-            return super().get_call_template(args, kws)
-        taken = [x if _is_numeric(x) else y for x, y in zip(declared.args, given, strict=True)]
-        returned = declared.return_type
-        self.compile(returned(*taken) if _is_numeric(returned) else tuple(taken))
-        case = self.overloads[tuple(taken)].signature
-        return make_concrete_template(self.__name__, self.__name__, [case]), parameters, given, {}
-
-
-def _is_numeric(kind: Any) -> bool:
-    return all(map(_is_numeric, kind)) if isinstance(kind, types.BaseTuple) else kind in NUMBERS
-
-
-class CheckedCopies:
-    """Makes jitted copies of plain or jitted functions, in which every index is checked.
-
-    Numba checks only the function that asks for it, so the functions that it calls are copied too.
-    The copies keep the values that their variables have now. With a `name` they are for a
-    `UserCode`: they go by that name in compiled code, and have their own copies of arrays.
-    """
-
-    def __init__(self, name: str = "") -> None:
-        self._name, self._done = name, dict[object, Any]()
-        self.met_an_exception = False
-        """Whether they name an exception class that is not built in.
-
-        Compiled code goes on raising the class that it met first, so it cannot then be shared.
-        """
-
-    def of(self, function: Callable[..., Any]) -> Any:
-        """Return the copy of a function."""
-        if function in self._done:
-            return self._done[function]
-        plain: Any = getattr(function, "py_func", function)
-        _refuse_unchecked(plain.__code__)
-        _refuse_undefined(plain)
-        used = {each for code in source.nested(plain.__code__) for each in code.co_names}
-        stand_in = partial(self._stand_in, plain.__globals__, used, {})
-        defaults = stand_in(plain.__defaults__)
-        if function in self._done:  # A function among its defaults calls it.
-            return self._done[function]
-        names: dict[str, Any] = {"__name__": __name__ if self._name else plain.__module__}
-        cells = tuple(python_types.CellType() for _ in plain.__closure__ or ())
-        twin = python_types.FunctionType(plain.__code__, names, None, defaults, cells)
-        self._done[function] = self._jitted_like(function, twin)
-        for each in sorted(used & plain.__globals__.keys()):
-            names[each] = stand_in(plain.__globals__[each])
-        for cell, given in zip(cells, plain.__closure__ or (), strict=True):
-            cell.cell_contents = stand_in(given.cell_contents)
-        return self._done[function]
-
-    def _jitted_like(self, function: Any, twin: Any) -> Any:
-        options = {"nopython": True, "boundscheck": True, "forceinline": True}
-        theirs = getattr(function, "targetoptions", {})
-        options |= {each: theirs[each] for each in ("fastmath", "error_model") if each in theirs}
-        if self._name:
-            twin.__qualname__ = f"{self._name}_{len(self._done)}"
-            options |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": True}
-        plain = getattr(function, "py_func", function)
-        if declared := getattr(plain, "declared", None) or _Declared.by(function):
-            twin.declared = declared
-        dispatcher = _AsDeclared if declared else CPUDispatcher
-        return dispatcher(twin, dict(getattr(function, "locals", {})), options)
-
-    def _stand_in(
-        self, home: object, used: set[str], modules: dict[object, object], value: object
-    ) -> Any:
-        """Return what a copy reads in place of a value.
-
-        The original has the globals `home` and the names `used`. `modules` holds their stand-ins.
-        """
-        stand_in = partial(self._stand_in, home, used, modules)
-        is_neighbour = getattr(value, "__globals__", None) is home
-        if callable(value) and (is_neighbour or _is_users_kernel(value)):
-            return self.of(value)
-        if isinstance(value, tuple) and not _is_table_of_pointers(value):
-            return getattr(type(value), "_make", tuple)(map(stand_in, value))
-        if isinstance(value, np.ndarray | np.void):
-            return copy.deepcopy(value) if self._name else value
-        if isinstance(value, python_types.ModuleType) and not libraries.is_known_by_name(value):
-            if value not in modules:
-                module = modules[value] = python_types.ModuleType(f"checked {value.__name__}")
-                members = {each: member for each, member in vars(value).items() if each in used}
-                vars(module).update({each: stand_in(member) for each, member in members.items()})
-            return modules[value]
-        self.met_an_exception |= isinstance(value, type) and issubclass(value, BaseException)
-        return value
-
-
-def _refuse_unchecked(function: python_types.CodeType) -> None:
-    for code in source.nested(function):
-        for step in dis.get_instructions(code):
-            if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and step.argval in _UNCHECKED:
-                place = _quoted(code, step.positions and step.positions.lineno)
-                raise ValueError(f"{step.argval} cannot be used, as it is not checked ({place})")
-
-
-def _refuse_undefined(function: python_types.FunctionType) -> None:
-    for name, _, is_global in source.reads(function.__code__):
-        scopes = (function.__globals__, vars(builtins)) if is_global else (closure_of(function),)
-        if not any(name in scope for scope in scopes):
-            raise ValueError(
-                f"{name} is not defined yet, and {function.__name__} needs its value now "
-                f"({_quoted(function.__code__, None)}); define it before making the strategy"
-            )
-
-
-def _is_table_of_pointers(values: tuple[Any, ...]) -> bool:
-    """Say whether Numba takes a tuple for addresses of machine code, which no copy has yet."""
-    return len(values) > 1 and all(extending.is_jitted(x) and len(x.overloads) == 1 for x in values)
-
-
-def _is_users_kernel(value: Any) -> bool:
-    is_compiled = extending.is_jitted(value) or is_jitable(value)
-    return is_compiled and libraries.package_of(value) not in TRUSTED
 
 
 def compiled_for(
@@ -274,13 +124,7 @@ def _cause(report: str) -> str:
 def _place(report: str, code: python_types.CodeType) -> str:
     """Quote the first line of the user's file that the report names, or else the function's own."""
     named = re.search(rf'{re.escape(Path(code.co_filename).name)}(?:", line | \()(\d+)', report)
-    return _quoted(code, int(named[1]) if named else None)
-
-
-def _quoted(code: python_types.CodeType, number: int | None) -> str:
-    number = number or code.co_firstlineno
-    line = linecache.getline(code.co_filename, number).strip()
-    return f"{code.co_filename}, line {number}" + (f": {line}" if line else "")
+    return quoted(code, int(named[1]) if named else None)
 
 
 def _borrowing(readonly: bool) -> Callable[..., Any]:

@@ -167,5 +167,5 @@ def blame_player(error: Exception, player: Player, game: int, observing: bool) -
         if isinstance(error, StopIteration):
             plainer = ValueError("min, max or next was given something empty")
             user_code.blame(plainer, culprit)
-            raise plainer from None
+            raise plainer from error
         user_code.blame(error, culprit)

@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 
 from fastcore._core import checks
 from fastcore._core.arrays import Int64Array
+from fastcore._core.compiler.checked_copies import CheckedCopies
 from fastcore._core.compiler.structs import records
-from fastcore._core.compiler.user_kernels import CheckedCopies, UserCode
+from fastcore._core.compiler.user_kernels import UserCode
 from fastcore._core.fingerprint import OPAQUE, WHOLE, Fingerprint, fingerprint, first_change
 from fastcore._run import interruptibly
 from fastcore.memory._game.card_sets import new_card_sets
@@ -79,10 +80,10 @@ class Strategy(Compiled):
         if mind is not None and not callable(mind):
             mind = checks.integer("mind", mind, 0, limit=_MAX_MIND, also="a function or None")
         self.key, self._mind, copies = check_own_key(key), mind, CheckedCopies()
-        self.jitted = copies.of(choose), copies.of(observe)
+        self.jitted = copies.of([choose, observe])
         """Copies, which keep the values that their variables have now."""
         self._parameters, self._as_made = _check_parameters(parameters), self._fingerprints()
-        self._shares_code, self._serial = not copies.met_an_exception, uuid.uuid4().hex
+        self._shares_code, self._serial = copies.can_share_code, uuid.uuid4().hex
 
     @property
     def parameters(self) -> tuple[float, ...]:

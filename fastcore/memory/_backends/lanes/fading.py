@@ -83,7 +83,7 @@ class FadingLanes(NamedTuple):
             self.renew(table)
 
     def draw_ranks(self, table: LaneTable) -> None:
-        """Make the block of this move. Its first two words pick a rank each."""
+        """Make the block of this move. Its first two words pick a rank each. Seat 0 draws them."""
         words, free = table.words, simd.astype(read(self.free), np.uint32)
         write(words.blocks, read(table.moves))
         words.make_words()
