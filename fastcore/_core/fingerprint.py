@@ -26,7 +26,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from fastcore._core import libraries, source
-from fastcore._core.compiler.jit import jit_settings, overloads_of
+from fastcore._core.compiler.jit import jit_settings, jitclass_fields, overloads_of
 
 Fingerprint: TypeAlias = dict[str, str]
 """A hash for each variable that a value reads, innermost first, and that of the whole."""
@@ -220,6 +220,8 @@ class _Hasher:
             return [kind, value.__func__, value.__self__]
         if hasattr(value, "__wrapped__") and not isinstance(value, functools.partial):
             return [value.__wrapped__, jit_settings(value)]  # As by `njit` or `staticmethod`.
+        if fields := jitclass_fields(value):
+            return [kind, fields]
         is_output = isinstance(value, io.IOBase) and (value.closed or not value.readable())
         is_shared = any(value is each for each in _SHARED_GENERATORS)
         if is_output or is_shared or isinstance(value, _WITHOUT_SETTINGS):

@@ -4,6 +4,7 @@ import builtins
 import copy
 import dis
 import linecache
+import pkgutil
 import types as python_types
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -64,7 +65,7 @@ class _AsDeclared(CPUDispatcher):  # type: ignore[misc]
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         parameters, given = self._compiler.fold_argument_types(args, kws)
-        writable = [x.copy(readonly=False) if isinstance(x, types.Array) else x for x in given]
+        writable = list(map(_writable, given))
         cases = self.py_func.declared.signatures
         if not (declared := self.typingctx.resolve_overload(self.py_func, cases, writable, {})):
             return super().get_call_template(args, kws)
@@ -79,8 +80,41 @@ class _AsDeclared(CPUDispatcher):  # type: ignore[misc]
         return _Pointer(*cases) if len(cases) == 1 else None
 
 
+def _writable(kind: Any) -> Any:
+    if isinstance(kind, types.BaseTuple):
+        named = getattr(kind, "instance_class", None)
+        return types.BaseTuple.from_types(list(map(_writable, kind)), named)
+    return kind.copy(readonly=False) if isinstance(kind, types.Array) else kind
+
+
 def _is_numeric(kind: Any) -> bool:
     return all(map(_is_numeric, kind)) if isinstance(kind, types.BaseTuple) else kind in NUMBERS
+
+
+class _Excerpt(python_types.ModuleType):
+    """What copies read in place of a user's module: the members that they use.
+
+    Its name is ``checked`` and the module's. With no file, it could else pass for one of Python's.
+    """
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Send the members last, as they may lead back here, and machine code by its name."""
+        *_, module = self.__name__.split()
+        members = {
+            name: _Imported(f"{module}:{name}") if isinstance(x, CFunc | JitClassType) else x
+            for name, x in vars(self).items()
+        }
+        return type(self), (self.__name__,), members
+
+
+@dataclass(frozen=True)
+class _Imported:
+    """Unpickles as the object with this name."""
+
+    name: str
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pkgutil.resolve_name, (self.name,)
 
 
 class CheckedCopies:
@@ -93,23 +127,23 @@ class CheckedCopies:
 
     def __init__(self, name: str = "") -> None:
         self._name, self._done, self._used = name, dict[object, Any](), set[str]()
-        self._modules: dict[python_types.ModuleType, tuple[python_types.ModuleType, object]] = {}
-        """The stand-in of each module of the user's, and the globals among which it was found."""
+        self._excerpts: dict[python_types.ModuleType, _Excerpt] = {}
+        self._handed_on: dict[python_types.ModuleType, object] = {}
+        """The modules that are used as values, each with the globals among which it was found."""
         self.can_share_code = True
         """Whether all that they use shows in their fingerprint."""
 
     def of(self, functions: Sequence[Callable[..., Any]]) -> tuple[Any, ...]:
         """Return the copies of functions."""
         copies = tuple(map(self._copy, functions))
-        # A module may be handed on, so its stand-in gets each member that any copy names.
-        while missing := [
-            (twin, name, home, member)
-            for module, (twin, home) in self._modules.items()
-            for name, member in vars(module).items()
-            if name in self._used and name not in vars(twin)
+        while missing := [  # Any copy may be handed such a module, and read any name that it has.
+            (home, module, [name])
+            for module, home in self._handed_on.items()
+            for name in vars(module)
+            if name in self._used and name not in vars(self._excerpts[module])
         ]:
-            for twin, name, home, member in missing:
-                setattr(twin, name, self._stand_in(home, member))
+            for each in missing:
+                self._stand_in(*each)
         return copies
 
     def _copy(self, function: Callable[..., Any]) -> Any:
@@ -118,20 +152,20 @@ class CheckedCopies:
         plain: Any = getattr(function, "py_func", function)
         _refuse_unchecked(plain.__code__)
         _refuse_undefined(plain)
-        used = {each for code in source.nested(plain.__code__) for each in code.co_names}
-        self._used |= used
+        self._used.update(each for code in source.nested(plain.__code__) for each in code.co_names)
         stand_in = partial(self._stand_in, plain.__globals__)
         defaults = stand_in(plain.__defaults__)
         if function in self._done:  # A function among its defaults calls it.
             return self._done[function]
         names: dict[str, Any] = {"__name__": __name__ if self._name else plain.__module__}
-        cells = tuple(python_types.CellType() for _ in plain.__closure__ or ())
-        twin = python_types.FunctionType(plain.__code__, names, None, defaults, cells)
+        cells = {each: python_types.CellType() for each in plain.__code__.co_freevars}
+        twin = python_types.FunctionType(plain.__code__, names, None, defaults, (*cells.values(),))
         self._done[function] = self._jitted_like(function, twin)
-        for each in sorted(used & plain.__globals__.keys()):
-            names[each] = stand_in(plain.__globals__[each])
-        for cell, given in zip(cells, plain.__closure__ or (), strict=True):
-            cell.cell_contents = stand_in(given.cell_contents)
+        for name, attributes, is_global in source.reads(plain.__code__):
+            if not is_global:
+                cells[name].cell_contents = stand_in(closure_of(plain)[name], attributes)
+            elif name in plain.__globals__:
+                names[name] = stand_in(plain.__globals__[name], attributes)
         return self._done[function]
 
     def _jitted_like(self, function: Any, twin: Any) -> Any:
@@ -147,8 +181,11 @@ class CheckedCopies:
         dispatcher = _AsDeclared if declared else CPUDispatcher
         return dispatcher(twin, dict(getattr(function, "locals", {})), options)
 
-    def _stand_in(self, home: object, value: object) -> Any:
-        """Return what a copy reads in place of a value that was found among the globals `home`."""
+    def _stand_in(self, home: object, value: object, attributes: Sequence[str] = ()) -> Any:
+        """Return what a copy reads in place of a value, whose reader has the globals `home`.
+
+        `attributes` are those that it then takes, one of the other.
+        """
         is_neighbour = getattr(value, "__globals__", None) is home
         if callable(value) and (is_neighbour or _is_users_kernel(value)):
             return self._copy(value)
@@ -158,11 +195,19 @@ class CheckedCopies:
         if isinstance(value, np.ndarray | np.void):
             return _frozen(value) if self._name else value
         if isinstance(value, python_types.ModuleType) and not libraries.is_known_by_name(value):
-            empty = python_types.ModuleType(f"checked {value.__name__}")
-            twin, _ = self._modules.setdefault(value, (empty, home))
-            return twin
+            return self._excerpt(home, value, attributes)
         self.can_share_code &= not _escapes_fingerprints(value)
         return value
+
+    def _excerpt(
+        self, home: object, module: python_types.ModuleType, attributes: Sequence[str]
+    ) -> _Excerpt:
+        excerpt = self._excerpts.setdefault(module, _Excerpt(f"checked {module.__name__}"))
+        if not attributes:
+            self._handed_on[module] = home
+        elif (name := attributes[0]) in vars(module):
+            setattr(excerpt, name, self._stand_in(home, vars(module)[name], attributes[1:]))
+        return excerpt
 
 
 def _frozen(value: np.ndarray[Any, Any] | np.void) -> Any:

@@ -1,6 +1,7 @@
 """The kernel decorator."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
@@ -84,6 +85,13 @@ def jit_enabled() -> Iterator[None]:
 def interpreted(compiled: _Function) -> _Function:
     """Return a kernel as plain Python, to run it on integers of any size."""
     return cast(_Function, cast(Any, compiled).py_func)
+
+
+def jitclass_fields(value: object) -> str | None:
+    """If a value is Numba's type for a `jitclass`, return its fields, without any address."""
+    if isinstance(value, numba.types.ClassType):
+        return re.sub("#[0-9a-f]+", "", str([(name, str(x)) for name, x in value.struct.items()]))
+    return None
 
 
 def jit_settings(jitted: object) -> dict[str, str]:
