@@ -161,9 +161,10 @@ class CheckedCopies:
         cells = {each: python_types.CellType() for each in plain.__code__.co_freevars}
         twin = python_types.FunctionType(plain.__code__, names, None, defaults, (*cells.values(),))
         self._done[function] = self._jitted_like(function, twin)
+        closure = closure_of(plain)
         for name, attributes, is_global in source.reads(plain.__code__):
             if not is_global:
-                cells[name].cell_contents = stand_in(closure_of(plain)[name], attributes)
+                cells[name].cell_contents = stand_in(closure[name], attributes)
             elif name in plain.__globals__:
                 names[name] = stand_in(plain.__globals__[name], attributes)
         return self._done[function]

@@ -128,11 +128,9 @@ class Artwork(NamedTuple):
                     f"{checks.show(symbol)} would be too small to read; shorten it, "
                     "put spaces in it or raise the diameter"
                 )
-        back = design.back
+        back: pictures.Picture | Path | str | None = design.back
         if isinstance(back, Path):
-            return cls(
-                design, cards, symbols, pictures.covering(back, *map(_pixels, design.size()))
-            )
+            back = pictures.covering(back, *map(_pixels, design.size()))
         return cls(design, cards, symbols, back)
 
 

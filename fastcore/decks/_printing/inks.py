@@ -51,6 +51,7 @@ def _words(text: str) -> list[str]:
 
 
 _BASIC_BY_KEY = {_key(word): ink for ink, words in _BASIC.items() for word in words.split()}
+_STEMS = tuple(key for key in _BASIC_BY_KEY if len(key) > 2)
 
 
 def parse_colour(name: str, colour: object, also: str = "") -> str:
@@ -73,10 +74,11 @@ def inks_for(texts: Sequence[str]) -> list[str]:
     not in plain Latin letters, or if it is like one. It is then printed in `NEUTRAL`.
     """
     words = list(map(_words, texts))
-    is_of_colours = sum(bool(_named_by(some)) for some in words) > 1
+    colours = list(map(_named_by, words))
+    is_of_colours = sum(map(bool, colours)) > 1
     inks = []
-    for some, varied in zip(words, itertools.cycle(_VARIED), strict=False):
-        if len(named := _named_by(some)) == 1:
+    for some, named, varied in zip(words, colours, itertools.cycle(_VARIED), strict=False):
+        if len(named) == 1:
             inks.append(named.pop())
         elif named or any(_may_be_a_colour(word, is_of_colours) for word in some):
             inks.append(NEUTRAL)
@@ -91,8 +93,7 @@ def _may_be_a_colour(word: str, is_among_colours: bool) -> bool:
         return not word.isascii()
     from matplotlib.colors import XKCD_COLORS
 
-    basic = tuple(key for key in _BASIC_BY_KEY if len(key) > 2)
-    is_like_one = word.startswith(basic) or word.endswith(basic) or f"xkcd:{word}" in XKCD_COLORS
+    is_like_one = word.startswith(_STEMS) or word.endswith(_STEMS) or f"xkcd:{word}" in XKCD_COLORS
     return is_among_colours or is_like_one
 
 
@@ -104,9 +105,9 @@ def _named_by(words: list[str]) -> set[str]:
         is_css = word in ImageColor.colormap
         return _BASIC_BY_KEY.get(word) or (parse_colour("", word) if is_css else None)
 
-    return set(filter(None, [colour_of("".join(words))])) or set(
-        filter(None, map(colour_of, words))
-    )
+    if whole := colour_of("".join(words)):
+        return {whole}
+    return set(filter(None, map(colour_of, words)))
 
 
 def is_pale(ink: str) -> bool:

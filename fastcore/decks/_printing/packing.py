@@ -38,9 +38,10 @@ def lay_out(needs: list[float], shape: Shape, seed: int, card: int) -> list[Spot
         _spread(centres, weights, shape.normals())
     centres = max(tries, key=lambda centres: _scale(centres, weights, shape))
     radii = weights * _scale(centres, weights, shape)
+    apart, to_the_rim = _distances(centres), _RIM - shape.distances(centres)
     for i in np.argsort(-weights):  # Take up some of the slack.
-        room = np.delete(_distances(centres)[i] - radii - _GAP, i).min(initial=math.inf)
-        radii[i] = min(1.2 * radii[i], room, _RIM - shape.distances(centres)[i])
+        room = np.delete(apart[i] - radii - _GAP, i).min(initial=math.inf)
+        radii[i] = min(1.2 * radii[i], room, to_the_rim[i])
     return list(map(Spot, *centres.T.tolist(), radii.tolist(), (360 * turns).tolist()))
 
 

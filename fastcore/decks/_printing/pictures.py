@@ -150,8 +150,9 @@ def _content(image: Any, trim: bool) -> tuple[Any, Any]:
     edge = _edge_of(on_paper)
     pale = edge[edge.min(axis=1) >= _WHITE]
     is_white = len(pale) > _ALL_ROUND * len(edge)
-    margin = np.median(pale if is_white else edge, axis=0).astype(int)
-    off = abs((pale if is_white else edge) - margin).max(axis=1)
+    edge = pale if is_white else edge
+    margin = np.median(edge, axis=0).astype(int)
+    off = abs(edge - margin).max(axis=1)
     spread = int(np.quantile(off, 0.98) if is_white else off.max())
     if not trim or spread > _PLAIN or not (is_white or is_opaque):
         return image, opaque

@@ -33,14 +33,15 @@ class Word(NamedTuple):
         canvas.setStrokeColor(inks.NEUTRAL)
         canvas.setLineWidth(_EDGE)
         canvas.setLineJoin(1)
+        is_edged = inks.is_pale(self.ink)
         for glyph in self.glyphs:
             canvas.saveState()
             canvas.translate(glyph.x, glyph.y)
-            glyph.font.draw(canvas, glyph.number, is_edged=inks.is_pale(self.ink))
+            glyph.font.draw(canvas, glyph.number, is_edged=is_edged)
             canvas.restoreState()
         if self.mark:
             left, bottom, right, top = self.mark
-            size, is_edged = (right - left, top - bottom), inks.is_pale(self.ink)
+            size = right - left, top - bottom
             canvas.roundRect(left, bottom, *size, size[1] / 2, stroke=is_edged, fill=1)
         self._add_hidden_text(canvas)
 
@@ -107,9 +108,8 @@ def _set(text: str, lines: Sequence[str], fonts: Sequence[Font], ink: str, is_ma
     glyphs, boxes, baseline = list[Glyph](), list[Box](), _LEADING
     for line in (glyphs_of(line, fonts) for line in lines):
         if box := _extent_of(line):
-            clear = (
-                boxes[-1].bottom - _LEAST_GAP - box.top if boxes else 0
-            )  # Some scripts are tall.
+            # Some scripts are tall.
+            clear = boxes[-1].bottom - _LEAST_GAP - box.top if boxes else 0
             baseline, half = min(baseline - _LEADING, clear), (box.right - box.left) / 2
             glyphs += [g._replace(x=g.x - box.left - half, y=g.y + baseline) for g in line]
             boxes.append(Box(-half, box.bottom + baseline, half, box.top + baseline))

@@ -57,8 +57,7 @@ def derive(plane: object, points: ArrayLike) -> Plane:
         )
     axis = geometry.join_one(int(chosen[0]), int(chosen[1]))
     if len(stray := np.setdiff1d(chosen, geometry.lines[axis])):
-        three = f"{chosen[0]}, {chosen[1]} and {stray[0]}"
-        raise ValueError(f"points {three} must lie on one line")
+        raise ValueError(f"points {chosen[0]}, {chosen[1]} and {stray[0]} must lie on one line")
     checks.memory(f"deriving {geometry.shape}", 6 * q**3)
     net = Net(geometry, axis, chosen)
     subplanes = np.sort(list(net.baer_subplanes()))

@@ -59,8 +59,7 @@ def certificate(plane: object, *, progress: Progress = False) -> str:
 
     It has a version, "p" or "a" for projective or affine, the order, and 128 bits of the SHA-256 of
     the canonical form, or for a Desarguesian plane of its name. Under one version it never changes.
-    The arguments and the limits are those
-    of `canonical_form`.
+    The arguments and the limits are those of `canonical_form`.
 
     Examples
     --------
